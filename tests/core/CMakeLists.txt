@@ -1,0 +1,1 @@
+mcpi_test(core SOURCES philox_test.cc LIBRARIES mcpi_core)
