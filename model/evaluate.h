@@ -1,0 +1,21 @@
+// One sample at a time in double precision: the reference that back ends are tested against.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/portable.h"
+#include "model/model.h"
+
+namespace mcpi::model {
+
+// The results of the sample with these coordinates, of which there must be at least program.dimension.
+std::vector<double> evaluate(const Model& model, std::span<const u32> words);
+
+// Tells the user why a result is not finite at this sample, in one line of under 2 KB: "'result' is NaN at
+// x = 0.25: log(-0.25) is NaN (line 1, column 1)". If a back end saw the fault in single precision only, it
+// says so.
+std::string describe_fault(const Model& model, std::span<const u32> words, int result);
+
+}  // namespace mcpi::model
