@@ -1,1 +1,1 @@
-mcpi_test(core SOURCES philox_test.cc LIBRARIES mcpi_core)
+mcpi_test(core SOURCES distributions_test.cc philox_test.cc LIBRARIES mcpi_core)

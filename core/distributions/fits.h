@@ -1,0 +1,68 @@
+// Written by scripts/fit_quantiles.py. Change that, not this.
+#pragma once
+
+#include "core/numeric.h"
+
+namespace mcpi::fits {
+
+// With x = 2u - 1 and q = 1 - x^2, the normal quantile of u is x * normal_centre(q) from this q up.
+// Below it, the quantile's size is normal_tail(-log(1 - |x|)).
+inline constexpr double kNormalTailBelow = 0.00390625;
+
+// Relative error 2.4e-12 before rounding.
+MCPI_PORTABLE constexpr Rational<double, 12> normal_centre(double /*precision*/) {
+  return {{{2.351228130369163e-13, 7.702659366315534e-10, 4.83669175507064e-07, 9.598510612886383e-05,
+            0.007276980375370353, 0.22954942579599846, 3.1129765596776755, 18.05451206756583,
+            42.77946113143923, 37.12317197305008, 9.178603420204215, 0.2924393452115626}},
+          {{5.667797272400384e-14, 2.1479629118057984e-10, 1.500989470852558e-07, 3.2898322073033725e-05,
+            0.0027630067306111403, 0.09752879724967774, 1.505554677992208, 10.207126478321504,
+            29.480202552257627, 33.50698121385509, 12.587935814826741, 1.0}}};
+}
+
+// Relative error 3.2e-08 before rounding.
+MCPI_PORTABLE constexpr Rational<float, 8> normal_centre(float /*precision*/) {
+  return {
+      {{1.654864e-08f, 1.9998035e-05f, 0.0037377432f, 0.16914019f, 2.0980372f, 7.0000334f, 5.198065f,
+        0.40825048f}},
+      {{4.19387e-09f, 6.0524653e-06f, 0.0013137215f, 0.06985559f, 1.0549912f, 4.5918765f, 5.152312f, 1.0f}}};
+}
+
+// Relative error 2.2e-12 before rounding.
+MCPI_PORTABLE constexpr Rational<double, 6> normal_tail(double /*precision*/) {
+  return {
+      {{106240.50269614454, 5977322.661516347, 3127257.439528142, 360495.4934068556, 10420.085255665595,
+        55.41383420885752}},
+      {{4998229.937373383, 4623743.927898568, 953649.6597007044, 52999.42819945038, 697.3956733131627, 1.0}}};
+}
+
+// Relative error 7.1e-08 before rounding.
+MCPI_PORTABLE constexpr Rational<float, 4> normal_tail(float /*precision*/) {
+  return {{{1982.8108f, 13835.718f, 2097.9556f, 34.930702f}}, {{13827.384f, 5352.2134f, 260.72812f, 1.0f}}};
+}
+
+// From this mean m up, with z the normal quantile and v = z / sqrt(m), the Poisson quantile is the floor of
+// m + z sqrt(m) + z^2 a(v) + b(v) + c(v) / m + d(v) / m^2.
+inline constexpr double kPoissonFrom = 32;
+
+struct PoissonExpansion {
+  Polynomial<double, 12> a;
+  Polynomial<double, 10> b;
+  Polynomial<double, 8> c;
+  Polynomial<double, 5> d;
+};
+
+// Error 9.5e-11 in probability.
+MCPI_PORTABLE constexpr PoissonExpansion poisson_expansion() {
+  return {{{0.166666663202142, -0.01388888146403539, 0.0037036155204270144, -0.0013309259546904284,
+            0.0005593140590949178, -0.0002574384015441008, 0.00013223818730922416, -6.73926849781443e-05,
+            3.3602543880986046e-05, -1.709062456688495e-05, 1.816413212514883e-05, -1.153990972280101e-05}},
+          {{0.33333333709685203, -0.027777795098395956, 0.008643386769771682, -0.0035257234833250693,
+            0.0016549777510139999, -0.0008580906409410603, 0.0003290060161971293, -0.00029600193666265044,
+            -5.523747245220259e-05, -3.5788962476697256e-05}},
+          {{-0.0197542204540477, 0.017262147788448656, -0.012828408283364233, 0.009155574554334897,
+            -0.00566093120033309, 0.004818072004610026, 0.0003847943846815267, 0.0028724846781761613}},
+          {{-0.0005467929610675873, 0.0016306743772337199, -0.0001037198314138496, 0.00011684426972491567,
+            -0.024457634388260693}}};
+}
+
+}  // namespace mcpi::fits

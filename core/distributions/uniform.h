@@ -1,0 +1,27 @@
+// The uniform distribution on the open interval (0, 1).
+#pragma once
+
+#include "core/numeric.h"
+
+namespace mcpi {
+
+inline constexpr float kLargestFloatBelowOne = 1 - 0x1p-24f;
+
+// The centre of the word's cell: exact in double, and never rounded to 1 in float.
+template <class T>
+MCPI_PORTABLE T standard_uniform(u32 word) {
+  const T u = numeric::multiply_add(static_cast<T>(word), T{0x1p-32}, T{0x1p-33});
+  if constexpr (numeric::kIsDouble<T>) {
+    return u;
+  } else {
+    return u < kLargestFloatBelowOne ? u : kLargestFloatBelowOne;
+  }
+}
+
+// 1 - u, with the digits that a subtraction in float would lose.
+template <class T>
+MCPI_PORTABLE T uniform_complement(u32 word) {
+  return standard_uniform<T>(~word);
+}
+
+}  // namespace mcpi

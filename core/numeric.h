@@ -1,0 +1,98 @@
+// Floating-point basics under one name on the host, in nvcc and in NVRTC.
+#pragma once
+
+#include "core/portable.h"
+
+#ifndef __CUDACC_RTC__
+#include <bit>
+#include <cmath>
+#endif
+
+namespace mcpi::numeric {
+
+#ifdef __CUDACC_RTC__
+using ::exp, ::fabs, ::floor, ::log, ::sqrt;
+#else
+using std::exp, std::fabs, std::floor, std::log, std::sqrt;
+#endif
+
+MCPI_PORTABLE u64 to_bits(double value) {
+#ifdef __CUDA_ARCH__
+  return static_cast<u64>(__double_as_longlong(value));
+#else
+  return std::bit_cast<u64>(value);
+#endif
+}
+
+MCPI_PORTABLE double from_bits(u64 bits) {
+#ifdef __CUDA_ARCH__
+  return __longlong_as_double(static_cast<long long>(bits));
+#else
+  return std::bit_cast<double>(bits);
+#endif
+}
+
+MCPI_PORTABLE double infinity() { return from_bits(0x7FF0000000000000); }
+MCPI_PORTABLE double not_a_number() { return from_bits(0x7FF8000000000000); }
+
+template <class T>
+inline constexpr bool kIsDouble = sizeof(T) == sizeof(double);
+
+// Fused on the device whatever the compiler's flags. Not on the host, where fusing may be a library call.
+template <class T>
+MCPI_PORTABLE T multiply_add(T a, T b, T c) {
+#ifdef __CUDA_ARCH__
+  return fma(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+// a / b to about an ulp, where b and 1 / b are normal numbers. On the device that spares the checks and the
+// last correction, which are most of the cost.
+MCPI_PORTABLE float quick_divide(float a, float b) {
+#ifdef __CUDA_ARCH__
+  float inverse;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(b));
+  return a * inverse;
+#else
+  return a / b;
+#endif
+}
+
+MCPI_PORTABLE double quick_divide(double a, double b) {
+#ifdef __CUDA_ARCH__
+  double inverse;  // To 20 bits, which one cubic step makes 60.
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+  const double error = fma(-b, inverse, 1.0);
+  const double quotient = a * inverse;
+  return fma(quotient, fma(error, error, error), quotient);
+#else
+  return a / b;
+#endif
+}
+
+}  // namespace mcpi::numeric
+
+namespace mcpi {
+
+template <class T, int kTerms>
+struct Polynomial {
+  T coefficient[kTerms];  // Lowest power first.
+
+  MCPI_PORTABLE T operator()(T x) const {
+    T sum = coefficient[kTerms - 1];
+    for (int i = kTerms - 2; i >= 0; --i) sum = numeric::multiply_add(sum, x, coefficient[i]);
+    return sum;
+  }
+};
+
+template <class T, int kTerms>
+struct Rational {
+  Polynomial<T, kTerms> numerator;
+  Polynomial<T, kTerms> denominator;
+
+  MCPI_PORTABLE T operator()(T x) const { return numeric::quick_divide(numerator(x), denominator(x)); }
+};
+
+}  // namespace mcpi

@@ -1,0 +1,144 @@
+#!/usr/bin/env python3
+"""Fits the normal and Poisson quantiles, and writes core/distributions/fits.h to stdout.
+
+Needs mpmath and NumPy:
+
+    scripts/fit_quantiles.py | clang-format-19 --assume-filename=fits.h > core/distributions/fits.h
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import mpmath as mp  # type: ignore[import-untyped]
+import numpy as np
+
+Real = Any  # mpmath has no type hints.
+
+NORMAL_TAIL_BELOW = 2.0**-8
+POISSON_FIT_FROM = 32
+POISSON_TERMS = (12, 10, 8, 5)
+
+
+@dataclass
+class Rational:
+    """Coefficients, lowest power first, and the largest relative error."""
+
+    numerator: list[Real]
+    denominator: list[Real]
+    error: float
+
+
+def minimax(f: Callable[[Real], Real], low: Real, high: Real, degree: int) -> Rational:
+    """Remez's exchange, on a grid that is even in log x since f is singular at 0."""
+    steps = 40 * (2 * degree + 1)
+    xs = [low * (high / low) ** mp.sin(mp.pi * i / (2 * steps)) ** 2 for i in range(steps + 1)]
+    ys = [f(x) for x in xs]
+    nodes = list(range(0, steps + 1, 40))
+    denominator = [mp.mpf(1)]
+    for _ in range(12):
+        rows = []
+        for turn, i in enumerate(nodes):
+            powers = [xs[i] ** k for k in range(degree + 1)]
+            ripple = (-1) ** turn * ys[i] * mp.polyval(denominator[::-1], xs[i])
+            rows.append([*powers, *(-ys[i] * power for power in powers[1:]), ripple])
+        solution = list(mp.lu_solve(rows, [ys[i] for i in nodes]))
+        numerator, denominator = solution[: degree + 1], [mp.mpf(1), *solution[degree + 1 : -1]]
+        errors = [
+            mp.polyval(numerator[::-1], x) / mp.polyval(denominator[::-1], x) / y - 1
+            for x, y in zip(xs, ys, strict=True)
+        ]
+        runs = groupby(enumerate(errors), key=lambda point: point[1] > 0)
+        nodes = [max(run, key=lambda point: abs(point[1]))[0] for _, run in runs]
+    lead = denominator[-1]
+    return Rational(
+        [c / lead for c in numerator], [c / lead for c in denominator], float(max(map(abs, errors)))
+    )
+
+
+def normal_quantile(p: Real) -> Real:
+    return mp.sqrt(2) * mp.erfinv(2 * p - 1)
+
+
+def normal_centre(degree: int) -> Rational:
+    def ratio(q: Real) -> Real:
+        x = mp.sqrt(max(1 - q, mp.mpf("1e-40")))
+        return normal_quantile((1 + x) / 2) / x
+
+    return minimax(ratio, mp.mpf(NORMAL_TAIL_BELOW), mp.mpf(1), degree)
+
+
+def normal_tail(degree: int) -> Rational:
+    nearest = 1 - mp.sqrt(1 - NORMAL_TAIL_BELOW)
+    return minimax(lambda w: -normal_quantile(mp.exp(-w) / 2), -mp.log(nearest), 32 * mp.log(2), degree)
+
+
+def poisson_rows() -> tuple[list[list[float]], float]:
+    """Least squares for the x at which Q(x, mean) = Phi(z), weighted to measure error in probability."""
+    design, target = [], []
+    for mean in map(float, POISSON_FIT_FROM / np.linspace(0.1, 1, 24) ** 2):
+        root = mean**0.5
+        for guess in map(float, np.linspace(-6.6, 6.6, 67)):
+            x = mean + guess * root + guess**2 / 6
+            z = float(normal_quantile(mp.gammainc(x, mean, regularized=True)))
+            weight = float(mp.npdf(z)) / root
+            factors = (z * z, 1, 1 / mean, 1 / mean**2)
+            terms = zip(factors, POISSON_TERMS, strict=True)
+            design.append([weight * factor * (z / root) ** k for factor, n in terms for k in range(n)])
+            target.append(weight * (x - mean - z * root))
+    matrix = np.array(design)
+    norms = np.linalg.norm(matrix, axis=0)
+    solution = np.linalg.lstsq(matrix / norms, target, rcond=None)[0] / norms
+    error = float(np.abs(matrix @ solution - target).max())
+    return [row.tolist() for row in np.split(solution, np.cumsum(POISSON_TERMS)[:-1])], error
+
+
+def braces(values: Iterable[Real], kind: str) -> str:
+    texts = (f"{np.float32(float(v))!s}f" if kind == "float" else repr(float(v)) for v in values)
+    return "{{" + ", ".join(texts) + "}}"
+
+
+def rational_function(name: str, kind: str, fit: Rational) -> str:
+    return f"""// Relative error {fit.error:.1e} before rounding.
+MCPI_PORTABLE constexpr Rational<{kind}, {len(fit.numerator)}> {name}({kind} /*precision*/) {{
+  return {{{braces(fit.numerator, kind)}, {braces(fit.denominator, kind)}}};
+}}
+"""
+
+
+def main() -> None:
+    mp.mp.dps = 80
+    rows, error = poisson_rows()
+    members = "".join(f"Polynomial<double, {n}> {m};" for m, n in zip("abcd", POISSON_TERMS, strict=True))
+    print(f"""// Written by scripts/fit_quantiles.py. Change that, not this.
+#pragma once
+
+#include "core/numeric.h"
+
+namespace mcpi::fits {{
+
+// With x = 2u - 1 and q = 1 - x^2, the normal quantile of u is x * normal_centre(q) from this q up.
+// Below it, the quantile's size is normal_tail(-log(1 - |x|)).
+inline constexpr double kNormalTailBelow = {NORMAL_TAIL_BELOW};
+
+{rational_function("normal_centre", "double", normal_centre(11))}
+{rational_function("normal_centre", "float", normal_centre(7))}
+{rational_function("normal_tail", "double", normal_tail(5))}
+{rational_function("normal_tail", "float", normal_tail(3))}
+// From this mean m up, with z the normal quantile and v = z / sqrt(m), the Poisson quantile is the floor of
+// m + z sqrt(m) + z^2 a(v) + b(v) + c(v) / m + d(v) / m^2.
+inline constexpr double kPoissonFrom = {POISSON_FIT_FROM};
+
+struct PoissonExpansion {{ {members} }};
+
+// Error {error:.1e} in probability.
+MCPI_PORTABLE constexpr PoissonExpansion poisson_expansion() {{
+  return {{{", ".join(braces(row, "double") for row in rows)}}};
+}}
+
+}}  // namespace mcpi::fits""")
+
+
+if __name__ == "__main__":
+    main()
