@@ -38,6 +38,17 @@ MCPI_PORTABLE double not_a_number() { return from_bits(0x7FF8000000000000); }
 template <class T>
 inline constexpr bool kIsDouble = sizeof(T) == sizeof(double);
 
+// These give `a` if either is NaN.
+template <class T>
+MCPI_PORTABLE T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+MCPI_PORTABLE T larger(T a, T b) {
+  return b > a ? b : a;
+}
+
 // Fused on the device whatever the compiler's flags. Not on the host, where fusing may be a library call.
 template <class T>
 MCPI_PORTABLE T multiply_add(T a, T b, T c) {

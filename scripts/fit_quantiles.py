@@ -18,7 +18,7 @@ Real = Any  # mpmath has no type hints.
 
 NORMAL_TAIL_BELOW = 2.0**-8
 POISSON_FIT_FROM = 32
-POISSON_TERMS = (12, 10, 8, 5)
+POISSON_TERMS = (11, 9, 7, 5, 2)
 
 
 @dataclass
@@ -77,13 +77,13 @@ def normal_tail(degree: int) -> Rational:
 def poisson_rows() -> tuple[list[list[float]], float]:
     """Least squares for the x at which Q(x, mean) = Phi(z), weighted to measure error in probability."""
     design, target = [], []
-    for mean in map(float, POISSON_FIT_FROM / np.linspace(0.1, 1, 24) ** 2):
+    for mean in map(float, POISSON_FIT_FROM / np.linspace(0.04, 1, 25) ** 2):
         root = mean**0.5
         for guess in map(float, np.linspace(-6.6, 6.6, 67)):
             x = mean + guess * root + guess**2 / 6
             z = float(normal_quantile(mp.gammainc(x, mean, regularized=True)))
             weight = float(mp.npdf(z)) / root
-            factors = (z * z, 1, 1 / mean, 1 / mean**2)
+            factors = (z * z, 1, 1 / mean, 1 / mean**2, 1 / mean**3)
             terms = zip(factors, POISSON_TERMS, strict=True)
             design.append([weight * factor * (z / root) ** k for factor, n in terms for k in range(n)])
             target.append(weight * (x - mean - z * root))
@@ -110,7 +110,7 @@ MCPI_PORTABLE constexpr Rational<{kind}, {len(fit.numerator)}> {name}({kind} /*p
 def main() -> None:
     mp.mp.dps = 80
     rows, error = poisson_rows()
-    members = "".join(f"Polynomial<double, {n}> {m};" for m, n in zip("abcd", POISSON_TERMS, strict=True))
+    members = "".join(f"Polynomial<double, {n}> {m};" for m, n in zip("abcde", POISSON_TERMS, strict=True))
     print(f"""// Written by scripts/fit_quantiles.py. Change that, not this.
 #pragma once
 
@@ -127,7 +127,7 @@ inline constexpr double kNormalTailBelow = {NORMAL_TAIL_BELOW};
 {rational_function("normal_tail", "double", normal_tail(5))}
 {rational_function("normal_tail", "float", normal_tail(3))}
 // From this mean m up, with z the normal quantile and v = z / sqrt(m), the Poisson quantile is the floor of
-// m + z sqrt(m) + z^2 a(v) + b(v) + c(v) / m + d(v) / m^2.
+// m + z sqrt(m) + z^2 a(v) + b(v) + c(v) / m + d(v) / m^2 + e(v) / m^3.
 inline constexpr double kPoissonFrom = {POISSON_FIT_FROM};
 
 struct PoissonExpansion {{ {members} }};

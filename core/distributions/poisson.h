@@ -34,7 +34,8 @@ MCPI_PORTABLE double poisson_by_expansion(double mean, u32 word) {
   const double inverse = numeric::quick_divide(1.0, mean);
   const double deviation = z * numeric::sqrt(mean);
   const double v = deviation * inverse;
-  const double skew = z * z * kFit.a(v) + kFit.b(v) + inverse * (kFit.c(v) + inverse * kFit.d(v));
+  const Polynomial<double, 4> correction = {{kFit.b(v), kFit.c(v), kFit.d(v), kFit.e(v)}};
+  const double skew = z * z * kFit.a(v) + correction(inverse);
   const double whole = numeric::floor(mean);  // Set aside, or a large mean would round the rest.
   return whole + numeric::floor((mean - whole) + deviation + skew);
 }

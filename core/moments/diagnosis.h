@@ -1,0 +1,55 @@
+// Signs in a result's samples that they can't support an error bound. Host only.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/moments.h"
+#include "core/precision.h"
+
+namespace mcpi {
+
+// The usual rule of thumb for the normal approximation to a count.
+inline constexpr u64 kFewHits = 30;
+
+// In a result that is not an indicator, this may also mean that every value underflowed.
+inline bool has_no_hits(const Moments& moments) { return moments.nonzero == 0; }
+
+inline bool has_few_hits(const Moments& moments) {
+  return moments.nonzero > 0 && moments.nonzero < std::min(kFewHits, moments.count);
+}
+
+inline bool has_no_spread(const Moments& moments) { return moments.min == moments.max; }
+
+// The part of the variance that the most extreme sample supplies.
+inline double largest_variance_share(const Moments& moments) {
+  if (has_no_spread(moments)) return 0;
+  const double unit = moments.unit();
+  const double mean = moments.mean / unit;
+  const double deviation = std::max(moments.max / unit - mean, mean - moments.min / unit);
+  return deviation * deviation / moments.squares;
+}
+
+// Whether one sample supplies more of the variance than a well-behaved tail would.
+//
+// Among n samples that share falls faster than n^(-1/3) where there is a third moment, which is what the
+// Berry-Esseen bound on the normal approximation needs, and hardly falls where the variance is infinite.
+// Zeros don't count towards n, or every rare event would look heavy. Below the floor hundreds of samples
+// share the variance, which is enough whatever n is.
+inline bool has_heavy_tail(const Moments& moments) {
+  constexpr double kFactor = 3;
+  constexpr double kFloor = 0.005;
+  if (has_no_hits(moments)) return false;
+  const double limit = std::max(kFactor / std::cbrt(static_cast<double>(moments.nonzero)), kFloor);
+  return largest_variance_share(moments) > limit;
+}
+
+// Whether the values are so small that those which lost digits, or were rounded to 0, may matter.
+inline bool underflows(const Moments& moments, Precision precision) {
+  const double smallest_normal = precision == Precision::kSingle ? std::numeric_limits<float>::min()
+                                                                 : std::numeric_limits<double>::min();
+  return !has_no_hits(moments) && std::hypot(moments.mean, moments.standard_deviation()) < smallest_normal;
+}
+
+}  // namespace mcpi

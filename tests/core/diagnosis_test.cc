@@ -1,0 +1,87 @@
+#include "core/moments/diagnosis.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <random>
+#include <vector>
+
+#include "core/distributions.h"
+#include "tests/core/sample_moments.h"
+
+namespace mcpi {
+namespace {
+
+class SeededDraws {
+ public:
+  explicit SeededDraws(u32 seed) : random_(seed) {}
+  double uniform() { return standard_uniform<double>(random_()); }
+  double normal() { return standard_normal<double>(random_()); }
+
+ private:
+  std::mt19937 random_;
+};
+
+constexpr int kTailSeeds = 3;
+
+int heavy_tail_warnings(u64 count, double (*sample)(SeededDraws&)) {
+  int warnings = 0;
+  for (u32 seed = 1; seed <= kTailSeeds; ++seed) {
+    SeededDraws draws(seed);
+    warnings += has_heavy_tail(moments_of(count, [&](u64) { return sample(draws); }));
+  }
+  return warnings;
+}
+
+TEST(Diagnosis, SeesAnInfiniteVariance) {
+  const auto singular = [](SeededDraws& draws) {
+    const double x = draws.uniform();
+    return std::log(x) / std::sqrt(x);
+  };
+  EXPECT_EQ(heavy_tail_warnings(1 << 20, singular), kTailSeeds);
+}
+
+TEST(Diagnosis, SeesAVarianceThatTheSamplesHaveNotReached) {
+  const auto product = [](SeededDraws& draws) {
+    double value = 1;
+    for (int j = 0; j < 30; ++j) value *= 3 * std::pow(draws.uniform(), 2);
+    return value;
+  };
+  EXPECT_EQ(heavy_tail_warnings(1 << 17, product), kTailSeeds);
+}
+
+TEST(Diagnosis, PassesALognormal) {
+  EXPECT_EQ(heavy_tail_warnings(1 << 20, [](SeededDraws& d) { return std::exp(d.normal()); }), 0);
+}
+
+TEST(Diagnosis, PassesLightTailsAndRareEvents) {
+  const std::vector<double (*)(SeededDraws&)> samplers = {
+      [](SeededDraws& d) { return 1e200 * d.normal(); },
+      [](SeededDraws& d) { return std::max(std::exp(0.2 * d.normal()) - 1, 0.0); },
+      [](SeededDraws& d) { return std::max(std::exp(0.2 * d.normal()) - 2, 0.0); },
+      [](SeededDraws& d) { return d.uniform() < 1e-4 ? 1.0 : 0.0; }};
+  for (const auto sample : samplers) {
+    for (const u64 count : {100, 100'000}) EXPECT_EQ(heavy_tail_warnings(count, sample), 0) << count;
+  }
+}
+
+TEST(Diagnosis, CountsHits) {
+  const auto hits = [](u64 count) { return moments_of(1000, [=](u64 i) { return i < count ? 0.5 : 0.0; }); };
+  EXPECT_TRUE(has_no_hits(hits(0)));
+  EXPECT_FALSE(has_few_hits(hits(0)));
+  EXPECT_TRUE(has_few_hits(hits(kFewHits - 1)));
+  EXPECT_FALSE(has_few_hits(hits(kFewHits)));
+  EXPECT_FALSE(has_few_hits(moments_of({1, 2, 3})));
+  EXPECT_TRUE(has_no_spread(hits(1000)));
+  EXPECT_FALSE(has_no_spread(hits(999)));
+}
+
+TEST(Diagnosis, SeesUnderflowInEitherPrecision) {
+  EXPECT_TRUE(underflows(moments_of({0, 1e-320, 3e-310}), Precision::kDouble));
+  EXPECT_FALSE(underflows(moments_of({0, 1e-320, 1e-177}), Precision::kDouble));
+  EXPECT_TRUE(underflows(moments_of({0, 1e-44, 1e-40}), Precision::kSingle));
+  EXPECT_FALSE(underflows(moments_of({-1, 1}), Precision::kSingle));
+}
+
+}  // namespace
+}  // namespace mcpi
