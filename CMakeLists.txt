@@ -14,6 +14,7 @@ find_package(fmt CONFIG REQUIRED)
 find_package(Boost CONFIG REQUIRED)
 
 add_subdirectory(core)
+add_subdirectory(model)
 
 if(MCPI_TESTS)
   enable_testing()

@@ -14,8 +14,8 @@ namespace mcpi::model {
 std::vector<double> evaluate(const Model& model, std::span<const u32> words);
 
 // Tells the user why a result is not finite at this sample, in one line of under 2 KB: "'result' is NaN at
-// x = 0.25: log(-0.25) is NaN (line 1, column 1)". If a back end saw the fault in single precision only, it
-// says so.
+// x = 0.25: log(-0.25) is not finite (line 1, column 1)". If a back end saw the fault in single precision
+// only, it says so.
 std::string describe_fault(const Model& model, std::span<const u32> words, int result);
 
 }  // namespace mcpi::model

@@ -33,6 +33,7 @@ struct Variable {
   std::string name;
   Register value = kNoRegister;
   int table = -1;
+  int where = 0;  // As for the instructions that draw it.
 };
 
 struct Model {

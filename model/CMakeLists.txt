@@ -1,0 +1,31 @@
+add_library(
+  mcpi_model STATIC
+  arithmetic.cc
+  array.cc
+  builder.cc
+  calls.cc
+  cholesky.cc
+  draws.cc
+  evaluate.cc
+  expressions.cc
+  footprint.cc
+  functions.cc
+  inputs.cc
+  integral.cc
+  lexer.cc
+  loops.cc
+  machine.cc
+  model.cc
+  parse_expression.cc
+  parse_statement.cc
+  program.cc
+  prune.cc
+  ranges.cc
+  rehearsal.cc
+  report.cc
+  scope.cc
+  statements.cc
+  text.cc
+  token_reader.cc
+  types.cc)
+target_link_libraries(mcpi_model PUBLIC mcpi_core)

@@ -1,0 +1,30 @@
+// The largest model that is accepted. docs/models.md states the same numbers.
+#pragma once
+
+namespace mcpi::model {
+
+inline constexpr int kMaxTextBytes = 256 * 1024;  // With the command line's variables.
+inline constexpr int kMaxNameLength = 64;
+inline constexpr int kMaxNesting = 100;   // Of brackets, signs, powers and loops. It bounds every recursion.
+inline constexpr int kMaxInputs = 1'000;  // Variables, settings and data tables given apart from the text.
+inline constexpr int kMaxResults = 256;   // With reports.
+
+// These bound how long one sample can hold a device, and its memory there.
+inline constexpr int kMaxDimension = 250'000;
+inline constexpr int kMaxCost = 5'000'000;
+inline constexpr int kMaxWritableCells = 8'192;
+
+// A loop's body counts once, so this bounds the time to compile a kernel without bounding the steps of a
+// path.
+inline constexpr int kMaxInstructions = 10'000;
+
+// Two megabytes of data fit in a gRPC message, and indices below 2^24 are exact in single precision.
+inline constexpr int kMaxTableCells = 250'000;  // In one table, and in all data together.
+inline constexpr int kMaxValues = 1'000'000;    // In all read-only tables together.
+
+inline constexpr int kMaxLoopBound = 1'000'000'000;
+
+// Work done while checking, which includes running the loops that need no sample.
+inline constexpr int kMaxCheckingSteps = 4'000'000;
+
+}  // namespace mcpi::model

@@ -1,0 +1,57 @@
+// Runs one sample in double precision, and remembers where each number that is not finite came from.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/portable.h"
+#include "model/model.h"
+
+namespace mcpi::model {
+
+class Machine {
+ public:
+  // The first instruction on the way to a number that gave one that is not finite, with its operands.
+  struct Fault {
+    const Instruction* step = nullptr;
+    double a = 0;
+    double b = 0;
+  };
+
+  struct Number {
+    double value = 0;
+    Fault fault;
+  };
+
+  struct Draw {
+    const Instruction* step = nullptr;
+    int coordinate = 0;
+    double value = 0;
+  };
+
+  // Runs the sample. The model must outlive the machine.
+  Machine(const Model& model, std::span<const u32> words);
+
+  const Number& operator[](Register id) const { return registers_[id]; }
+  std::span<const Number> cells(int writable_table) const { return tables_[writable_table]; }
+  std::span<const Draw> draws() const { return draws_; }  // The first of each coordinate that has any.
+
+ private:
+  double value(Register id) const { return id == kNoRegister ? 0 : registers_[id].value; }
+  std::size_t run_block(std::size_t at);
+  std::size_t run_loop(std::size_t at);
+  void store(const Instruction& step);
+  Number load(const Instruction& step) const;
+  double draw(const Instruction& step) const;
+  Number compute(const Instruction& step);
+  Fault blame(const Instruction& step) const;
+
+  const Model& model_;
+  std::span<const u32> words_;
+  int coordinate_ = -1;
+  std::vector<Number> registers_;
+  std::vector<std::vector<Number>> tables_;
+  std::vector<Draw> draws_;
+};
+
+}  // namespace mcpi::model

@@ -1,0 +1,31 @@
+#include "model/model.h"
+
+#include <utility>
+
+#include "core/error.h"
+#include "model/inputs.h"
+#include "model/limits.h"
+#include "model/parser.h"
+#include "model/passes.h"
+#include "model/statements.h"
+
+namespace mcpi::model {
+
+Model compile(const Source& source) {
+  if (source.variables.size() + source.settings.size() + source.data.size() > kMaxInputs) {
+    refuse("there are more than the limit of {} variables, settings and data tables", kMaxInputs);
+  }
+  Model model{.text = Text(source.variables, source.text)};
+  const Syntax syntax = parse(model.text);
+  Workspace workspace(model.text);
+  Draft draft = lower(syntax, Inputs(source, syntax), workspace, model.variables);
+  const Rehearsal rehearsal = assign_types(draft, workspace);
+  prune(draft.program, rehearsal, model.variables);
+
+  model.values = workspace.values();
+  model.program = std::move(draft.program);
+  model.program.values = static_cast<int>(model.values.size());
+  return model;
+}
+
+}  // namespace mcpi::model
