@@ -15,6 +15,7 @@ find_package(Boost CONFIG REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(model)
+add_subdirectory(cpu/model)
 
 if(MCPI_TESTS)
   enable_testing()

@@ -13,3 +13,5 @@ function(mcpi_test folder)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(cpu/model)
+add_subdirectory(model)

@@ -24,11 +24,11 @@ class SeededDraws {
 
 constexpr int kTailSeeds = 3;
 
-int heavy_tail_warnings(u64 count, double (*sample)(SeededDraws&)) {
+int heavy_tail_warnings(u64 count, double (*sample)(SeededDraws&), ValueRange range = {}) {
   int warnings = 0;
   for (u32 seed = 1; seed <= kTailSeeds; ++seed) {
     SeededDraws draws(seed);
-    warnings += has_heavy_tail(moments_of(count, [&](u64) { return sample(draws); }));
+    warnings += has_heavy_tail(moments_of(count, [&](u64) { return sample(draws); }), range);
   }
   return warnings;
 }
@@ -47,7 +47,21 @@ TEST(Diagnosis, SeesAVarianceThatTheSamplesHaveNotReached) {
     for (int j = 0; j < 30; ++j) value *= 3 * std::pow(draws.uniform(), 2);
     return value;
   };
-  EXPECT_EQ(heavy_tail_warnings(1 << 17, product), kTailSeeds);
+  EXPECT_EQ(heavy_tail_warnings(1 << 17, product, {0, std::pow(3, 30)}), kTailSeeds);
+}
+
+TEST(Diagnosis, PassesAPeakWhoseHeightIsKnown) {
+  const auto corner_peak = [](SeededDraws& draws) {
+    double sum = 1;
+    for (const double a : {1.0, 1.5, 2.0, 2.5, 3.0}) sum += a * draws.uniform();
+    return std::pow(sum, -6);
+  };
+  EXPECT_EQ(heavy_tail_warnings(1 << 20, corner_peak, {0, 1}), 0);
+}
+
+TEST(Diagnosis, SeesALoneOutlierInAKnownRange) {
+  const auto value_at = [](u64 i) { return i == 7 ? 1 : 1e-3 * static_cast<double>(i % 2); };
+  EXPECT_TRUE(has_heavy_tail(moments_of(100'000, value_at), {0, 1}));
 }
 
 TEST(Diagnosis, PassesALognormal) {

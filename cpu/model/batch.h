@@ -1,0 +1,53 @@
+// Runs a program on a batch of samples, one instruction at a time over all of them.
+#pragma once
+
+#include <hwy/aligned_allocator.h>
+
+#include <vector>
+
+#include "cpu/model/bound_program.h"
+#include "cpu/model/coordinate_source.h"
+#include "cpu/model/kernels.h"
+
+namespace mcpi::cpu {
+
+// One thread's registers and tables. T is float or double.
+template <class T>
+class Batch {
+ public:
+  // `bound` must outlive the batch. The size is as CoordinateSource requires.
+  Batch(const BoundProgram& bound, int size);
+
+  // Evaluates the samples from `first`.
+  void run(CoordinateSource& source, u64 first);
+
+  // A result's value in each sample, valid until the next call of either function.
+  const T* result(std::size_t index);
+
+ private:
+  T* row(int index) const { return rows_.get() + static_cast<std::size_t>(index) * size_; }
+  T* lanes(model::Register r) const;  // Null unless the register is varying.
+  Operand<T> operand(model::Register r) const;
+  double number(model::Register r, int lane) const;
+
+  double uniform_value(const model::Instruction& instruction) const;
+  void run_varying(const model::Instruction& instruction, T* out);
+  void load(const model::Instruction& instruction, T* out);
+  void store(const model::Instruction& instruction);
+  void draw_fixed_poisson(int mean_index, T* out);
+
+  template <class Function>
+  void for_each_lane(T* out, Function function);
+
+  const BoundProgram& bound_;
+  int size_;
+  std::vector<typename Kernels<T>::Map> kernel_of_;  // By instruction; null where there is none.
+  std::vector<double> uniforms_;                     // By register.
+  hwy::AlignedFreeUniquePtr<T[]> rows_;              // The layout's, and a spare.
+  hwy::AlignedFreeUniquePtr<u32[]> words_;
+};
+
+extern template class Batch<float>;
+extern template class Batch<double>;
+
+}  // namespace mcpi::cpu

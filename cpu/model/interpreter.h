@@ -1,0 +1,41 @@
+// Evaluates a model on the CPU: samples in, a Summary out.
+#pragma once
+
+#include <vector>
+
+#include "core/moments/summary.h"
+#include "core/precision.h"
+#include "cpu/model/bound_program.h"
+#include "cpu/model/coordinate_source.h"
+
+namespace mcpi::cpu {
+
+// Immutable, so threads may share one. A call's memory depends on the program, and not on the count.
+class Interpreter {
+ public:
+  // `pairs` are the results whose CoMoments are wanted.
+  Interpreter(model::Program program, std::vector<double> values, Precision precision,
+              std::vector<ResultPair> pairs = {});
+
+  // A power of two that takes about a millisecond, or one batch if that takes longer. It depends only on the
+  // program and the precision.
+  u64 tile_samples() const { return tile_samples_; }
+
+  // Summarizes `count` samples from `first`, a multiple of tile_samples().
+  //
+  // Batches merge as in a MergeCounter. So an aligned block of tiles, whole or cut short, has the same bits
+  // from one call as from a MergeCounter over its tiles.
+  Summary summarize(CoordinateSource& source, u64 first, u64 count) const;
+
+ private:
+  template <class T>
+  Summary summarize_in(CoordinateSource& source, u64 first, u64 count) const;
+
+  BoundProgram bound_;
+  Precision precision_;
+  std::vector<ResultPair> pairs_;
+  u64 batch_samples_;
+  u64 tile_samples_;
+};
+
+}  // namespace mcpi::cpu

@@ -1,0 +1,57 @@
+// Compiles the kernels once for each instruction set, and picks one.
+#include "cpu/model/kernels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "core/distributions.h"
+#include "cpu/model/coordinate_source.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/model/kernels.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// Each of these builds on those before it.
+// clang-format off
+#include "cpu/model/arithmetic_inl.h"
+#include "cpu/model/functions_inl.h"
+#include "cpu/model/draws_inl.h"
+#include "cpu/model/summaries_inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace mcpi::cpu::HWY_NAMESPACE {
+
+template <class T>
+typename Kernels<T>::Map find_kernel(model::Op op) {
+  if (model::is_draw(op)) return find_draw<T>(op);
+  const auto kernel = find_arithmetic<T>(op);
+  return kernel ? kernel : find_function<T>(op);
+}
+
+Kernels<double> double_kernels() { return {find_kernel<double>, summarize<double>, sum_products}; }
+Kernels<float> float_kernels() { return {find_kernel<float>, summarize<float>, sum_products}; }
+
+}  // namespace mcpi::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace mcpi::cpu {
+
+HWY_EXPORT(double_kernels);
+HWY_EXPORT(float_kernels);
+
+template <>
+Kernels<double> best_kernels() {
+  return HWY_DYNAMIC_DISPATCH(double_kernels)();
+}
+
+template <>
+Kernels<float> best_kernels() {
+  return HWY_DYNAMIC_DISPATCH(float_kernels)();
+}
+
+}  // namespace mcpi::cpu
+#endif

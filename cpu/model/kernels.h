@@ -1,0 +1,50 @@
+// The interpreter's SIMD loops, behind plain function pointers so that nothing else needs Highway.
+#pragma once
+
+#include "core/moments.h"
+#include "model/program.h"
+
+namespace mcpi::cpu {
+
+// A number for each sample of a batch.
+template <class T>
+struct Operand {
+  const T* lanes = nullptr;
+  T uniform = 0;  // Stands for every lane if `lanes` is null.
+};
+
+template <class T>
+struct Operands {
+  Operand<T> a;
+  Operand<T> b;
+  Operand<T> c;
+  const u32* words = nullptr;
+};
+
+struct BatchMoments {
+  Moments moments;
+  ShiftedSums sums;
+};
+
+// Arrays are aligned to 64 bytes, and hold a multiple of kMinBatch numbers.
+template <class T>
+struct Kernels {
+  // `out` may be one of the operands.
+  using Map = void (*)(const Operands<T>& in, T* out, int size);
+
+  // Null for an operation that has no SIMD form.
+  Map (*find)(model::Op op);
+
+  // Summarizes the first `count` values, which belong to the samples from `first`. Leaves each one's d, as
+  // ShiftedSums defines it, in `deviations`, padded with zeros. The bits don't depend on the instruction set.
+  BatchMoments (*summarize)(const T* values, u64 first, int count, double* deviations);
+
+  // The sum of the products of two such arrays.
+  double (*sum_products)(const double* x, const double* y, int count);
+};
+
+// For the best instruction set that this processor has.
+template <class T>
+Kernels<T> best_kernels();
+
+}  // namespace mcpi::cpu

@@ -1,0 +1,86 @@
+#include "cpu/model/layout.h"
+
+#include <algorithm>
+
+namespace mcpi::cpu {
+namespace {
+
+// The instructions from `first` to `last`, inclusive.
+struct Lifetime {
+  int first = -1;
+  int last = -1;
+};
+
+std::vector<Lifetime> find_lifetimes(const model::Program& program, const std::vector<int>& partner) {
+  const auto end = static_cast<int>(program.code.size());
+  std::vector<Lifetime> lifetimes(program.registers.size());
+  std::vector<int> enclosing(end + 1, -1);  // The innermost kLoop around each instruction.
+  for (int at = 0, loop = -1; at < end; ++at) {
+    const model::Instruction& instruction = program.code[at];
+    enclosing[at] = loop;
+    if (instruction.op == model::Op::kLoop) loop = at;
+    if (instruction.op == model::Op::kEnd) loop = enclosing[loop];
+    for (const model::Register r : {instruction.out, instruction.a, instruction.b, instruction.c}) {
+      if (r != model::kNoRegister) lifetimes[r] = {lifetimes[r].first < 0 ? at : lifetimes[r].first, at};
+    }
+  }
+  for (const model::Result& result : program.results) lifetimes[result.value].last = end;
+
+  // A value that crosses the edge of a loop must outlast every pass.
+  for (Lifetime& life : lifetimes) {
+    if (life.first < 0) continue;
+    while (enclosing[life.last] > life.first) life.last = partner[enclosing[life.last]] + 1;
+    while (enclosing[life.first] >= 0 && partner[enclosing[life.first]] < life.last) {
+      life.first = enclosing[life.first];
+    }
+  }
+  return lifetimes;
+}
+
+}  // namespace
+
+std::vector<int> match_loops(const std::vector<model::Instruction>& code) {
+  std::vector<int> partner(code.size());
+  std::vector<int> open;
+  for (int at = 0; at < std::ssize(code); ++at) {
+    if (code[at].op == model::Op::kLoop) open.push_back(at);
+    if (code[at].op == model::Op::kEnd) {
+      partner[at] = open.back();
+      partner[open.back()] = at;
+      open.pop_back();
+    }
+  }
+  return partner;
+}
+
+// Linear scan (Poletto and Sarkar, 1999), with no limit on rows and so no spills.
+Layout lay_out(const model::Program& program) {
+  Layout layout = {.register_row = std::vector(program.registers.size(), kNoRow),
+                   .partner = match_loops(program.code)};
+  const std::vector<Lifetime> lifetimes = find_lifetimes(program, layout.partner);
+
+  std::vector<std::vector<model::Register>> born(program.code.size() + 1);
+  std::vector<std::vector<int>> freed(born.size());
+  for (model::Register r = 0; r < std::ssize(lifetimes); ++r) {
+    if (program.registers[r] == model::Type::kVarying && lifetimes[r].first >= 0)
+      born[lifetimes[r].first].push_back(r);
+  }
+  std::vector<int> free_rows;
+  for (std::size_t at = 0; at < born.size(); ++at) {
+    for (const model::Register r : born[at]) {
+      if (free_rows.empty()) free_rows.push_back(layout.rows++);
+      layout.register_row[r] = free_rows.back();
+      freed[lifetimes[r].last].push_back(free_rows.back());
+      free_rows.pop_back();
+    }
+    free_rows.insert(free_rows.end(), freed[at].begin(), freed[at].end());
+  }
+
+  for (const model::Table& table : program.tables) {
+    layout.table_row.push_back(table.writable ? layout.rows : kNoRow);
+    if (table.writable) layout.rows += table.size;
+  }
+  return layout;
+}
+
+}  // namespace mcpi::cpu

@@ -1,0 +1,26 @@
+// Where a batch keeps a program's varying numbers.
+#pragma once
+
+#include <vector>
+
+#include "model/program.h"
+
+namespace mcpi::cpu {
+
+inline constexpr int kNoRow = -1;
+
+// A row holds one number for each sample. Registers that are never live together share a row, so that a
+// long program still works within the first-level cache.
+struct Layout {
+  int rows = 0;
+  std::vector<int> register_row;  // kNoRow for a uniform register.
+  std::vector<int> table_row;     // The row of a table's first cell; kNoRow unless it is writable.
+  std::vector<int> partner;       // From match_loops.
+};
+
+// By instruction: the position of a kLoop's kEnd, and of a kEnd's kLoop.
+std::vector<int> match_loops(const std::vector<model::Instruction>& code);
+
+Layout lay_out(const model::Program& program);
+
+}  // namespace mcpi::cpu

@@ -1,0 +1,161 @@
+#include "cpu/model/kernels.h"
+
+#include <array>
+#include <cmath>
+#include <limits>
+#include <random>
+#include <vector>
+
+#include "core/distributions.h"
+#include "core/moments/accumulator.h"
+#include "cpu/model/coordinate_source.h"
+#include "model/arithmetic.h"
+#include "tests/cpu/model/each_target.h"
+
+namespace mcpi::cpu {
+namespace {
+
+using model::Op;
+
+template <class T>
+struct alignas(64) Row : std::array<T, kMaxBatch> {};
+
+// The ends of the range, whole numbers, and sizes in between, with both signs.
+template <class T>
+Row<T> awkward_numbers(u32 seed) {
+  using Limits = std::numeric_limits<T>;
+  std::vector<T> sizes = {0, 0.5, 1, 2, 3, 88.5, 100, 709.5, 740, 0x1p31, 0x1p53};
+  sizes.insert(sizes.end(), {Limits::denorm_min(), Limits::min() / 3, Limits::min(), Limits::max(),
+                             Limits::infinity(), Limits::quiet_NaN()});
+  std::mt19937 random(seed);
+  Row<T> row;
+  for (T& number : row) {
+    const u32 pick = random() % (2 * sizes.size());
+    const T size = pick < sizes.size() ? sizes[pick] : std::exp(4 * standard_normal<T>(random()));
+    number = random() % 2 ? size : -size;
+  }
+  return row;
+}
+
+template <class T>
+bool within_ulps(T value, double truth, int ulps) {
+  using Limits = std::numeric_limits<T>;
+  const auto rounded = static_cast<T>(truth);
+  if (std::isnan(rounded)) return std::isnan(value);
+  if (std::isinf(rounded)) return value == rounded;
+  return std::abs(value - rounded) <=
+         static_cast<T>(ulps) * (std::abs(rounded) * Limits::epsilon() + Limits::denorm_min());
+}
+
+template <class T>
+void expect_calculates(Op op) {
+  const auto kernel = best_kernels<T>().find(op);
+  if (!kernel) {
+    ASSERT_GE(op, Op::kPow) << "only library functions may lack a kernel";
+    return;
+  }
+  for (u32 seed = 0; seed < 60; seed += 3) {
+    const Row<T> a = awkward_numbers<T>(seed);
+    const Row<T> b = awkward_numbers<T>(seed + 1);
+    const Row<T> c = awkward_numbers<T>(seed + 2);
+    const bool uniform_b = seed % 2;
+    Row<T> out;
+    kernel({{a.data()}, {uniform_b ? nullptr : b.data(), b[0]}, {c.data()}}, out.data(), kMaxBatch);
+    for (int i = 0; i < kMaxBatch; ++i) {
+      const T second = b[uniform_b ? 0 : i];
+      ASSERT_TRUE(within_ulps(out[i], model::calculate(op, a[i], second, c[i]), op < Op::kPow ? 0 : 4))
+          << model::name_of(op) << " of " << a[i] << ", " << second << " gave " << out[i] << " in "
+          << sizeof(T) << " bytes";
+    }
+  }
+}
+
+template <class T>
+void expect_draws(Op op, double (*truth)(u32), int ulps) {
+  std::mt19937 random(5);
+  for (int shift = 0; shift <= 32; ++shift) {
+    Row<u32> words;
+    for (u32 i = 0; u32 & word : words) {
+      const u32 distance = low_word(u64{random()} >> shift);
+      word = std::array{distance, ~distance, distance ^ 0x80000000, low_word(random())}[i++ % 4];
+    }
+    Row<T> out;
+    best_kernels<T>().find(op)({.words = words.data()}, out.data(), kMaxBatch);
+    for (int i = 0; i < kMaxBatch; ++i) {
+      ASSERT_TRUE(within_ulps(out[i], truth(words[i]), ulps)) << model::name_of(op) << " of " << words[i];
+      ASSERT_TRUE(out[i] < 1 || op == Op::kDrawNormal || op == Op::kDrawExponential);
+    }
+  }
+}
+
+using KernelTest = EachTarget;
+
+TEST_P(KernelTest, ArithmeticMatchesTheReferenceOverTheWholeRange) {
+  for (auto op = static_cast<int>(Op::kCopy); op <= static_cast<int>(Op::kTgamma); ++op) {
+    expect_calculates<double>(static_cast<Op>(op));
+    expect_calculates<float>(static_cast<Op>(op));
+  }
+}
+
+TEST_P(KernelTest, DrawsMatchTheScalarOnes) {
+  expect_draws<double>(Op::kDrawUniform, standard_uniform<double>, 0);
+  expect_draws<double>(Op::kDrawComplement, uniform_complement<double>, 0);
+  expect_draws<double>(Op::kDrawExponential, standard_exponential<double>, 4);
+  expect_draws<double>(Op::kDrawNormal, standard_normal<double>, 32);  // 1 - x^2 may or may not be fused.
+  expect_draws<float>(Op::kDrawUniform, standard_uniform<double>, 1);
+  expect_draws<float>(Op::kDrawComplement, uniform_complement<double>, 1);
+  expect_draws<float>(Op::kDrawExponential, standard_exponential<double>, 4);
+  expect_draws<float>(Op::kDrawNormal, standard_normal<double>, 8);
+}
+
+Row<double> skewed_values(double scale) {
+  std::mt19937 random(9);
+  Row<double> values;
+  for (double& value : values) value = scale * std::max(standard_normal<double>(random()), 0.0);
+  return values;
+}
+
+TEST_P(KernelTest, SummariesMatchTheAccumulator) {
+  for (const double scale : {1.0, -1e-200, 1e300}) {
+    const Row<double> values = skewed_values(scale);
+    Row<double> deviations;
+    Accumulator<double> accumulator;
+    for (int count = 1; count <= kMaxBatch; ++count) {
+      accumulator.add(values[count - 1], count);
+      Moments expected = accumulator.moments();
+      const Moments found =
+          best_kernels<double>().summarize(values.data(), 0, count, deviations.data()).moments;
+      ASSERT_NEAR(found.mean / scale, expected.mean / scale, 1e-14);
+      ASSERT_NEAR(found.squares, expected.squares, 1e-12 * expected.squares);
+      expected.mean = found.mean;
+      expected.squares = found.squares;
+      ASSERT_EQ(found, expected);
+    }
+  }
+}
+
+TEST_P(KernelTest, SummariesHaveTheSameBitsAsOnTheBestTarget) {
+  const Row<double> values = skewed_values(3);
+  Row<double> deviations;
+  const Moments here = best_kernels<double>().summarize(values.data(), 0, 250, deviations.data()).moments;
+  hwy::SetSupportedTargetsForTest(0);
+  EXPECT_EQ(best_kernels<double>().summarize(values.data(), 0, 250, deviations.data()).moments, here);
+}
+
+TEST_P(KernelTest, SummariesSeeAValueThatIsNotFiniteOnlyWithinTheCount) {
+  for (const double bad : {model::kNan, numeric::infinity(), -numeric::infinity()}) {
+    for (const int at : {0, 7, 99, 100}) {
+      Row<double> values = skewed_values(1);
+      Row<double> deviations;
+      values[at] = bad;
+      const Moments found =
+          best_kernels<double>().summarize(values.data(), 512, 100, deviations.data()).moments;
+      EXPECT_EQ(found.first_not_finite, at < 100 ? 512 + at : kAllFinite);
+    }
+  }
+}
+
+MCPI_ON_EACH_TARGET(KernelTest);
+
+}  // namespace
+}  // namespace mcpi::cpu
