@@ -35,7 +35,7 @@ void Array::write(Builder& builder, std::span<const Subscript> subscripts, Value
 }
 
 Array Array::copy(Builder& builder) {
-  builder.workspace().spend(cells_.size());
+  builder.workspace().spend_on_cells(cells_.size());
   if (!in_memory()) return *this;
   const int other = builder.add_writable_table(shape_.size());
   copy_to(builder, other);

@@ -184,12 +184,7 @@ Register Builder::new_register(int depth) {
 }
 
 void Builder::append(std::vector<Instruction>& code, Instruction instruction) {
-  workspace_.spend(8);
-  if (++instructions_ > kMaxInstructions) {
-    workspace_.refuse(
-        "the model has more than the limit of {} operations; a loop counts once, unless it holds an 'out'",
-        kMaxInstructions);
-  }
+  workspace_.count_instruction();
   instruction.where = workspace_.where();
   code.push_back(instruction);
 }

@@ -89,7 +89,6 @@ class Builder {
   std::vector<Facts> facts_;   // By register.
   std::map<std::pair<Value::Kind, std::uint64_t>, Register> known_registers_;
   std::map<std::pair<Value::Kind, std::uint64_t>, int> slots_;
-  int instructions_ = 0;
   int writable_cells_ = 0;
 };
 

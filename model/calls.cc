@@ -155,7 +155,7 @@ Array Expressions::zeros(const Expression& expression) {
   if (shape.columns > kMaxTableCells / shape.rows) {
     workspace_.at(expression.where).refuse("this matrix has more than the limit of {} cells", kMaxTableCells);
   }
-  workspace_.spend(shape.size());
+  workspace_.spend_on_cells(shape.size());
   return {shape, std::vector(shape.size(), constant(0))};
 }
 

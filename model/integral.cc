@@ -31,9 +31,10 @@ Array Integral::add_vector(std::string_view name, const Range& range, int size) 
 }
 
 Value Integral::weighted(Value integrand) {
+  if (integrand.is(0)) return integrand;
   Value product = builder_.multiply(integrand, weight_);
   // Far out on an infinite range the weight may overflow where the integrand has underflowed.
-  if (unbounded_ || integrand.is(0)) product = builder_.select(integrand, product, constant(0));
+  if (unbounded_) product = builder_.select(integrand, product, constant(0));
   // An empty range gives 0, even if the integrand is infinite at its one point.
   return builder_.select(weight_, product, constant(0));
 }

@@ -25,6 +25,6 @@ inline constexpr int kMaxValues = 1'000'000;    // In all read-only tables toget
 inline constexpr int kMaxLoopBound = 1'000'000'000;
 
 // Work done while checking, which includes running the loops that need no sample.
-inline constexpr int kMaxCheckingSteps = 4'000'000;
+inline constexpr int kMaxCheckingSteps = 10'000'000;
 
 }  // namespace mcpi::model

@@ -54,6 +54,18 @@ class Workspace {
     }
   }
 
+  // A cell costs several steps, which bounds the checker's memory too.
+  void spend_on_cells(std::size_t cells) { spend(4 * cells); }
+
+  // For the program and its reports together.
+  void count_instruction() {
+    if (++instructions_ > kMaxInstructions) {
+      refuse(
+          "the model has more than the limit of {} operations; a loop counts once, unless it holds an 'out'",
+          kMaxInstructions);
+    }
+  }
+
   Value bound(double number) { return {Value::Kind::kBound, next_id_++, number}; }
 
   // Appends to the model's values, and gives the position.
@@ -69,6 +81,7 @@ class Workspace {
   const Text& text_;
   int where_ = 0;
   std::size_t spent_ = 0;
+  int instructions_ = 0;
   int next_id_ = 0;
   std::vector<double> values_;
 };

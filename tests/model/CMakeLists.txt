@@ -1,0 +1,10 @@
+# Back ends' property tests link this too.
+add_library(mcpi_model_testing STATIC invariants.cc random_model.cc)
+target_link_libraries(mcpi_model_testing PUBLIC mcpi_model)
+target_compile_options(mcpi_model_testing PRIVATE -O1)
+
+mcpi_test(
+  model
+  SOURCES examples_test.cc language_test.cc mistakes_test.cc program_test.cc report_test.cc
+  LIBRARIES mcpi_model_testing)
+target_compile_definitions(mcpi-model-test PRIVATE MCPI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
