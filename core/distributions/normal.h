@@ -17,7 +17,7 @@ MCPI_PORTABLE T signed_centre(u32 word) {
 }
 
 // Reaches 6.34 standard deviations. In double the relative error is under 1e-11, while neighbouring words
-// are at least 5.8e-10 apart, so it rises strictly. In float it is within 8 ulps.
+// are at least 5.8e-10 apart, so it rises strictly. In float it is under 1e-6.
 template <class T>
 MCPI_PORTABLE T standard_normal(u32 word) {
   const T x = signed_centre<T>(word ^ 0x80000000);          // 2u - 1

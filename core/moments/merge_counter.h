@@ -20,7 +20,8 @@ constexpr int largest_block_level(u64 first, u64 end) {
   return std::min(std::countr_zero(first), 63 - std::countl_zero(end - first));
 }
 
-// Part is Moments, CoMoments, Summary, or anything else with a merge(earlier, later) and an empty default.
+// Part is Moments, CoMoments, ModelMoments, or anything else with a merge(earlier, later) and an empty
+// default.
 template <class Part>
 class MergeCounter {
  public:

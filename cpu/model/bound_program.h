@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/portable.h"
-#include "cpu/model/layout.h"
+#include "cpu/model/row_layout.h"
 #include "model/program.h"
 
 namespace mcpi::cpu {
@@ -13,7 +13,7 @@ namespace mcpi::cpu {
 struct BoundProgram {
   model::Program program;
   std::vector<double> values;
-  Layout layout;
+  RowLayout layout;
 
   // By the index of the mean in `values`. A mean that has no table is inverted draw by draw.
   std::map<int, std::vector<u32>> poisson_tables;

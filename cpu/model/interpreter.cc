@@ -11,27 +11,42 @@
 namespace mcpi::cpu {
 namespace {
 
-// An instruction takes about 0.3 ns a sample in double precision, and a summary as long as four of them.
-constexpr u64 kTileInstructions = u64{1} << 22;
-constexpr u64 kSummaryInstructions = 4;
+// Work is counted in simple instructions, which take about 0.3 ns a sample in double precision.
+constexpr u64 kTileWork = u64{1} << 22;
+constexpr u64 kSummaryWork = 4;
 
 // Batches shrink to stay within these, since a batch can't be interrupted and each thread has one.
-constexpr u64 kBatchInstructions = u64{1} << 24;
+constexpr u64 kBatchWork = u64{1} << 25;
 constexpr u64 kBatchNumbers = u64{1} << 18;
 
-u64 sample_cost(const model::Program& program) {
-  return program.cost + kSummaryInstructions * program.results.size();
+// Beyond the 1 that Program::cost counts.
+u64 extra_work(model::Op op) {
+  if (op == model::Op::kDrawPoisson) return 250;
+  if (op == model::Op::kLgamma || op == model::Op::kTgamma) return 150;
+  return model::is_draw(op) || op >= model::Op::kPow ? 5 : 0;
+}
+
+u64 sample_work(const model::Program& program) {
+  const u64 cost = program.cost;
+  u64 work = cost + kSummaryWork * program.results.size();
+  std::vector<u64> passes = {1};  // At most, for each open loop.
+  for (const model::Instruction& instruction : program.code) {
+    if (instruction.op == model::Op::kLoop) passes.push_back(std::min(passes.back() * instruction.n, cost));
+    if (instruction.op == model::Op::kEnd) passes.pop_back();
+    work += passes.back() * extra_work(instruction.op);
+  }
+  return work;
 }
 
 u64 choose_batch(const BoundProgram& bound) {
   const u64 rows = bound.layout.rows + bound.program.results.size();
-  const u64 fitting = std::min(kBatchInstructions / sample_cost(bound.program), kBatchNumbers / rows);
+  const u64 fitting = std::min(kBatchWork / sample_work(bound.program), kBatchNumbers / rows);
   return std::clamp<u64>(std::bit_floor(fitting), kMinBatch, kMaxBatch);
 }
 
 u64 choose_tile(const model::Program& program, Precision precision, u64 batch) {
-  const u64 instructions = precision == Precision::kSingle ? 2 * kTileInstructions : kTileInstructions;
-  return std::max(std::bit_floor(instructions / sample_cost(program)), batch);
+  const u64 work = precision == Precision::kSingle ? 2 * kTileWork : kTileWork;
+  return std::max(std::bit_floor(work / sample_work(program)), batch);
 }
 
 }  // namespace
@@ -44,7 +59,7 @@ Interpreter::Interpreter(model::Program program, std::vector<double> values, Pre
       batch_samples_(choose_batch(bound_)),
       tile_samples_(choose_tile(bound_.program, precision, batch_samples_)) {}
 
-Summary Interpreter::summarize(CoordinateSource& source, u64 first, u64 count) const {
+ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count) const {
   if (first % tile_samples_ != 0) {
     fail(Error::Kind::kFailed, "sample {} does not start a tile of {}", first, tile_samples_);
   }
@@ -53,7 +68,7 @@ Summary Interpreter::summarize(CoordinateSource& source, u64 first, u64 count) c
 }
 
 template <class T>
-Summary Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count) const {
+ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count) const {
   const Kernels<T> kernels = best_kernels<T>();
   const std::size_t results = bound_.program.results.size();
   const u64 size = std::clamp<u64>(std::bit_ceil(count), kMinBatch, batch_samples_);
@@ -83,7 +98,7 @@ Summary Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count
     }
   }
 
-  Summary summary;
+  ModelMoments summary;
   for (const auto& counter : result_counters) summary.results.push_back(counter.total());
   for (const auto& counter : pair_counters) summary.pairs.push_back(counter.total());
   return summary;

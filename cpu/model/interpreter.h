@@ -1,9 +1,9 @@
-// Evaluates a model on the CPU: samples in, a Summary out.
+// Evaluates a model on the CPU: samples in, their moments out.
 #pragma once
 
 #include <vector>
 
-#include "core/moments/summary.h"
+#include "core/moments/model_moments.h"
 #include "core/precision.h"
 #include "cpu/model/bound_program.h"
 #include "cpu/model/coordinate_source.h"
@@ -25,11 +25,11 @@ class Interpreter {
   //
   // Batches merge as in a MergeCounter. So an aligned block of tiles, whole or cut short, has the same bits
   // from one call as from a MergeCounter over its tiles.
-  Summary summarize(CoordinateSource& source, u64 first, u64 count) const;
+  ModelMoments summarize(CoordinateSource& source, u64 first, u64 count) const;
 
  private:
   template <class T>
-  Summary summarize_in(CoordinateSource& source, u64 first, u64 count) const;
+  ModelMoments summarize_in(CoordinateSource& source, u64 first, u64 count) const;
 
   BoundProgram bound_;
   Precision precision_;

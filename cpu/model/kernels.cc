@@ -15,14 +15,15 @@
 
 // Each of these builds on those before it.
 // clang-format off
-#include "cpu/model/arithmetic_inl.h"
-#include "cpu/model/functions_inl.h"
-#include "cpu/model/draws_inl.h"
-#include "cpu/model/summaries_inl.h"
+#include "cpu/model/arithmetic-inl.h"
+#include "cpu/model/functions-inl.h"
+#include "cpu/model/draws-inl.h"
+#include "cpu/model/summaries-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace mcpi::cpu::HWY_NAMESPACE {
+namespace {
 
 template <class T>
 typename Kernels<T>::Map find_kernel(model::Op op) {
@@ -34,6 +35,7 @@ typename Kernels<T>::Map find_kernel(model::Op op) {
 Kernels<double> double_kernels() { return {find_kernel<double>, summarize<double>, sum_products}; }
 Kernels<float> float_kernels() { return {find_kernel<float>, summarize<float>, sum_products}; }
 
+}  // namespace
 }  // namespace mcpi::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cpu/model/layout.h"
+#include "cpu/model/row_layout.h"
 #include "model/arithmetic.h"
 
 namespace mcpi::cpu {

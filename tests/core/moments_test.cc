@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/distributions.h"
-#include "core/moments/summary.h"
+#include "core/moments/model_moments.h"
 #include "tests/core/sample_moments.h"
 
 namespace mcpi {
@@ -109,7 +109,7 @@ TEST(Moments, NameTheFirstValueThatIsNotFinite) {
 }
 
 double measured_correlation(const std::vector<double>& x, const std::vector<double>& y) {
-  MergeCounter<Summary> counter;
+  MergeCounter<ModelMoments> counter;
   for (u64 first = 0; first < x.size(); first += 100) {
     Accumulator<double> of_x;
     Accumulator<double> of_y;
@@ -117,7 +117,7 @@ double measured_correlation(const std::vector<double>& x, const std::vector<doub
     for (u64 i = first; i < first + 100; ++i) of_both.add(of_x.add(x[i], i), of_y.add(y[i], i));
     counter.push({{of_x.moments(), of_y.moments()}, {of_both.moments(of_x, of_y)}});
   }
-  const Summary total = counter.total();
+  const ModelMoments total = counter.total();
   return correlation(total.pairs[0], total.results[0], total.results[1]);
 }
 

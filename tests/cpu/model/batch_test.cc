@@ -63,7 +63,7 @@ TEST_P(BatchTest, SpreadsANanAsTheScalarEvaluatorDoes) {
 
 MCPI_ON_EACH_TARGET(BatchTest);
 
-TEST(Layout, ReusesRowsInALongProgram) {
+TEST(RowLayout, ReusesRowsInALongProgram) {
   std::string text = "s = 0\n";
   for (int i = 0; i < 300; ++i) text += "s = sin(s + normal(0, 1))\n";
   EXPECT_LE(lay_out(model::compile({text + "s"}).program).rows, 4);

@@ -20,7 +20,7 @@ Interpreter interpreter_for(const std::string& text, Precision precision = Preci
   return {model.program, model.values, precision, pairs};
 }
 
-Summary summary_of(const Interpreter& interpreter, u64 first, u64 count) {
+ModelMoments summary_of(const Interpreter& interpreter, u64 first, u64 count) {
   PlainPhiloxSource source(1);
   return interpreter.summarize(source, first, count);
 }
@@ -76,7 +76,7 @@ TEST(Interpreter, NamesTheFirstSampleThatIsNotFinite) {
 TEST(Interpreter, CorrelatesThePairsAskedFor) {
   const Interpreter interpreter = interpreter_for("over x = 0:1; out a = 1e-177 * x; out b = x^2; out c = -x",
                                                   Precision::kDouble, {{0, 1}, {0, 2}});
-  const Summary summary = summary_of(interpreter, 0, 100'003);
+  const ModelMoments summary = summary_of(interpreter, 0, 100'003);
   EXPECT_NEAR(correlation(summary.pairs[0], summary.results[0], summary.results[1]), std::sqrt(15) / 4, 1e-3);
   EXPECT_NEAR(correlation(summary.pairs[1], summary.results[0], summary.results[2]), -1, 1e-12);
 }
@@ -87,7 +87,7 @@ TEST(Interpreter, GivesTheSameBitsHoweverTilesAreGrouped) {
                       Precision::kDouble, {{0, 1}});
   const u64 tile = interpreter.tile_samples();
   const u64 start = u64{1} << 40;
-  MergeCounter<Summary> counter;
+  MergeCounter<ModelMoments> counter;
   for (u64 i = 0; i < 6; ++i) counter.push(summary_of(interpreter, start + i * tile, tile));
   counter.push(summary_of(interpreter, start + 6 * tile, 21));
   EXPECT_EQ(counter.total(), summary_of(interpreter, start, 6 * tile + 21));
@@ -97,6 +97,7 @@ TEST(Interpreter, SizesTilesByCost) {
   const std::string path = "s = 0; for i in 1:10000 { s += exp(0.01 * normal(0, 1)) }; out total = s";
   EXPECT_LE(interpreter_for(path).tile_samples(), kMaxBatch);
   EXPECT_GE(interpreter_for("normal(0, 1)").tile_samples(), 100'000);
+  EXPECT_LE(interpreter_for("poisson(uniform(0, 60))").tile_samples(), 20'000);
   EXPECT_NEAR(first_result_of(path, 16).mean, 10'000.5, 1);
 }
 

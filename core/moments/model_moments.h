@@ -28,14 +28,14 @@ inline void add_pairs(std::span<const int> results, std::vector<ResultPair>& pai
 }
 
 // The default is the summary of no samples, whatever the model.
-struct Summary {
+struct ModelMoments {
   std::vector<Moments> results;
   std::vector<CoMoments> pairs;  // In the order of the ResultPairs that were asked for.
 
-  bool operator==(const Summary&) const = default;
+  bool operator==(const ModelMoments&) const = default;
 };
 
-inline Summary merge(Summary a, const Summary& b) {
+inline ModelMoments merge(ModelMoments a, const ModelMoments& b) {
   if (a.results.empty()) return b;
   for (std::size_t i = 0; i < b.results.size(); ++i) a.results[i] = merge(a.results[i], b.results[i]);
   for (std::size_t i = 0; i < b.pairs.size(); ++i) a.pairs[i] = merge(a.pairs[i], b.pairs[i]);

@@ -1,4 +1,4 @@
-#include "cpu/model/layout.h"
+#include "cpu/model/row_layout.h"
 
 #include <algorithm>
 
@@ -54,9 +54,9 @@ std::vector<int> match_loops(const std::vector<model::Instruction>& code) {
 }
 
 // Linear scan (Poletto and Sarkar, 1999), with no limit on rows and so no spills.
-Layout lay_out(const model::Program& program) {
-  Layout layout = {.register_row = std::vector(program.registers.size(), kNoRow),
-                   .partner = match_loops(program.code)};
+RowLayout lay_out(const model::Program& program) {
+  RowLayout layout = {.register_row = std::vector(program.registers.size(), kNoRow),
+                      .partner = match_loops(program.code)};
   const std::vector<Lifetime> lifetimes = find_lifetimes(program, layout.partner);
 
   std::vector<std::vector<model::Register>> born(program.code.size() + 1);

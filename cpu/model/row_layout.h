@@ -11,7 +11,7 @@ inline constexpr int kNoRow = -1;
 
 // A row holds one number for each sample. Registers that are never live together share a row, so that a
 // long program still works within the first-level cache.
-struct Layout {
+struct RowLayout {
   int rows = 0;
   std::vector<int> register_row;  // kNoRow for a uniform register.
   std::vector<int> table_row;     // The row of a table's first cell; kNoRow unless it is writable.
@@ -21,6 +21,6 @@ struct Layout {
 // By instruction: the position of a kLoop's kEnd, and of a kEnd's kLoop.
 std::vector<int> match_loops(const std::vector<model::Instruction>& code);
 
-Layout lay_out(const model::Program& program);
+RowLayout lay_out(const model::Program& program);
 
 }  // namespace mcpi::cpu
