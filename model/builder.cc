@@ -25,6 +25,12 @@ std::optional<Value> simplified(Op op, Value a, Value b) {
   return std::nullopt;
 }
 
+// Whether multiplying by its reciprocal is the same as dividing by it, in both precisions.
+bool is_modest_power_of_two(Value divisor) {
+  int exponent = 0;
+  return divisor.is_constant() && std::frexp(divisor.number, &exponent) == 0.5 && std::abs(exponent) < 64;
+}
+
 }  // namespace
 
 Value Builder::arithmetic(Op op, std::initializer_list<Value> operands) {
@@ -37,6 +43,7 @@ Value Builder::arithmetic(Op op, std::initializer_list<Value> operands) {
     return std::ranges::all_of(all, &Value::is_constant) ? constant(number) : workspace_.bound(number);
   }
   if (const auto same = simplified(op, a, b)) return *same;
+  if (op == Op::kDivide && is_modest_power_of_two(b)) return multiply(a, constant(1 / b.number));
   if (op == Op::kNotEqual && b.is(0) && facts_[a.id].is_comparison) return a;
 
   std::array<int, 4> key = {static_cast<int>(op), kNoRegister, kNoRegister, kNoRegister};

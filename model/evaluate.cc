@@ -95,7 +95,7 @@ std::string describe_fault(const Model& model, std::span<const u32> words, int r
     return fmt::format("'{}' is not finite at {}, though in double precision it is {}", faulty.name, point,
                        shown(value));
   }
-  const std::string what = fmt::format("'{}' is {} at {}", faulty.name, shown(value), point);
+  std::string what = fmt::format("'{}' is {} at {}", faulty.name, shown(value), point);
   if (fault.step == nullptr) return what;
   return fmt::format("{}: {} is not finite ({})", what, describe_cause(fault),
                      model.text.place(fault.step->where));

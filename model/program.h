@@ -51,7 +51,7 @@ enum class Op : std::uint8_t {
   kDrawNormal,        // the standard normal quantile of u
   kDrawExponential,   // -log(1 - u)
   kDrawInteger,       // floor(a * u), worked in double in both precisions
-  kDrawPoisson,       // the Poisson quantile of u for the mean a; NaN if a is negative or not finite
+  kDrawPoisson,       // the Poisson quantile of u for the mean a; NaN unless 0 <= a <= kMaxPoissonMean
   kDrawFixedPoisson,  // the same for the mean values[n], so it can be tabulated once for the run
 
   kCopy,

@@ -68,6 +68,10 @@ TEST(Program, SmallPowersNeedNoPow) {
   EXPECT_EQ(count_of(checked({"x^2 + x^7 + x^0.5 + x^-2 + x^-0.5 + e^x", {"x=1:2"}}), Op::kPow), 0);
 }
 
+TEST(Program, DividesOnlyWhereMultiplyingWouldRoundDifferently) {
+  EXPECT_EQ(count_of(checked({"x/2 + x/64 + x/3", {"x=1:2"}}), Op::kDivide), 1);
+}
+
 TEST(Program, OnlyAKnownPoissonMeanIsFixed) {
   const Model model = checked({"param m = 3; poisson(m) + poisson(4) + poisson(uniform(1, 2))"});
   EXPECT_EQ(count_of(model, Op::kDrawFixedPoisson), 2);
