@@ -1,0 +1,18 @@
+// Each sampler's points, one after another. This is the definition that the kernels must match.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "core/portable.h"
+#include "core/sampler.h"
+
+namespace mcpi {
+
+// Each call writes the next point's cells, one for each dimension.
+using PointStream = std::function<void(std::span<u32> cells)>;
+
+// The points of one replicate, from the index `first` on. The sampling must have passed `check(dimensions)`.
+PointStream point_stream(const Sampling& sampling, u32 dimensions, u64 replicate, u64 first);
+
+}  // namespace mcpi

@@ -1,0 +1,32 @@
+// A rank-1 lattice rule with a random shift (Cranley and Patterson, 1976), in integers modulo 2^32.
+#pragma once
+
+#include "core/portable.h"
+#include "core/samplers/philox.h"
+
+namespace mcpi::lattice {
+
+MCPI_PORTABLE u32 reverse_bits(u32 word) {
+#ifdef __CUDA_ARCH__
+  return __brev(word);
+#else
+  word = __builtin_bswap32(word);
+  word = (word & 0x0F0F0F0F) << 4 | (word >> 4 & 0x0F0F0F0F);
+  word = (word & 0x33333333) << 2 | (word >> 2 & 0x33333333);
+  return (word & 0x55555555) << 1 | (word >> 1 & 0x55555555);
+#endif
+}
+
+// One coordinate of a replicate. In bit-reversed order, every power-of-two prefix is itself a lattice.
+struct Axis {
+  u32 step;
+  u32 shift;
+
+  MCPI_PORTABLE u32 at(u32 point) const { return reverse_bits(point) * step + shift; }
+};
+
+MCPI_PORTABLE Axis shifted_axis(u64 seed, u64 replicate, u32 dimension, u32 step) {
+  return {step, philox::block(seed, dimension / 4, philox::kLatticeShiftLane, replicate).word[dimension % 4]};
+}
+
+}  // namespace mcpi::lattice
