@@ -1,0 +1,81 @@
+// What the engine needs from a device. It reaches hardware through nothing else.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/error.h"
+#include "core/sampler.h"
+#include "core/slice.h"
+
+namespace mcpi {
+
+using Seconds = std::chrono::duration<double>;
+
+enum class DeviceKind : std::uint8_t { kCpu, kGpu };
+
+struct Device {
+  DeviceKind kind = DeviceKind::kCpu;
+  std::string id;            // Short and unique in the server, for metrics: "cpu", "gpu0".
+  std::string name;          // For people.
+  std::string architecture;  // The instruction set: "AVX2", "sm_90".
+  int workers = 1;           // How many slices run side by side.
+  int slots = 1;             // How many it takes at once, waiting ones included.
+  Seconds slice_time{};      // How long a slice should last.
+};
+
+// What to sample.
+struct Problem {
+  Sampling sampling;
+};
+
+struct Tally {
+  std::vector<u64> hits;  // For each replicate of the slice.
+  Seconds time{};         // How long the slice held its worker.
+};
+
+// Called once, on any thread, and perhaps before the call that it was passed to returns. An error of kind
+// kUnavailable means that the device is lost; any other fails only the job.
+template <class T>
+using Callback = std::function<void(std::variant<T, Error>)>;
+
+// A problem, ready to run on one device.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  // Samples a second on one worker, roughly. It sizes the first slices; later ones are sized by measurement.
+  virtual double nominal_rate() const = 0;
+
+  // Starts a slice without blocking. The tally depends only on the problem and the slice. The caller keeps
+  // the kernel alive until `done`, and at most `Device::slots` slices in flight over all of a backend's
+  // kernels.
+  virtual void run(const Slice& slice, Callback<Tally> done) = 0;
+};
+
+// Calls to a backend and its kernels come one at a time, from any thread. Its destructor finishes or drops
+// the work in flight, and no callback runs after it.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  virtual const Device& device() const = 0;
+
+  // Does not block.
+  virtual void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) = 0;
+
+  // Bytes in use in the device's own memory, if it has any. Unlike the rest, it may be called at any time.
+  virtual u64 memory_used() const { return 0; }
+};
+
+struct Backends {
+  std::vector<std::unique_ptr<Backend>> list;
+  std::string why_no_gpu;  // For the error that a request for one gets.
+};
+
+}  // namespace mcpi

@@ -1,0 +1,73 @@
+// What a job reports. proto/mcpi/v1/estimator.proto describes the fields.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/backend.h"
+
+namespace mcpi {
+
+enum class StopReason : std::uint8_t { kNone, kSamples, kTolerance, kTime, kCap, kShutdown, kCancelled };
+
+struct Warning {
+  enum class Code : std::uint8_t { kCountRounded, kFewHits, kNoSpread, kFewReplicates, kUnusedOption };
+
+  Code code;
+  std::string result;  // Empty if it concerns the whole run.
+  std::string message;
+};
+
+struct Result {
+  std::string name;
+  double value = 0;
+  double standard_error = 0;
+  double lower = 0;
+  double upper = 0;
+  std::optional<double> replicate_variance;
+  std::optional<double> gain;
+
+  double half_width() const { return std::max(value - lower, upper - value); }
+};
+
+// The results for a prefix of the run's samples.
+struct Summary {
+  u64 samples = 0;
+  std::vector<Result> results;  // Empty while there are no samples.
+  std::optional<u64> hits;
+  u64 replicates = 0;  // Zero for a pseudo-random sampler.
+  std::vector<Warning> warnings;
+
+  double half_width() const {
+    double widest = 0;
+    for (const Result& result : results) widest = std::max(widest, result.half_width());
+    return widest;
+  }
+};
+
+struct Estimate {
+  Summary summary;
+  std::vector<Summary> history;
+  std::string state;
+
+  Sampler sampler = Sampler::kPhilox;
+  u64 seed = 0;
+  double confidence = 0;
+  bool anytime = false;
+  std::string device;
+  DeviceKind device_kind = DeviceKind::kCpu;
+
+  Seconds elapsed{};
+  double rate = 0;
+  double progress = 0;
+  Seconds remaining{};
+  std::optional<Seconds> forecast;
+
+  std::optional<bool> tolerance_met;
+  StopReason stop_reason = StopReason::kNone;
+};
+
+}  // namespace mcpi

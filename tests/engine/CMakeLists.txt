@@ -1,0 +1,2 @@
+mcpi_test(engine SOURCES coverage_test.cc device_queue_test.cc engine_test.cc job_test.cc layout_test.cc
+                         plan_test.cc state_test.cc LIBRARIES mcpi_test_support)
