@@ -1,0 +1,7 @@
+if(MCPI_HAS_CUDA)
+  add_library(mcpi_gpu STATIC count_hits.cu gpu_backend.cc stream_pool.cc sum_rows.cu)
+  target_link_libraries(mcpi_gpu PUBLIC CUDA::cudart_static)
+else()
+  add_library(mcpi_gpu STATIC no_cuda.cc)
+endif()
+target_link_libraries(mcpi_gpu PUBLIC mcpi_engine)

@@ -1,0 +1,10 @@
+// Stands in for the GPU backend in a CPU-only build.
+#include "gpu/gpu_backend.h"
+
+namespace mcpi::gpu {
+
+Backends make_backends() {
+  return {.why_no_gpu = "this build of mcpi is CPU-only, made without the CUDA toolkit"};
+}
+
+}  // namespace mcpi::gpu

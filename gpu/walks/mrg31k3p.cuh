@@ -1,0 +1,44 @@
+// MRG31k3p. Each thread jumps ahead to its own stretch of the stream.
+#pragma once
+
+#include <algorithm>
+
+#include "core/samplers/mrg31k3p.h"
+#include "gpu/walks/walk.cuh"
+
+namespace mcpi::gpu {
+
+class Mrg31k3pWalk {
+ public:
+  static constexpr int kStretchDrawsLog2 = 10;
+  static_assert(1 << kStretchDrawsLog2 == 2 * kThreadPoints);
+
+  struct Key {
+    mrg31k3p::Generator stream;
+    mrg31k3p::Jump stretches[52];  // Entry k jumps 2^k stretches, which reaches 2^61 samples.
+  };
+  using Cursor = mrg31k3p::Generator;
+  static constexpr double kRatePerMultiprocessor = 2e9;
+
+  static Key key(const Sampling& sampling) {
+    Key key{mrg31k3p::stream(sampling.seed)};
+    std::copy_n(mrg31k3p::jumps() + kStretchDrawsLog2, std::size(key.stretches), key.stretches);
+    return key;
+  }
+
+  __device__ Mrg31k3pWalk(const Key& key, u64 /*replicate*/) : key_(key) {}
+
+  __device__ Cursor start(u64 tile) const {
+    return mrg31k3p::skip(key_.stream, tile * kThreads + threadIdx.x, key_.stretches);
+  }
+
+  template <int kUnroll, class Visit>
+  __device__ __forceinline__ void visit_group(Cursor& cursor, u32 group, Visit visit) const {
+    visit_draws<(kUnroll < 8 ? kUnroll : 8)>(cursor, group, visit);  // A step is long enough already.
+  }
+
+ private:
+  const Key& key_;
+};
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,63 @@
+// Sobol points by Gray code: one xor for each coordinate.
+#pragma once
+
+#include "core/samplers/sobol.h"
+#include "gpu/walks/walk.cuh"
+
+namespace mcpi::gpu {
+
+class SobolWalk {
+ public:
+  struct Key {
+    u64 seed;
+    sobol::Axis plain[2];
+  };
+  using Cursor = uint2;
+  static constexpr double kRatePerMultiprocessor = 20e9;
+
+  static Key key(const Sampling& sampling) {
+    return {sampling.seed, {sobol::plain_axis(0), sobol::plain_axis(1)}};
+  }
+
+  // Two warps scramble the replicate's directions, one each, for the whole thread block.
+  __device__ SobolWalk(const Key& key, u64 replicate) {
+    __shared__ sobol::Axis axes[2];
+    if (threadIdx.x < 2 * sobol::kBits) {
+      const u32 dimension = threadIdx.x / sobol::kBits;
+      const u32 bit = threadIdx.x % sobol::kBits;
+      const sobol::Scramble scramble(key.seed, replicate, dimension);
+      axes[dimension].direction[bit] = scramble(key.plain[dimension].direction[bit]);
+      if (bit == 0) axes[dimension].origin = scramble.shift();
+    }
+    __syncthreads();
+    axes_ = axes;
+  }
+
+  __device__ Cursor start(u64 tile) const {
+    const u32 point = low_word(tile) * kTileSamples + threadIdx.x * kThreadPoints;
+    Cursor cursor{axes_[0].origin, axes_[1].origin};
+    for (u32 gray = point ^ (point >> 1); gray != 0; gray &= gray - 1) step(cursor, gray);
+    return cursor;
+  }
+
+  template <int kUnroll, class Visit>
+  __device__ __forceinline__ void visit_group(Cursor& cursor, u32 group, Visit visit) const {
+#pragma unroll kUnroll
+    for (u32 i = 0; i < kGroupPoints; ++i) {
+      visit(cursor.x, cursor.y, threadIdx.x * kThreadPoints + group * kGroupPoints + i);
+      step(cursor, i + 1 < kGroupPoints ? i + 1 : (group + 1) * kGroupPoints);
+    }
+  }
+
+ private:
+  // Moves along the direction of the lowest bit set in `index`.
+  __device__ __forceinline__ void step(Cursor& cursor, u32 index) const {
+    const int bit = __ffs(static_cast<int>(index)) - 1;
+    cursor.x ^= axes_[0].direction[bit];
+    cursor.y ^= axes_[1].direction[bit];
+  }
+
+  const sobol::Axis* axes_;
+};
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,33 @@
+// What the samplers' walks share. A thread block takes a tile, and a walk makes one thread's points in it:
+//
+//   Key                                   what the host passes to the kernel, made by Walk::key(sampling)
+//   Walk(key, replicate)                  called by the whole thread block together
+//   Cursor start(tile)
+//   visit_group<kUnroll>(cursor, group, visit)
+//                                         calls visit(x, y, offset) for each of the next kGroupPoints points,
+//                                         where offset is the point's index within the tile
+//   kRatePerMultiprocessor                samples a second, roughly, on an H100
+#pragma once
+
+#include "core/portable.h"
+#include "core/sampler.h"
+
+namespace mcpi::gpu {
+
+inline constexpr u32 kThreads = 256;
+inline constexpr u32 kThreadPoints = 512;  // One run of sfc32, and enough to hide any walk's start.
+inline constexpr u32 kGroupPoints = 32;  // Larger groups are in doubt more often, and outgrow the code cache.
+inline constexpr u32 kTileSamples = kThreads * kThreadPoints;
+
+// For walks in which each thread has a run of consecutive points from a generator.
+template <int kUnroll, class Generator, class Visit>
+__device__ __forceinline__ void visit_draws(Generator& generator, u32 group, Visit visit) {
+#pragma unroll kUnroll
+  for (u32 i = 0; i < kGroupPoints; ++i) {
+    const u32 x = generator.next();
+    const u32 y = generator.next();
+    visit(x, y, threadIdx.x * kThreadPoints + group * kGroupPoints + i);
+  }
+}
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,14 @@
+#include "tests/support/conformance.h"
+
+#include "engine/request.h"
+#include "gpu/gpu_backend.h"
+
+namespace mcpi::test {
+namespace {
+
+INSTANTIATE_TEST_SUITE_P(Gpu, Conformance,
+                         testing::Values(Subject{"Cuda", gpu::make_backends, kMaxSamples, 6'000'000'001}),
+                         subject_name);
+
+}  // namespace
+}  // namespace mcpi::test

@@ -1,0 +1,33 @@
+// The suite that every backend must pass.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <string>
+
+#include "engine/backend.h"
+
+namespace mcpi::test {
+
+struct Subject {
+  std::string name;
+  std::function<Backends()> open;  // With no backend in it, the tests are skipped for its `why_no_gpu`.
+  u64 longest_count;               // Longer golden counts are left to faster subjects.
+  u64 shared_count = 20'000'001;   // Enough for a job to take several turns.
+};
+
+class Conformance : public testing::TestWithParam<Subject> {
+ protected:
+  void SetUp() override;
+
+  // Through the first backend, one slice at a time.
+  std::vector<u64> run(const Sampling& sampling, const Slice& slice) const;
+  u64 run_in_slices(const Sampling& sampling, u64 begin, u64 end, u64 slice_size) const;
+
+  Backends backends;
+};
+
+inline std::string subject_name(const testing::TestParamInfo<Subject>& subject) { return subject.param.name; }
+
+}  // namespace mcpi::test

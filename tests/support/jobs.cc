@@ -1,0 +1,70 @@
+#include "tests/support/jobs.h"
+
+#include "cpu/count_hits.h"
+
+namespace mcpi::test {
+
+void Recorder::on_estimate(const Estimate& estimate) {
+  const std::lock_guard lock(mutex_);
+  EXPECT_FALSE(has_ended());
+  estimates_.push_back(estimate);
+  changed_.notify_all();
+}
+
+void Recorder::on_error(const Error& error) {
+  const std::lock_guard lock(mutex_);
+  EXPECT_FALSE(has_ended());
+  error_ = error;
+  changed_.notify_all();
+}
+
+Estimate Recorder::first() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return error_ || !estimates_.empty(); });
+  if (estimates_.empty() && error_) throw Error(*error_);
+  return estimates_.front();
+}
+
+Estimate Recorder::last() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return has_ended(); });
+  if (error_) throw Error(*error_);
+  return estimates_.back();
+}
+
+bool Recorder::ended() {
+  const std::lock_guard lock(mutex_);
+  return has_ended();
+}
+
+std::vector<Estimate> Recorder::estimates() {
+  const std::lock_guard lock(mutex_);
+  return estimates_;
+}
+
+bool Recorder::has_ended() const {
+  return error_ || (!estimates_.empty() && estimates_.back().stop_reason != StopReason::kNone);
+}
+
+std::shared_ptr<Recorder> submit(Engine& engine, const Request& request) {
+  auto recorder = std::make_shared<Recorder>();
+  engine.submit(request, recorder);
+  return recorder;
+}
+
+Backends only(std::unique_ptr<Backend> backend) {
+  Backends backends{.why_no_gpu = "the test has none"};
+  backends.list.push_back(std::move(backend));
+  return backends;
+}
+
+Estimate run_inline(const Request& request, u64 slice_size, u64 most_slices, const Caps& caps) {
+  Job job(make_plan(request, caps), request.state);
+  for (; most_slices > 0 && job.has_work(); --most_slices) {
+    const Job::Work work = job.take(slice_size);
+    job.deliver(work, {cpu::count_hits(job.problem().sampling, work.slice)});
+  }
+  return job.estimate({}, Seconds(1), job.stop_reason({}));
+}
+
+}  // namespace mcpi::test
