@@ -1,0 +1,70 @@
+#include "proto/endpoint.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdint>
+#include <fstream>
+#include <stdexcept>
+#include <system_error>
+
+namespace mcpi::proto {
+
+Address Address::parse(std::string_view host_and_port) {
+  const std::size_t colon = host_and_port.rfind(':');
+  const std::string_view digits = host_and_port.substr(colon + 1);
+  std::uint16_t port = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), port);
+  if (colon == std::string_view::npos || colon == 0 || error != std::errc() || end != digits.end()) {
+    throw std::invalid_argument(
+        fmt::format("{:?} is not an address; write HOST:PORT, such as {}", host_and_port, kDefaultAddress));
+  }
+  return {std::string(host_and_port.substr(0, colon)), port};
+}
+
+bool Address::is_loopback() const {
+  in_addr v4{};
+  if (inet_pton(AF_INET, host.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
+  return host == "localhost" || host == "[::1]";
+}
+
+std::string read_file(const std::string& path) {
+  constexpr std::size_t kLargest = 16 << 20;
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (char block[4096]; file && text.size() <= kLargest;) {
+    file.read(block, sizeof block);
+    text.append(block, file.gcount());
+  }
+  if (text.size() > kLargest) throw std::invalid_argument(fmt::format("{} is larger than 16 MiB", path));
+  if (!file.eof()) {
+    throw std::invalid_argument(
+        fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+  }
+  return text;
+}
+
+std::vector<std::string> read_tokens(const std::string& path) {
+  const std::string text = read_file(path);
+  std::vector<std::string> tokens;
+  int number = 0;
+  for (const absl::string_view line : absl::StrSplit(absl::StripPrefix(text, "\uFEFF"), '\n')) {
+    ++number;
+    const absl::string_view token = absl::StripAsciiWhitespace(line);
+    if (token.empty() || token.front() == '#') continue;
+    if (!std::ranges::all_of(token, absl::ascii_isgraph)) {
+      throw std::invalid_argument(
+          fmt::format("{}, line {}: a token is printable ASCII with no spaces", path, number));
+    }
+    tokens.emplace_back(token);
+  }
+  if (tokens.empty()) throw std::invalid_argument(fmt::format("{} holds no token", path));
+  return tokens;
+}
+
+}  // namespace mcpi::proto

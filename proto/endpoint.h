@@ -1,0 +1,31 @@
+// What both ends of a connection agree on: addresses, metadata and the files that hold credentials. Functions
+// throw std::invalid_argument, whose message names the cause.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mcpi::proto {
+
+inline constexpr const char* kDefaultAddress = "127.0.0.1:31415";
+inline constexpr const char* kBadFieldKey = "mcpi-bad-field";
+inline constexpr const char* kAuthorizationKey = "authorization";
+inline constexpr std::string_view kBearerPrefix = "Bearer ";
+
+struct Address {
+  std::string host;  // An IPv6 address keeps its brackets.
+  int port = 0;
+
+  static Address parse(std::string_view host_and_port);
+
+  bool is_loopback() const;
+  std::string text() const { return host + ":" + std::to_string(port); }
+};
+
+std::string read_file(const std::string& path);
+
+// One token a line. Blank lines, and those that start with #, are skipped. There must be at least one.
+std::vector<std::string> read_tokens(const std::string& path);
+
+}  // namespace mcpi::proto

@@ -1,0 +1,66 @@
+#include "server/daemon.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+
+#include "core/error.h"
+#include "server/flags.h"
+#include "server/log.h"
+
+namespace mcpi::server {
+namespace {
+
+// Threads inherit the mask, so this must come before any library starts one.
+sigset_t block_stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  return signals;
+}
+
+void serve_until(const sigset_t& signals, const Options& options, const Server::OpenBackends& open) {
+  std::atomic<bool> device_lost = false;
+  Server server(options, open, [&device_lost] {
+    device_lost = true;
+    kill(getpid(), SIGTERM);
+  });
+  int signal = 0;
+  sigwait(&signals, &signal);
+  log(LogLevel::kInfo, "draining");
+  server.shut_down();
+  log(LogLevel::kInfo, "stopped");
+  if (device_lost) std::_Exit(1);  // Releasing a lost device may never return.
+}
+
+int fail_to_start(const std::exception& error, int exit_code) {
+  log(LogLevel::kError, "cannot_start", {{"error", error.what()}});
+  return exit_code;
+}
+
+}  // namespace
+
+int run_daemon(int argc, char** argv, const Server::OpenBackends& open) {
+  const sigset_t signals = block_stop_signals();
+  const std::variant<Flags, int> parsed = parse_flags(argc, argv);
+  if (const int* exit_code = std::get_if<int>(&parsed)) return *exit_code;
+  const auto& flags = std::get<Flags>(parsed);
+  start_log(flags.log_format, flags.log_level);
+  try {
+    serve_until(signals, flags.options, open);
+    return 0;
+  } catch (const Error& error) {
+    return fail_to_start(error, error.kind() == Error::Kind::kBadInput ? 2 : 1);
+  } catch (const std::invalid_argument& error) {
+    return fail_to_start(error, 2);
+  } catch (const std::exception& error) {
+    return fail_to_start(error, 1);
+  }
+}
+
+}  // namespace mcpi::server

@@ -1,0 +1,34 @@
+// How a call ended, in the words of the metrics and the log.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace mcpi::server {
+
+enum class Method : std::uint8_t { kEstimate, kPoints, kDescribe };
+inline constexpr std::array<std::string_view, 3> kMethodNames = {"estimate", "points", "describe"};
+
+enum class Outcome : std::uint8_t {
+  kOk,
+  kHandedOver,
+  kCancelled,
+  kDeadlineExceeded,
+  kInvalid,
+  kNoDevice,
+  kFull,
+  kUnauthenticated,
+  kUnavailable,
+  kFailed,
+};
+inline constexpr std::array<std::string_view, 10> kOutcomeNames = {
+    "ok",        "handed_over", "cancelled",       "deadline_exceeded", "invalid",
+    "no_device", "full",        "unauthenticated", "unavailable",       "failed"};
+
+constexpr std::string_view name(Method method) { return kMethodNames.at(static_cast<std::size_t>(method)); }
+constexpr std::string_view name(Outcome outcome) {
+  return kOutcomeNames.at(static_cast<std::size_t>(outcome));
+}
+
+}  // namespace mcpi::server

@@ -1,0 +1,157 @@
+#include "server/server.h"
+
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+#include <prometheus/exposer.h>
+
+#include <mutex>
+
+#include "cpu/cpu_backend.h"
+#include "engine/version.h"
+#include "gpu/gpu_backend.h"
+#include "proto/endpoint.h"
+#include "server/service.h"
+
+namespace mcpi::server {
+namespace {
+
+constexpr std::chrono::seconds kLastWrites{1};
+
+void set_connection_options(grpc::ServerBuilder& builder) {
+  // Otherwise a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Pings find a client that vanished without closing its connection, and clients may ping likewise.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+}
+
+void log_devices(const Backends& backends) {
+  for (const auto& backend : backends.list) {
+    log(LogLevel::kInfo, "device", {{"id", backend->device().id}, {"name", backend->device().name}});
+  }
+  if (!backends.why_no_gpu.empty()) log(LogLevel::kInfo, "no_gpu", {{"reason", backends.why_no_gpu}});
+}
+
+}  // namespace
+
+Backends open_backends(const Options& options) {
+  Backends backends = options.devices == Devices::kCpu
+                          ? Backends{.why_no_gpu = "it was started with --device cpu"}
+                          : gpu::make_backends();
+  if (options.devices != Devices::kGpu) {
+    backends.list.push_back(cpu::make_backend(options.threads));
+  } else if (backends.list.empty()) {
+    fail(Error::Kind::kNoDevice, "there is no GPU to run on: {}", backends.why_no_gpu);
+  }
+  return backends;
+}
+
+struct Server::Parts {
+  Parts(const Options& options, const OpenBackends& open, std::function<void()> on_lost)
+      : drain_time(options.drain_time),
+        on_device_lost(std::move(on_lost)),
+        access(options),
+        engine(open ? open(options) : open_backends(options), engine_options(options)),
+        service(engine, access, *metrics) {
+    log_devices(engine.backends());
+    metrics->watch(engine);
+    if (!options.metrics.empty()) expose_metrics(proto::Address::parse(options.metrics));
+    serve(options.listen);
+    log(LogLevel::kInfo, "ready",
+        {{"address", address}, {"metrics", metrics_address}, {"version", std::string(kRelease)}});
+  }
+
+  void shut_down() {
+    set_unhealthy();
+    engine.drain(drain_time);
+    grpc_server->Shutdown(std::chrono::system_clock::now() + kLastWrites);
+  }
+
+  EngineOptions engine_options(const Options& options) {
+    return {.max_jobs = options.max_jobs,
+            .caps = {std::min(options.max_samples.value_or(kMaxSamples), kMaxSamples), options.max_time},
+            .slice_timeout = options.slice_timeout,
+            .on_slice = std::bind_front(&Metrics::count_slice, metrics),
+            .on_device_lost = [this](const Error& error) {
+              log(LogLevel::kError, "device_lost", {{"error", error.what()}});
+              set_unhealthy();
+              if (on_device_lost) on_device_lost();
+            }};
+  }
+
+  void expose_metrics(proto::Address at) {
+    try {
+      exposer = std::make_unique<prometheus::Exposer>(
+          at.host == "localhost" ? fmt::format("127.0.0.1:{}", at.port) : at.text());
+    } catch (const std::exception&) {  // Its message does not say what failed.
+      fail(Error::Kind::kFailed, "cannot serve metrics on {}: {}", at.text(), kCannotBind);
+    }
+    exposer->RegisterCollectable(metrics);
+    at.port = exposer->GetListeningPorts().at(0);
+    metrics_address = at.text();
+  }
+
+  void serve(const std::string& listen) {
+    static std::once_flag once;
+    std::call_once(once, [] {
+      grpc::EnableDefaultHealthCheckService(true);
+      grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+    });
+    grpc::ServerBuilder builder;
+    set_connection_options(builder);
+    builder.RegisterService(&service);
+    proto::Address at;
+    if (!listen.empty()) {
+      at = proto::Address::parse(listen);
+      builder.AddListeningPort(listen, access.credentials(), &at.port);
+    }
+    grpc_server = builder.BuildAndStart();
+    if (!grpc_server) fail(Error::Kind::kFailed, "cannot listen on {}: {}", listen, kCannotBind);
+    if (!listen.empty()) address = at.text();
+
+    const std::lock_guard lock(health_mutex);
+    health = grpc_server->GetHealthCheckService();
+    health->SetServingStatus(v1::EstimatorService::service_full_name(), true);
+  }
+
+  void set_unhealthy() {
+    const std::lock_guard lock(health_mutex);
+    if (health != nullptr) std::exchange(health, nullptr)->Shutdown();
+  }
+
+  static constexpr std::string_view kCannotBind = "the port is taken, or the address is not this machine's";
+
+  std::string address;
+  std::string metrics_address;
+  Seconds drain_time;
+  std::function<void()> on_device_lost;
+  std::mutex health_mutex;
+  grpc::HealthCheckServiceInterface* health = nullptr;  // While it reports serving.
+
+  // Each of these uses the ones above it.
+  Access access;
+  std::shared_ptr<Metrics> metrics = std::make_shared<Metrics>();
+  Engine engine;
+  Service service;
+  std::unique_ptr<prometheus::Exposer> exposer;
+  std::unique_ptr<grpc::Server> grpc_server;
+};
+
+Server::Server(const Options& options, const OpenBackends& open, std::function<void()> on_device_lost)
+    : parts_(std::make_unique<Parts>(options, open, std::move(on_device_lost))) {}
+
+Server::~Server() { shut_down(); }
+
+void Server::shut_down() { parts_->shut_down(); }
+const std::string& Server::address() const { return parts_->address; }
+const std::string& Server::metrics_address() const { return parts_->metrics_address; }
+
+std::shared_ptr<grpc::Channel> Server::in_process_channel() const {
+  return parts_->grpc_server->InProcessChannel({});
+}
+
+}  // namespace mcpi::server

@@ -1,0 +1,185 @@
+#include "server/translate.h"
+
+#include "engine/version.h"
+
+namespace mcpi::server {
+namespace {
+
+void refuse_unknown_fields(const google::protobuf::Message& message) {
+  const google::protobuf::UnknownFieldSet& unknown = message.GetReflection()->GetUnknownFields(message);
+  if (!unknown.empty()) {
+    refuse("the request has a field, number {}, that mcpi {} does not know; the server may need an upgrade",
+           unknown.field(0).number(), kRelease);
+  }
+}
+
+template <class T>
+std::optional<T> if_set(bool set, T value) {
+  return set ? std::optional(value) : std::nullopt;
+}
+
+Sampler sampler_or_default(const std::string& name) {
+  return name.empty() ? Sampler::kPhilox : sampler_named(name);
+}
+
+std::optional<DeviceKind> device_kind(v1::DeviceKind kind) {
+  switch (kind) {
+    case v1::DEVICE_KIND_UNSPECIFIED: return std::nullopt;
+    case v1::DEVICE_KIND_CPU: return DeviceKind::kCpu;
+    case v1::DEVICE_KIND_GPU: return DeviceKind::kGpu;
+    default: refuse("{} is not a kind of device", static_cast<int>(kind));
+  }
+}
+
+v1::DeviceKind to_proto(DeviceKind kind) {
+  return kind == DeviceKind::kGpu ? v1::DEVICE_KIND_GPU : v1::DEVICE_KIND_CPU;
+}
+
+v1::StopReason to_proto(StopReason reason) {
+  switch (reason) {
+    case StopReason::kNone: return v1::STOP_REASON_UNSPECIFIED;
+    case StopReason::kSamples: return v1::STOP_REASON_SAMPLES;
+    case StopReason::kTolerance: return v1::STOP_REASON_TOLERANCE;
+    case StopReason::kTime: return v1::STOP_REASON_TIME;
+    case StopReason::kCap: return v1::STOP_REASON_SERVER_CAP;
+    case StopReason::kShutdown: return v1::STOP_REASON_SHUTDOWN;
+    case StopReason::kCancelled: return v1::STOP_REASON_CANCELLED;
+  }
+  __builtin_unreachable();
+}
+
+v1::WarningCode to_proto(Warning::Code code) {
+  switch (code) {
+    case Warning::Code::kCountRounded: return v1::WARNING_CODE_COUNT_ROUNDED;
+    case Warning::Code::kFewHits: return v1::WARNING_CODE_FEW_HITS;
+    case Warning::Code::kNoSpread: return v1::WARNING_CODE_NO_SPREAD;
+    case Warning::Code::kFewReplicates: return v1::WARNING_CODE_FEW_REPLICATES;
+    case Warning::Code::kUnusedOption: return v1::WARNING_CODE_UNUSED_OPTION;
+  }
+  __builtin_unreachable();
+}
+
+void add_results(const Summary& summary, google::protobuf::RepeatedPtrField<v1::Result>& messages) {
+  for (const Result& result : summary.results) {
+    v1::Result& message = *messages.Add();
+    message.set_name(result.name);
+    message.set_value(result.value);
+    message.set_standard_error(result.standard_error);
+    message.set_lower(result.lower);
+    message.set_upper(result.upper);
+    if (result.replicate_variance) message.set_replicate_variance(*result.replicate_variance);
+    if (result.gain) message.set_gain(*result.gain);
+  }
+}
+
+void add_summary(const Summary& summary, v1::EstimateResponse& message) {
+  add_results(summary, *message.mutable_results());
+  message.set_samples(summary.samples);
+  if (summary.hits) message.set_hits(*summary.hits);
+  if (summary.replicates != 0) {
+    message.set_replicates(summary.replicates);
+    message.set_points(summary.samples / summary.replicates);
+  }
+  for (const Warning& warning : summary.warnings) {
+    v1::Warning& added = *message.add_warnings();
+    added.set_code(to_proto(warning.code));
+    added.set_result(warning.result);
+    added.set_message(warning.message);
+  }
+}
+
+}  // namespace
+
+Request from_proto(const v1::EstimateRequest& message) {
+  refuse_unknown_fields(message);
+  Request request{
+      .sampler = sampler_or_default(message.sampler()),
+      .seed = if_set(message.has_seed(), message.seed()),
+      .replicates = if_set(message.has_replicates(), message.replicates()),
+      .generating_vector = {message.generating_vector().begin(), message.generating_vector().end()},
+      .samples = if_set(message.has_samples(), message.samples()),
+      .tolerance = if_set(message.has_tolerance(), message.tolerance()),
+      .time = if_set(message.has_time_limit_seconds(), Seconds(message.time_limit_seconds())),
+      .anytime = message.anytime(),
+      .history = message.history(),
+      .forecast_tolerance = if_set(message.has_forecast_tolerance(), message.forecast_tolerance()),
+      .device = device_kind(message.device()),
+      .state = message.state()};
+  if (message.has_confidence()) request.confidence = message.confidence();
+  return request;
+}
+
+PointsRequest from_proto(const v1::PointsRequest& message) {
+  refuse_unknown_fields(message);
+  PointsRequest request{
+      .sampler = sampler_or_default(message.sampler()),
+      .seed = if_set(message.has_seed(), message.seed()),
+      .generating_vector = {message.generating_vector().begin(), message.generating_vector().end()},
+      .replicate = message.replicate()};
+  if (message.has_samples()) request.samples = message.samples();
+  if (message.has_dimensions()) request.dimensions = message.dimensions();
+  return request;
+}
+
+v1::EstimateResponse to_proto(const Estimate& estimate) {
+  v1::EstimateResponse message;
+  add_summary(estimate.summary, message);
+  message.set_seed(estimate.seed);
+  message.set_device(estimate.device);
+  message.set_elapsed_seconds(estimate.elapsed.count());
+  message.set_stop_reason(to_proto(estimate.stop_reason));
+  message.set_sampler(std::string(info(estimate.sampler).name));
+  message.set_device_kind(to_proto(estimate.device_kind));
+  message.set_confidence(estimate.confidence);
+  message.set_anytime(estimate.anytime);
+  if (estimate.tolerance_met) message.set_tolerance_met(*estimate.tolerance_met);
+  message.set_samples_per_second(estimate.rate);
+  message.set_progress(estimate.progress);
+  message.set_remaining_seconds(estimate.remaining.count());
+  if (estimate.forecast) message.set_forecast_seconds(estimate.forecast->count());
+  for (const Summary& summary : estimate.history) {
+    v1::Milestone& milestone = *message.add_history();
+    milestone.set_samples(summary.samples);
+    add_results(summary, *milestone.mutable_results());
+  }
+  message.set_state(estimate.state);
+  return message;
+}
+
+v1::PointsResponse to_proto(const PointBatch& batch) {
+  v1::PointsResponse message;
+  message.set_seed(batch.seed);
+  message.set_dimensions(batch.dimensions);
+  message.mutable_cells()->Add(batch.cells.begin(), batch.cells.end());
+  message.mutable_hits()->Add(batch.hits.begin(), batch.hits.end());
+  return message;
+}
+
+v1::DescribeResponse describe(const Engine& engine) {
+  v1::DescribeResponse message;
+  message.set_version(std::string(kRelease));
+  for (const auto& backend : engine.backends().list) {
+    v1::Device& device = *message.add_devices();
+    device.set_id(backend->device().id);
+    device.set_kind(to_proto(backend->device().kind));
+    device.set_name(backend->device().name);
+    device.set_architecture(backend->device().architecture);
+  }
+  message.set_gpu_note(engine.backends().why_no_gpu);
+  for (const SamplerInfo& entry : kSamplers) {
+    v1::Sampler& sampler = *message.add_samplers();
+    sampler.set_name(std::string(entry.name));
+    sampler.set_summary(std::string(entry.summary));
+    sampler.set_quasi_random(entry.quasi_random());
+    sampler.set_max_dimensions(entry.max_dimensions);
+    if (entry.quasi_random()) sampler.set_max_points(entry.max_points);
+  }
+  const EngineOptions& options = engine.options();
+  message.set_active_jobs(engine.active_jobs());
+  message.set_max_jobs(options.max_jobs);
+  message.set_max_samples(options.caps.samples);
+  if (options.caps.time) message.set_max_seconds(options.caps.time->count());
+  return message;
+}
+
+}  // namespace mcpi::server

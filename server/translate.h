@@ -1,0 +1,18 @@
+// Between the API's messages and the engine's types.
+#pragma once
+
+#include "engine/engine.h"
+#include "engine/points.h"
+#include "mcpi/v1/estimator.pb.h"
+
+namespace mcpi::server {
+
+// These refuse a field or value that this release does not know, rather than answer another question.
+Request from_proto(const v1::EstimateRequest& message);
+PointsRequest from_proto(const v1::PointsRequest& message);
+
+v1::EstimateResponse to_proto(const Estimate& estimate);
+v1::PointsResponse to_proto(const PointBatch& batch);
+v1::DescribeResponse describe(const Engine& engine);
+
+}  // namespace mcpi::server
