@@ -1,0 +1,15 @@
+add_library(mcpi_client SHARED client.cc connection.cc embedded.cc resumable_job.cc)
+set_target_properties(mcpi_client PROPERTIES OUTPUT_NAME mcpi-client SOVERSION ${PROJECT_VERSION_MAJOR})
+target_compile_features(mcpi_client PUBLIC cxx_std_20)
+target_link_libraries(mcpi_client PUBLIC mcpi_proto PRIVATE mcpi_service fmt::fmt)
+
+add_library(
+  mcpi_cli STATIC
+  cli/checkpoint.cc cli/compare.cc cli/estimate.cc cli/info.cc cli/numbers.cc cli/output_file.cc cli/points.cc
+  cli/report.cc cli/terminal.cc plot/axis.cc plot/chart.cc plot/plots.cc)
+target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings)
+
+add_executable(mcpi-client cli/command_line.cc cli/main.cc)
+target_compile_definitions(mcpi-client PRIVATE MCPI_VERSION="${PROJECT_VERSION}")
+target_compile_options(mcpi-client PRIVATE -O1) # CLI11 is slow to compile, and runs once.
+target_link_libraries(mcpi-client PRIVATE mcpi_cli CLI11::CLI11)

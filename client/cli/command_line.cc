@@ -1,0 +1,170 @@
+#include "client/cli/command_line.h"
+
+#include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
+
+#include <limits>
+
+#include "proto/endpoint.h"
+#include "proto/flags.h"
+
+namespace mcpi::cli {
+namespace {
+
+using proto::add_choice;
+using proto::add_flag;
+using proto::parse_count;
+using Text = const std::string&;
+
+double parse_number(Text text) {
+  double number = 0;
+  if (!absl::SimpleAtod(text, &number))
+    throw std::invalid_argument(fmt::format("{:?} is not a number", text));
+  return number;
+}
+
+std::uint32_t parse_word(Text text) {
+  return proto::parse_count_in<std::uint32_t>(text, 0, std::numeric_limits<std::uint32_t>::max());
+}
+
+void add_connection_flags(CLI::App& command, client::Options& options) {
+  CLI::App& app = *command.add_option_group("Where it runs");
+  add_flag(app, "--server", "HOST:PORT", "The server [one on this host's default port, else embedded]",
+           [&](Text text) { options.server = proto::Address::parse(text).text(); });
+  app.add_flag("--tls", options.tls, "Use TLS, with the system's authorities");
+  add_flag(app, "--tls-ca", "FILE", "Use TLS, with this PEM authority",
+           [&](Text text) { options.tls_ca = text; });
+  add_flag(app, "--client-cert", "FILE", "Present this PEM certificate",
+           [&](Text text) { options.client_cert = text; });
+  add_flag(app, "--client-key", "FILE", "The certificate's PEM key",
+           [&](Text text) { options.client_key = text; });
+  add_flag(app, "--token-file", "FILE", "Send the first token in this file",
+           [&](Text text) { options.token = proto::read_tokens(text).front(); });
+  add_flag(app, "--retry-time", "TIME", "How long to reconnect for, if a job loses its server [60s]",
+           [&](Text text) { options.retry_time = proto::parse_time(text, /*zero_allowed=*/true); });
+  proto::add_variables(app);
+
+  CLI::Option* local = app.add_flag("--local", options.local, "Run embedded, whatever server is named");
+  add_flag(app, "--threads", "N", "With --local: CPU threads [one for each processor]", [&](Text text) {
+    options.threads = proto::parse_count_in(text, 1, 4096);
+  })->needs(local);
+}
+
+// Both kinds of request have these fields.
+template <class Request>
+void add_stream_flags(CLI::App& app, Request& request, Text samples_help) {
+  add_flag(app, "--samples", "N", samples_help, [&](Text text) { request.set_samples(parse_count(text)); });
+  add_flag(app, "--seed", "N", "Fixes the points [a fresh one, which is reported]",
+           [&](Text text) { request.set_seed(parse_count(text)); });
+  add_flag(app, "--generating-vector", "N,N,...", "Your own odd numbers for the lattice sampler",
+           [&](Text text) {
+             for (const absl::string_view entry : absl::StrSplit(text, ',')) {
+               request.add_generating_vector(parse_word(std::string(absl::StripAsciiWhitespace(entry))));
+             }
+           });
+}
+
+template <class Request>
+void add_sampler_flag(CLI::App& app, Request& request) {
+  add_flag(app, "--sampler", "NAME", "philox, sfc32, mrg31k3p, sobol or lattice [philox]",
+           [&](Text text) { request.set_sampler(text); });
+}
+
+void add_plot_flag(CLI::App& app, CommandLine& line, Text help) {
+  add_flag(app, "--plot", "FILE.svg", help, [&](Text text) {
+    if (!absl::EndsWithIgnoreCase(text, ".svg")) {
+      throw std::invalid_argument(fmt::format("plots are SVG, and {:?} does not end in .svg", text));
+    }
+    line.plot = text;
+  });
+}
+
+// What `estimate` and `compare` share.
+void add_job_flags(CLI::App& app, v1::EstimateRequest& request) {
+  add_flag(app, "--time", "TIME", "Stop after this long, such as 500ms, 10s or 2h",
+           [&](Text text) { request.set_time_limit_seconds(proto::parse_time(text).count()); });
+  add_flag(app, "--confidence", "P", "The chance that the interval covers the truth [0.95]",
+           [&](Text text) { request.set_confidence(parse_number(text)); });
+  add_flag(app, "--replicates", "N", "Independent replicates of a quasi-random sampler [16]",
+           [&](Text text) { request.set_replicates(parse_word(text)); });
+}
+
+std::vector<std::pair<std::string, DeviceChoice>> device_choices() {
+  return {{"auto", DeviceChoice::kAuto}, {"cpu", DeviceChoice::kCpu}, {"gpu", DeviceChoice::kGpu}};
+}
+
+void add_estimate_flags(CLI::App& app, CommandLine& line) {
+  v1::EstimateRequest& request = line.estimate;
+  add_sampler_flag(app, request);
+  add_stream_flags(app, request,
+                   "Stop after this many, such as 1e9 or 2^30 [1e9, if there is no other rule]");
+  add_flag(app, "--tolerance", "X", "Stop when the interval's half-width is this small",
+           [&](Text text) { request.set_tolerance(parse_number(text)); });
+  add_job_flags(app, request);
+  app.add_flag_callback(
+      "--anytime", [&] { request.set_anytime(true); }, "Bounds that hold at every update at once");
+  add_choice(app, "--device", "What to run on [auto: the GPUs, if there are any]", device_choices(),
+             line.device);
+  add_flag(app, "--checkpoint", "FILE", "Save progress here, and continue from it if it exists",
+           [&](Text text) { line.checkpoint = text; });
+  add_plot_flag(app, line, "Draw the estimate and its interval as the samples grow");
+}
+
+void add_compare_flags(CLI::App& app, CommandLine& line) {
+  v1::EstimateRequest& request = line.estimate;
+  add_stream_flags(app, request, "Samples for each sampler [2^30, unless --time is given]");
+  add_flag(app, "--tolerance", "X", "Forecast the time that each needs for this half-width [1e-6]",
+           [&](Text text) { request.set_forecast_tolerance(parse_number(text)); });
+  add_job_flags(app, request);
+  auto choices = device_choices();
+  choices.emplace_back("all", DeviceChoice::kAll);
+  add_choice(app, "--device", "What to run on; all sets the CPU beside the GPUs [auto]", choices,
+             line.device);
+  add_plot_flag(app, line, "Draw each sampler's error against its samples");
+}
+
+void add_points_flags(CLI::App& app, CommandLine& line) {
+  v1::PointsRequest& request = line.points;
+  add_sampler_flag(app, request);
+  add_stream_flags(app, request, "How many points [1024]");
+  add_flag(app, "--dimensions", "N", "Coordinates in each point [2]",
+           [&](Text text) { request.set_dimensions(parse_word(text)); });
+  add_flag(app, "--replicate", "N", "Which replicate of a quasi-random sampler, from 0 [0]",
+           [&](Text text) { request.set_replicate(parse_count(text)); });
+  add_plot_flag(app, line, "Draw the first two coordinates");
+}
+
+}  // namespace
+
+std::variant<CommandLine, int> parse_command_line(int argc, char** argv) {
+  CommandLine line;
+  CLI::App app("Monte Carlo estimates with error bounds, from a server or embedded.", "mcpi-client");
+  app.set_version_flag("--version", "mcpi-client " MCPI_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(40);
+
+  const auto add_command = [&](Command command, Text name, Text help,
+                               void (*add_flags)(CLI::App&, CommandLine&)) {
+    CLI::App& subcommand = *app.add_subcommand(name, help);
+    if (add_flags != nullptr) add_flags(subcommand, line);
+    if (command != Command::kHealth)
+      subcommand.add_flag("--json", line.json, "Print the replies as JSON lines");
+    add_connection_flags(subcommand, line.connection);
+    subcommand.callback([&line, command] { line.command = command; });
+  };
+  add_command(Command::kEstimate, "estimate", "Estimate pi", add_estimate_flags);
+  add_command(Command::kCompare, "compare", "Run every sampler side by side", add_compare_flags);
+  add_command(Command::kPoints, "points", "Print a sampler's points as CSV", add_points_flags);
+  add_command(Command::kInfo, "info", "Describe the server and its devices", nullptr);
+  add_command(Command::kHealth, "health", "Exit with 0 if the server is taking jobs", nullptr);
+
+  if (const std::optional<int> exit_code = proto::parse_command_line(app, argc, argv)) return *exit_code;
+  if (app.get_subcommands().empty()) {
+    fmt::print(stderr, "{}", app.help());
+    return 2;
+  }
+  return line;
+}
+
+}  // namespace mcpi::cli

@@ -1,0 +1,79 @@
+#include <grpc/support/log.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include "client/cli/commands.h"
+#include "client/cli/terminal.h"
+
+namespace mcpi::cli {
+namespace {
+
+// The first SIGINT or SIGTERM asks for a stop, and a second does not wait. Threads inherit the signal mask,
+// so this must come before any library starts one.
+std::stop_token stop_on_signal() {
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+
+  const std::stop_source source;
+  std::thread([signals, source] {
+    int signal = 0;
+    sigwait(&signals, &signal);
+    source.request_stop();
+    sigwait(&signals, &signal);
+    std::_Exit(kExitInterrupted);
+  }).detach();
+  return source.get_token();
+}
+
+int run_command(CommandLine line, const std::stop_token& stop) {
+  line.connection.on_notice = tell;
+  line.connection.cpu_only = line.device == DeviceChoice::kCpu || line.command == Command::kPoints;
+  switch (line.command) {
+    case Command::kEstimate: return run_estimate(line, stop);
+    case Command::kCompare: return run_compare(line, stop);
+    case Command::kPoints: return run_points(line, stop);
+    case Command::kInfo: return run_info(line);
+    case Command::kHealth: return run_health(line);
+  }
+  __builtin_unreachable();
+}
+
+int exit_code(client::Error::Kind kind) {
+  switch (kind) {
+    case client::Error::Kind::kBadInput:
+    case client::Error::Kind::kBadState: return kExitBadInput;
+    case client::Error::Kind::kInterrupted: return kExitInterrupted;
+    default: return kExitFailed;
+  }
+}
+
+int run(int argc, char** argv) {
+  const std::stop_token stop = stop_on_signal();
+  gpr_set_log_function([](gpr_log_func_args*) {});  // What matters in them reaches us as a status.
+  try {
+    const std::variant<CommandLine, int> parsed = parse_command_line(argc, argv);
+    return parsed.index() == 0 ? run_command(std::get<CommandLine>(parsed), stop) : std::get<int>(parsed);
+  } catch (const ClosedPipe&) {
+    return kExitDone;
+  } catch (const client::Error& error) {
+    tell(error.what());
+    return exit_code(error.kind());
+  } catch (const std::invalid_argument& error) {
+    tell(error.what());
+    return kExitBadInput;
+  } catch (const std::exception& error) {
+    tell(error.what());
+    return kExitFailed;
+  }
+}
+
+}  // namespace
+}  // namespace mcpi::cli
+
+int main(int argc, char** argv) { return mcpi::cli::run(argc, argv); }

@@ -1,0 +1,41 @@
+#include "client/client.h"
+
+#include "client/connection.h"
+#include "client/resumable_job.h"
+#include "mcpi/v1/estimator.grpc.pb.h"
+
+namespace mcpi::client {
+
+Client::Client(Options options) : connection_(std::make_unique<Connection>(std::move(options))) {}
+Client::Client(Client&& other) noexcept = default;
+Client& Client::operator=(Client&& other) noexcept = default;
+Client::~Client() = default;
+
+v1::EstimateResponse Client::estimate(const v1::EstimateRequest& request,
+                                      const std::function<void(const v1::EstimateResponse&)>& on_update,
+                                      const std::stop_token& stop) const {
+  return ResumableJob(*connection_, request, on_update, stop).run();
+}
+
+void Client::points(const v1::PointsRequest& request,
+                    const std::function<void(const v1::PointsResponse&)>& on_batch,
+                    const std::stop_token& stop) const {
+  const auto call = connection_->new_call();
+  const auto stub = v1::EstimatorService::NewStub(connection_->channel());
+  connection_->read_all(*call, *stub->Points(call.get(), request), stop, std::cref(on_batch));
+}
+
+v1::DescribeResponse Client::describe() const {
+  const auto call = connection_->new_call();
+  call->set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(10));
+  v1::DescribeResponse response;
+  const auto stub = v1::EstimatorService::NewStub(connection_->channel());
+  connection_->check(stub->Describe(call.get(), {}, &response), *call);
+  return response;
+}
+
+bool Client::serving() const { return connection_->serving(); }
+
+const std::string& Client::address() const { return connection_->options().server; }
+
+}  // namespace mcpi::client

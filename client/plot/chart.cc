@@ -1,0 +1,116 @@
+#include "client/plot/chart.h"
+
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace mcpi::plot {
+namespace {
+
+constexpr int kLeftMargin = 112;
+constexpr int kTopMargin = 48;
+constexpr int kBottomMargin = 60;
+constexpr int kLegendWidth = 210;
+
+std::string escaped(std::string_view text) {
+  return absl::StrReplaceAll(std::string(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
+}
+
+std::string stroked(std::string_view path, const Pen& pen) {
+  return fmt::format(
+      R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"{}/>)"
+      "\n",
+      path, pen.colour, pen.width, pen.dashed ? R"( stroke-dasharray="5 5")" : "");
+}
+
+std::string filled(std::string_view path, std::string_view colour) {
+  return fmt::format("<path d=\"{}Z\" fill=\"{}\" fill-opacity=\"0.2\"/>\n", path, colour);
+}
+
+std::string text_at(double x, double y, std::string_view anchor, std::string_view markup) {
+  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\">{}</text>\n", x, y, anchor, markup);
+}
+
+}  // namespace
+
+// Renderers misdraw coordinates that are far outside the picture.
+double Chart::across(double x) const { return std::clamp(x_.share(x), -50.0, 50.0) * width_; }
+double Chart::down(double y) const { return (1 - std::clamp(y_.share(y), -50.0, 50.0)) * height_; }
+
+std::string Chart::place(const Point& point) const {
+  return fmt::format("{:.1f} {:.1f}", across(point.x), down(point.y));
+}
+
+void Chart::line(std::span<const Point> points, const Pen& pen, std::string_view label) {
+  std::string path;
+  for (const Point& point : points) path += (path.empty() ? "M" : "L") + place(point);
+  marks_ += stroked(path, pen);
+  add_to_legend(stroked("M0 0h26", pen), label);
+}
+
+// A dot is a line of no length, with round ends.
+void Chart::dots(std::span<const Point> points, const Pen& pen, std::string_view label) {
+  std::string path;
+  for (const Point& point : points) path += fmt::format("M{}h0", place(point));
+  marks_ += stroked(path, pen);
+  add_to_legend(stroked("M13 0h0", {pen.colour, 8}), label);
+}
+
+void Chart::band(std::span<const Point> lower, std::span<const Point> upper, std::string_view colour,
+                 std::string_view label) {
+  std::string path;
+  for (const Point& point : lower) path += (path.empty() ? "M" : "L") + place(point);
+  for (std::size_t i = upper.size(); i > 0; --i) path += "L" + place(upper[i - 1]);
+  marks_ += filled(path, colour);
+  add_to_legend(filled("M0 -7h26v14h-26", colour), label);
+}
+
+void Chart::add_to_legend(std::string_view swatch, std::string_view label) {
+  if (label.empty()) return;
+  legend_ += fmt::format("<g transform=\"translate({} {})\">{}{}</g>\n", width_ + 20,
+                         12 + 24 * legend_lines_++, swatch, text_at(34, 4.5, "start", escaped(label)));
+}
+
+std::string Chart::frame() const {
+  std::string grid;
+  std::string labels;
+  for (const Tick& tick : x_.ticks()) {
+    grid += fmt::format("M{:.1f} 0v{}", across(tick.at), height_);
+    labels += text_at(across(tick.at), height_ + 22, "middle", tick.label);
+  }
+  for (const Tick& tick : y_.ticks()) {
+    grid += fmt::format("M0 {:.1f}h{}", down(tick.at), width_);
+    labels += text_at(-8, down(tick.at) + 4.5, "end", tick.label);
+  }
+  return stroked(grid, {"#e4e4e4", 1}) +
+         stroked(fmt::format("M0 0H{}V{}H0Z", width_, height_), {"#555555", 1}) + labels +
+         text_at(width_ / 2.0, height_ + 46, "middle", escaped(x_.title)) +
+         fmt::format("<g transform=\"rotate(-90)\">{}</g>\n",
+                     text_at(-height_ / 2.0, 20 - kLeftMargin, "middle", escaped(y_.title))) +
+         fmt::format("<g font-size=\"16\" font-weight=\"bold\">{}</g>\n",
+                     text_at(0, -18, "start", escaped(title_)));
+}
+
+std::string Chart::svg() const {
+  return fmt::format(
+      R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"
+     font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#222222">
+<title>{title}</title>
+<rect width="100%" height="100%" fill="#ffffff"/>
+<g transform="translate({left} {top})">
+{frame}<clipPath id="inside"><rect width="{inner_width}" height="{inner_height}"/></clipPath>
+<g clip-path="url(#inside)">
+{marks}</g>
+{legend}</g>
+</svg>
+)svg",
+      fmt::arg("width", kLeftMargin + width_ + kLegendWidth),
+      fmt::arg("height", kTopMargin + height_ + kBottomMargin), fmt::arg("title", escaped(title_)),
+      fmt::arg("left", kLeftMargin), fmt::arg("top", kTopMargin), fmt::arg("frame", frame()),
+      fmt::arg("inner_width", width_), fmt::arg("inner_height", height_), fmt::arg("marks", marks_),
+      fmt::arg("legend", legend_));
+}
+
+}  // namespace mcpi::plot

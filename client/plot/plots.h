@@ -1,0 +1,31 @@
+// What --plot draws, as SVG.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "client/plot/chart.h"
+#include "mcpi/v1/estimator.pb.h"
+
+namespace mcpi::plot {
+
+struct Scatter {
+  std::string sampler;
+  std::uint64_t seed = 0;
+  std::uint32_t dimensions = 0;
+  std::uint64_t total = 0;  // Points, of which only the first may have been kept.
+  std::vector<Point> hits;
+  std::vector<Point> others;
+};
+
+// Hits and misses with the arc or, in more dimensions, the first two coordinates.
+std::string points(const Scatter& scatter);
+
+// The estimate and its interval over the run's history.
+std::string convergence(const v1::EstimateResponse& run);
+
+// Each run's error over its history, on logarithmic axes.
+std::string comparison(const std::vector<v1::EstimateResponse>& runs);
+
+}  // namespace mcpi::plot

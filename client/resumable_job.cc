@@ -1,0 +1,115 @@
+#include "client/resumable_job.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <random>
+
+#include "mcpi/v1/estimator.grpc.pb.h"
+
+namespace mcpi::client {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+constexpr Seconds kFirstPause{0.05};
+constexpr Seconds kLongestPause{2};
+constexpr double kLeastTimeLimit = 1e-9;
+
+void sleep_unless_stopped(Seconds time, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+}
+
+}  // namespace
+
+v1::EstimateResponse ResumableJob::run() {
+  while (!ended() && !stop_.stop_requested()) {
+    try {
+      call();
+    } catch (const Error& error) {
+      if (ended() || error.kind() == Error::Kind::kInterrupted) break;
+      if (!can_resume(error)) throw;
+      back_off(error);
+    }
+  }
+  if (ended()) return newest_;
+  if (newest_.results().empty())
+    throw Error(Error::Kind::kInterrupted, "interrupted before the first estimate");
+  newest_.set_stop_reason(v1::STOP_REASON_CANCELLED);
+  return newest_;
+}
+
+void ResumableJob::call() {
+  const v1::EstimateResponse earlier = newest_;
+  v1::EstimateRequest request = request_;
+  if (!earlier.state().empty()) request.set_state(earlier.state());
+  if (request.has_time_limit_seconds() && admitted_) {
+    request.set_time_limit_seconds(
+        std::max(request.time_limit_seconds() - earlier.elapsed_seconds(), kLeastTimeLimit));
+  }
+
+  const auto context = connection_.new_call();
+  const auto stub = v1::EstimatorService::NewStub(connection_.channel());
+  connection_.read_all(*context, *stub->Estimate(context.get(), request), stop_,
+                       [&](v1::EstimateResponse& estimate) { receive(estimate, earlier); });
+  if (!ended()) {
+    throw Error(Error::Kind::kUnavailable,
+                fmt::format("the server at {} is shutting down", connection_.options().server));
+  }
+}
+
+void ResumableJob::receive(v1::EstimateResponse& estimate, const v1::EstimateResponse& earlier) {
+  admitted_ = true;
+  if (std::exchange(lost_since_, std::nullopt)) {
+    connection_.notify(fmt::format("reconnected; continuing from {} samples", earlier.samples()));
+  }
+
+  if (const double before = earlier.elapsed_seconds(); before > 0) {
+    const double since = estimate.elapsed_seconds();
+    estimate.set_samples_per_second(
+        (earlier.samples_per_second() * before + estimate.samples_per_second() * since) / (before + since));
+    estimate.set_elapsed_seconds(before + since);
+    auto history = earlier.history();
+    for (v1::Milestone& milestone : *estimate.mutable_history()) {
+      if (milestone.samples() > earlier.samples()) history.Add(std::move(milestone));
+    }
+    estimate.mutable_history()->Swap(&history);
+  }
+  if (estimate.stop_reason() == v1::STOP_REASON_SHUTDOWN) estimate.clear_stop_reason();
+
+  newest_.Swap(&estimate);
+  if (!ended() && on_update_) on_update_(newest_);
+}
+
+// A server that has never answered is an error at once. One that is full is worth waiting for only in
+// mid-job.
+bool ResumableJob::can_resume(const Error& error) const {
+  return admitted_ && !connection_.embedded() &&
+         (error.kind() == Error::Kind::kUnavailable || error.kind() == Error::Kind::kFull);
+}
+
+void ResumableJob::back_off(const Error& error) {
+  const Seconds patience = connection_.options().retry_time;
+  if (!lost_since_) {
+    lost_since_ = Clock::now();
+    pause_ = kFirstPause;
+    if (patience.count() > 0) {
+      connection_.notify(fmt::format("{}; reconnecting for up to {:g} s", error.what(), patience.count()));
+    }
+  }
+  const Seconds left = patience - (Clock::now() - *lost_since_);
+  if (left.count() <= 0) {
+    throw Error(error.kind(), fmt::format("gave up after {:g} s: {}", patience.count(), error.what()));
+  }
+
+  // The jitter keeps a server's clients from all returning at once.
+  std::random_device entropy;
+  sleep_unless_stopped(std::min(left, pause_ * std::uniform_real_distribution(0.5, 1.0)(entropy)), stop_);
+  pause_ = std::min(2 * pause_, kLongestPause);
+  connection_.redial();
+}
+
+}  // namespace mcpi::client
