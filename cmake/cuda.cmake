@@ -35,7 +35,7 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # The shared runtime would be one more thing to ship.
 
-set(cuda_flags -Xcompiler=-Wall,-Wextra)
+set(cuda_flags -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers)
 if(MCPI_WERROR)
   list(APPEND cuda_flags --Werror=all-warnings -Xcompiler=-Werror)
 endif()

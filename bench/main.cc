@@ -1,0 +1,27 @@
+// mcpi-bench [cpu] [gpu] [memory] [load]: runs the suites named, or all of them.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <exception>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "bench/suites.h"
+
+int main(int argc, char** argv) try {
+  using namespace mcpi::bench;
+  const std::map<std::string_view, void (*)()> suites = {
+      {"cpu", run_cpu_suite}, {"gpu", run_gpu_suite}, {"memory", run_memory_suite}, {"load", run_load_suite}};
+  std::vector<std::string_view> names(argv + 1, argv + argc);
+  if (names.empty()) names = {"cpu", "gpu", "memory", "load"};
+  if (!std::ranges::all_of(names, [&](std::string_view name) { return suites.contains(name); })) {
+    std::fputs("usage: mcpi-bench [cpu] [gpu] [memory] [load]\n", stderr);
+    return 2;
+  }
+  for (const std::string_view name : names) suites.at(name)();
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "mcpi-bench: %s\n", error.what());
+  return 1;
+}
