@@ -22,7 +22,8 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}" "$ORIGIN")
 add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
 
 # Without contraction, statistics have the same bits on processors with and without a fused multiply-add.
-set(cxx_flags -ffp-contract=off -fno-semantic-interposition -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+set(cxx_flags -ffp-contract=off -fno-semantic-interposition -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
+              -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND cxx_flags -Wno-restrict) # GCC bug 105329: a false alarm on adding strings.
 endif()
