@@ -10,8 +10,11 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/moments/model_moments.h"
+#include "core/precision.h"
 #include "core/sampler.h"
 #include "core/slice.h"
+#include "model/model.h"
 
 namespace mcpi {
 
@@ -29,14 +32,40 @@ struct Device {
   Seconds slice_time{};      // How long a slice should last.
 };
 
+struct ModelProblem {
+  model::Source source;
+  model::Model model;  // Compiled from `source`.
+  Precision precision = Precision::kDouble;
+  std::vector<ResultPair> pairs;  // The results whose covariance is wanted.
+
+  // A power of two, from engine/tile.h. A model's slices begin at multiples of it, and may end anywhere.
+  u64 tile_samples = 0;
+};
+
 // What to sample.
 struct Problem {
   Sampling sampling;
+  std::shared_ptr<const ModelProblem> model;  // Null for pi.
 };
 
+// The moments of 2^level tiles that start at a multiple of 2^level, merged as by a MergeCounter. A slice that
+// ends inside a tile has that part as its last block, of level 0.
+struct TileBlock {
+  int level = 0;
+  ModelMoments moments;
+};
+
+// Of `hits` and `blocks`, the problem's own has an entry for each replicate of the slice.
 struct Tally {
-  std::vector<u64> hits;  // For each replicate of the slice.
-  Seconds time{};         // How long the slice held its worker.
+  std::vector<u64> hits;
+  Seconds time{};                              // How long the slice held its worker.
+  std::vector<std::vector<TileBlock>> blocks;  // In order, and covering the slice's points.
+};
+
+struct CompileCounts {
+  u64 compiles = 0;
+  u64 cache_hits = 0;
+  Seconds time{};
 };
 
 // Called once, on any thread, and perhaps before the call that it was passed to returns. An error of kind
@@ -66,11 +95,12 @@ class Backend {
 
   virtual const Device& device() const = 0;
 
-  // Does not block.
+  // Does not block. An error of kind kNoDevice means that this device cannot run such problems, and says why.
   virtual void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) = 0;
 
-  // Bytes in use in the device's own memory, if it has any. Unlike the rest, it may be called at any time.
-  virtual u64 memory_used() const { return 0; }
+  // Unlike the rest, these two may be called at any time.
+  virtual u64 memory_used() const { return 0; }  // Bytes in use in the device's own memory, if it has any.
+  virtual CompileCounts compile_counts() const { return {}; }
 };
 
 struct Backends {
