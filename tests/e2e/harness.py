@@ -1,0 +1,114 @@
+"""Starts the real programs. A client is always given a server that the test started, or --local."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ.get("MCPI_TEST_BIN", ROOT / "build/bin")).resolve()
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("MCPI_")}
+SAMPLERS = ["philox", "sfc32", "mrg31k3p", "sobol", "lattice"]
+ENDLESS = ["--samples", "1e18"]
+
+
+def tool(name):
+    """The path of a program that not every machine has. CI must have it."""
+    path = shutil.which(name, path=f"{ROOT}/.tools/conda/bin:{os.environ['PATH']}")
+    if path is None:
+        assert not os.environ.get("CI"), f"{name} is not installed"
+        pytest.skip(f"{name} is not installed; scripts/setup check installs it")
+    return path
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def fetch(url):
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=10) as reply:
+        return reply.read().decode()
+
+
+def run(*command, env=None, **options):
+    options = {"capture_output": True, "text": True, "timeout": 240, **options}
+    return subprocess.run([str(word) for word in command], env=ENVIRONMENT | (env or {}), **options)
+
+
+def last_json(output):
+    return json.loads(output.splitlines()[-1])
+
+
+class Client:
+    """mcpi-client, with flags that say where it runs."""
+
+    def __init__(self, *where):
+        self.where = where
+
+    def command(self, name, *flags):
+        return [str(word) for word in (BIN / "mcpi-client", name, *self.where, *flags)]
+
+    def run(self, *words, **options):
+        return run(*self.command(*words), **options)
+
+    def json(self, name, *flags):
+        """The last reply of a command that must succeed."""
+        done = self.run(name, "--json", *flags)
+        assert done.returncode == 0, done.stderr
+        return last_json(done.stdout)
+
+    def start(self, *words, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+        return subprocess.Popen(self.command(*words), env=ENVIRONMENT, **options)
+
+
+LOCAL = Client("--local")
+
+
+class Server:
+    """mcpi-server on free loopback ports. It is ready once it has been made."""
+
+    def __init__(self, log_path, *flags, program=(BIN / "mcpi-server",), env=None):
+        self.log_path = log_path
+        defaults = {"MCPI_LISTEN": "127.0.0.1:0", "MCPI_METRICS": "127.0.0.1:0", "MCPI_LOG_FORMAT": "json"}
+        with log_path.open("w") as log:
+            command = [str(word) for word in (*program, *flags)]
+            self.process = subprocess.Popen(command, stderr=log, env=ENVIRONMENT | defaults | (env or {}))
+        wait_for(lambda: self.events("ready") or self.process.poll() is not None)
+        assert self.events("ready"), log_path.read_text()
+        self.address = self.events("ready")[0]["address"]
+        self.metrics_address = self.events("ready")[0]["metrics"]
+        self.client = Client("--server", self.address)
+
+    def events(self, name):
+        lines = self.log_path.read_text().split("\n")[:-1]
+        return [json.loads(line) for line in lines if f'"event":"{name}"' in line]
+
+    def metric(self, name, **labels):
+        """The sum of the series with these labels, of which there must be one."""
+        families = text_string_to_metric_families(fetch(f"http://{self.metrics_address}/metrics"))
+        samples = [sample for family in families for sample in family.samples if sample.name == name]
+        values = [sample.value for sample in samples if labels.items() <= sample.labels.items()]
+        assert values, f"no series {name} {labels}"
+        return sum(values)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(60)
