@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(mcpi VERSION 0.1.0 DESCRIPTION "Monte Carlo estimation on GPUs, as a gRPC service" LANGUAGES C CXX)
 
 option(MCPI_CUDA "Build the GPU back end if the CUDA toolkit is found" ON)
-option(MCPI_TESTS "Build the tests and benchmarks" ON)
+option(MCPI_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(MCPI_WERROR "Treat warnings as errors" OFF)
 set(MCPI_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
@@ -25,6 +25,8 @@ add_subdirectory(cpu/model)
 add_subdirectory(gpu)
 add_subdirectory(server)
 add_subdirectory(client)
+
+include(cmake/packaging.cmake)
 
 if(MCPI_TESTS)
   enable_testing()

@@ -29,4 +29,5 @@ set_target_properties(mcpi_proto PROPERTIES OUTPUT_NAME mcpi-proto SOVERSION ${P
                                             UNITY_BUILD_MODE GROUP)
 target_include_directories(mcpi_proto PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_include_directories(mcpi_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
-target_link_libraries(mcpi_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf PRIVATE fmt::fmt absl::strings)
+target_link_libraries(mcpi_proto PUBLIC $<BUILD_INTERFACE:gRPC::grpc++> protobuf::libprotobuf
+                      PRIVATE fmt::fmt absl::strings)
