@@ -1,5 +1,6 @@
 #include "gpu/gpu_backend.h"
 
+#include <algorithm>
 #include <future>
 
 #include "gpu/count_hits.h"
@@ -99,12 +100,12 @@ std::unique_ptr<Backend> open_gpu(int ordinal) {
 
 }  // namespace
 
-Backends make_backends() {
+Backends make_backends(int process, int processes) {
   Backends backends;
   std::vector<std::future<std::unique_ptr<Backend>>> opening;  // Each takes a third of a second.
   try {
     const int count = count_gpus();
-    for (int ordinal = 0; ordinal < count; ++ordinal) {
+    for (int ordinal = process % std::max(count, 1); ordinal < count; ordinal += processes) {
       opening.push_back(std::async(std::launch::async, open_gpu, ordinal));
     }
   } catch (const Error& error) {

@@ -6,6 +6,8 @@
 namespace mcpi::gpu {
 
 // One backend for each visible GPU that can run the kernels, warmed up. If there is none, it says why.
-Backends make_backends();
+// Processes that share a machine deal its GPUs out: this is number `process` of `processes`. Where there are
+// too few to go round, some share one.
+Backends make_backends(int process = 0, int processes = 1);
 
 }  // namespace mcpi::gpu

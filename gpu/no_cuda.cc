@@ -3,7 +3,7 @@
 
 namespace mcpi::gpu {
 
-Backends make_backends() {
+Backends make_backends(int /*process*/, int /*processes*/) {
   return {.why_no_gpu = "this build of mcpi is CPU-only, made without the CUDA toolkit"};
 }
 

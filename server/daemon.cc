@@ -13,17 +13,6 @@
 namespace mcpi::server {
 namespace {
 
-// Threads inherit the mask, so this must come before any library starts one.
-sigset_t block_stop_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-  return signals;
-}
-
 void serve_until(const sigset_t& signals, const Options& options, const Server::OpenBackends& open) {
   std::atomic<bool> device_lost = false;
   Server server(options, open, [&device_lost] {
@@ -45,9 +34,19 @@ int fail_to_start(const std::exception& error, int exit_code) {
 
 }  // namespace
 
-int run_daemon(int argc, char** argv, const Server::OpenBackends& open) {
+sigset_t block_stop_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  return signals;
+}
+
+int run_daemon(int argc, char** argv, const Server::OpenBackends& open, const std::string& program) {
   const sigset_t signals = block_stop_signals();
-  const std::variant<Flags, int> parsed = parse_flags(argc, argv);
+  const std::variant<Flags, int> parsed = parse_flags(argc, argv, program);
   if (const int* exit_code = std::get_if<int>(&parsed)) return *exit_code;
   const auto& flags = std::get<Flags>(parsed);
   start_log(flags.log_format, flags.log_level);

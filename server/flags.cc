@@ -49,10 +49,10 @@ void add_work_flags(CLI::App& app, Options& options) {
 
 }  // namespace
 
-std::variant<Flags, int> parse_flags(int argc, char** argv) {
+std::variant<Flags, int> parse_flags(int argc, char** argv, const std::string& program) {
   Flags flags{.options = {.listen = proto::kDefaultAddress, .metrics = "127.0.0.1:31416"}};
-  CLI::App app("Monte Carlo estimation on GPUs and CPUs, as a gRPC service.", "mcpi-server");
-  app.set_version_flag("--version", fmt::format("mcpi-server {}", kRelease));
+  CLI::App app("Monte Carlo estimation on GPUs and CPUs, as a gRPC service.", program);
+  app.set_version_flag("--version", fmt::format("{} {}", program, kRelease));
   add_network_flags(app, flags.options);
   add_work_flags(app, flags.options);
   add_choice<LogFormat>(app, "--log-format", "The form of the log on stderr [text]",

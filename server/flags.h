@@ -15,6 +15,6 @@ struct Flags {
 };
 
 // An exit code instead, if it has printed the help, the version or an error.
-std::variant<Flags, int> parse_flags(int argc, char** argv);
+std::variant<Flags, int> parse_flags(int argc, char** argv, const std::string& program);
 
 }  // namespace mcpi::server

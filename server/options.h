@@ -29,6 +29,10 @@ struct Options {
   Devices devices = Devices::kAuto;
   int threads = 0;  // One for each processor.
 
+  // A cluster's ranks deal out each machine's GPUs. This is number `process` of the `processes` on its own.
+  int process = 0;
+  int processes = 1;
+
   int max_jobs = 256;
   std::optional<std::uint64_t> max_samples;
   std::optional<Seconds> max_time;

@@ -7,7 +7,8 @@ namespace mcpi::test {
 namespace {
 
 INSTANTIATE_TEST_SUITE_P(Gpu, Conformance,
-                         testing::Values(Subject{"Cuda", gpu::make_backends, kMaxSamples, 6'000'000'001}),
+                         testing::Values(Subject{"Cuda", [] { return gpu::make_backends(); }, kMaxSamples,
+                                                 6'000'000'001}),
                          subject_name);
 
 }  // namespace
