@@ -14,7 +14,7 @@ namespace mcpi::bench {
 namespace {
 
 constexpr int kEndlessJobs = 8;
-constexpr double kWindowSeconds = 4;
+constexpr double kWindowSeconds = 6;
 
 void check_small_count(const v1::EstimateResponse& last) {
   if (last.hits() != 785902) throw std::runtime_error(fmt::format("1e6 samples gave {} hits", last.hits()));
@@ -39,6 +39,7 @@ void report_sharing(const ServerProcess& server) {
       return rate_over_window(server.connect(), samplers[job % 2]) / alone[job % 2];
     });
   }
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));  // While they are new, they too go first.
   Timings small;
   std::mt19937 random(1);
   while (jobs[0].wait_for(std::chrono::microseconds(random() % 10'000)) != std::future_status::ready) {

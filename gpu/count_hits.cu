@@ -21,7 +21,7 @@ constexpr u32 kBlocksPerMultiprocessor = 32;
 // the thread blocks take in turn. A group of points goes through the fast filter, and is counted again in
 // integers if the filter is in doubt or the slice ends inside its tile.
 template <class Walk>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kThreads, Walk::kTuning.resident_blocks)
     count_hits(const __grid_constant__ typename Walk::Key key, const Slice slice, u64* partial_sums) {
   const Walk walk(key, slice.first_replicate + blockIdx.y);
   u64 hits = 0;
@@ -38,7 +38,10 @@ __global__ void __launch_bounds__(kThreads)
     for (u32 group = 0; group < kThreadPoints / kGroupPoints; ++group) {
       typename Walk::Cursor before = cursor;
       HitFilter filter;
-      walk.template visit_group<kGroupPoints>(cursor, group, [&](u32 x, u32 y, u32) { filter.add(x, y); });
+      u32 visited = 0;
+      walk.template visit_group<kGroupPoints>(cursor, group, [&](u32 x, u32 y, u32) {
+        filter.add(x, y, Walk::kTuning.integer_bound && visited++ % 2 == 0);
+      });
       if (whole && filter.sure()) [[likely]] {
         tile_hits += filter.hits();
       } else {
@@ -66,7 +69,7 @@ HitCounter counter_for(const Sampling& sampling, int multiprocessors) {
     const cudaError_t status = cudaGetLastError();
     return status != cudaSuccess ? status : sum_rows(workspace, grid.y, grid.x);
   };
-  return {launch, Walk::kRatePerMultiprocessor * multiprocessors};
+  return {launch, Walk::kTuning.rate * multiprocessors};
 }
 
 }  // namespace

@@ -20,6 +20,10 @@ void StreamPool::run(const Launch& launch, Read read, Callback<Tally> done) {
   const Clock::time_point launched = Clock::now();
   try {
     check(cudaSetDevice(ordinal_), "choosing a device");
+    // Left to race, this slice's thread blocks would hold back the reduction of the one before. Both would
+    // then end together, with nothing queued behind them.
+    if (newest_ != nullptr) check(cudaStreamWaitEvent(stream.handle.get(), newest_), "queuing a slice");
+    newest_ = stream.finished.get();
     launch(stream.workspace());
     check(cudaEventRecord(stream.finished.get(), stream.handle.get()), "launching a slice");
   } catch (const Error& error) {
@@ -61,7 +65,7 @@ std::variant<Tally, Error> StreamPool::await(const Stream& stream, const Read& r
     return error;
   }
 
-  // One slice fills the GPU, so slices run in turn, and each is charged from the end of the one before.
+  // Slices run in turn, so each is charged from the end of the one before.
   const Clock::time_point now = Clock::now();
   Tally tally = read(stream.workspace());
   tally.time = now - std::max(launched, std::exchange(last_finished_, now));

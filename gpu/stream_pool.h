@@ -46,6 +46,7 @@ class StreamPool {
   std::vector<Stream> streams_;
   std::mutex mutex_;
   std::vector<Stream*> free_;
+  cudaEvent_t newest_ = nullptr;     // Marks the end of the slice that was launched last.
   Clock::time_point last_finished_;  // The waiter's own.
   TaskQueue waiter_{1};
 };

@@ -29,8 +29,8 @@ MCPI_PORTABLE Axis shifted_axis(u64 seed, u64 replicate, u32 dimension, u32 step
   return {step, philox::block(seed, dimension / 4, philox::kLatticeShiftLane, replicate).word[dimension % 4]};
 }
 
-// The tent transform, 1 - |2u - 1|, as a permutation of the words. It makes a model periodic, which a lattice needs
-// to converge faster than 1/n (Hickernell, 2002).
+// The tent transform, 1 - |2u - 1|, as a permutation of the words. It makes a model periodic, which a lattice
+// needs to converge faster than 1/n (Hickernell, 2002).
 MCPI_PORTABLE u32 tent(u32 word) { return word < 0x80000000U ? 2 * word : 2 * ~word + 1; }
 
 }  // namespace mcpi::lattice

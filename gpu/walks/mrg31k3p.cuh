@@ -18,7 +18,7 @@ class Mrg31k3pWalk {
     mrg31k3p::Jump stretches[52];  // Entry k jumps 2^k stretches, which reaches 2^61 samples.
   };
   using Cursor = mrg31k3p::Generator;
-  static constexpr double kRatePerMultiprocessor = 2e9;
+  static constexpr Tuning kTuning{.rate = 2e9, .resident_blocks = 4, .integer_bound = true};
 
   static Key key(const Sampling& sampling) {
     Key key{mrg31k3p::stream(sampling.seed)};

@@ -15,7 +15,7 @@ class PhiloxWalk {
  public:
   using Key = uint2;
   using Cursor = u64;  // The tile's first row.
-  static constexpr double kRatePerMultiprocessor = 6e9;
+  static constexpr Tuning kTuning{.rate = 6e9, .resident_blocks = 4, .integer_bound = true};
 
   static Key key(const Sampling& sampling) { return {low_word(sampling.seed), high_word(sampling.seed)}; }
 

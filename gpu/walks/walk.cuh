@@ -6,7 +6,7 @@
 //   visit_group<kUnroll>(cursor, group, visit)
 //                                         calls visit(x, y, offset) for each of the next kGroupPoints points,
 //                                         where offset is the point's index within the tile
-//   kRatePerMultiprocessor                samples a second, roughly, on an H100
+//   kTuning
 #pragma once
 
 #include "core/portable.h"
@@ -18,6 +18,13 @@ inline constexpr u32 kThreads = 256;
 inline constexpr u32 kThreadPoints = 512;  // One run of sfc32, and enough to hide any walk's start.
 inline constexpr u32 kGroupPoints = 32;  // Larger groups are in doubt more often, and outgrow the code cache.
 inline constexpr u32 kTileSamples = kThreads * kThreadPoints;
+
+// Chosen by timing each walk on a Hopper card.
+struct Tuning {
+  double rate;          // Samples a second on one multiprocessor, roughly.
+  int resident_blocks;  // The compiler leaves registers for this many thread blocks.
+  bool integer_bound;   // If so, a quarter of the conversions move to another unit, which gains 1% to 4%.
+};
 
 // For walks in which each thread has a run of consecutive points from a generator.
 template <int kUnroll, class Generator, class Visit>

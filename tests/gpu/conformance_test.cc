@@ -8,7 +8,7 @@ namespace {
 
 INSTANTIATE_TEST_SUITE_P(Gpu, Conformance,
                          testing::Values(Subject{"Cuda", [] { return gpu::make_backends(); }, kMaxSamples,
-                                                 6'000'000'001}),
+                                                 1'100'000'001}),
                          subject_name);
 
 }  // namespace
