@@ -1,4 +1,4 @@
-add_executable(mcpi-bench load.cc main.cc memory.cc random123_baseline.cc server_process.cc speed.cc)
+add_executable(mcpi-bench cluster.cc load.cc main.cc memory.cc random123_baseline.cc server_process.cc speed.cc)
 target_link_libraries(mcpi-bench PRIVATE mcpi_client fmt::fmt)
 add_dependencies(mcpi-bench mcpi-server)
 

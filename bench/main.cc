@@ -1,4 +1,4 @@
-// mcpi-bench [cpu] [gpu] [memory] [load]: runs the suites named, or all of them.
+// mcpi-bench [cpu] [gpu] [memory] [load] [cluster]: runs the suites named, or all of them.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,12 +11,15 @@
 
 int main(int argc, char** argv) try {
   using namespace mcpi::bench;
-  const std::map<std::string_view, void (*)()> suites = {
-      {"cpu", run_cpu_suite}, {"gpu", run_gpu_suite}, {"memory", run_memory_suite}, {"load", run_load_suite}};
+  const std::map<std::string_view, void (*)()> suites = {{"cpu", run_cpu_suite},
+                                                         {"gpu", run_gpu_suite},
+                                                         {"memory", run_memory_suite},
+                                                         {"load", run_load_suite},
+                                                         {"cluster", run_cluster_suite}};
   std::vector<std::string_view> names(argv + 1, argv + argc);
-  if (names.empty()) names = {"cpu", "gpu", "memory", "load"};
+  if (names.empty()) names = {"cpu", "gpu", "memory", "load", "cluster"};
   if (!std::ranges::all_of(names, [&](std::string_view name) { return suites.contains(name); })) {
-    std::fputs("usage: mcpi-bench [cpu] [gpu] [memory] [load]\n", stderr);
+    std::fputs("usage: mcpi-bench [cpu] [gpu] [memory] [load] [cluster]\n", stderr);
     return 2;
   }
   for (const std::string_view name : names) suites.at(name)();

@@ -6,16 +6,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
 
 namespace mcpi::bench {
 
-ServerProcess::ServerProcess(std::vector<std::string> flags) {
-  const std::string program = std::filesystem::canonical("/proc/self/exe").replace_filename("mcpi-server");
-  flags.insert(flags.begin(), {program, "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"});
+std::string path_of(const Launch& launch) {
+  return std::filesystem::canonical("/proc/self/exe").replace_filename(launch.program);
+}
+
+ServerProcess::ServerProcess(std::vector<std::string> flags, const Launch& launch)
+    : stop_signal_(launch.stop_signal) {
+  flags.insert(flags.begin(), {path_of(launch), "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"});
+  flags.insert(flags.begin(), launch.launcher.begin(), launch.launcher.end());
+  const std::string program = flags.front();
   std::vector<char*> arguments(flags.size() + 1);
   std::ranges::transform(flags, arguments.begin(), [](std::string& flag) { return flag.data(); });
 
@@ -25,7 +30,7 @@ ServerProcess::ServerProcess(std::vector<std::string> flags) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  const int error = posix_spawn(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+  const int error = posix_spawnp(&pid_, program.c_str(), &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[0]);
   close(ends[1]);
@@ -40,13 +45,16 @@ ServerProcess::ServerProcess(std::vector<std::string> flags) {
       address_ = line.substr(0, line.find('"'));
     }
   }
-  log_reader_ = std::jthread(
-      [log = std::move(log)]() mutable { log.ignore(std::numeric_limits<std::streamsize>::max()); });
+  log_reader_ = std::jthread([this, log = std::move(log)]() mutable { std::getline(log, log_, '\0'); });
 }
 
-ServerProcess::~ServerProcess() {
-  kill(pid_, SIGTERM);
-  waitpid(pid_, nullptr, 0);
+const std::string& ServerProcess::stop() {
+  if (log_reader_.joinable()) {
+    kill(pid_, stop_signal_);
+    waitpid(pid_, nullptr, 0);
+    log_reader_.join();
+  }
+  return log_;
 }
 
 double ServerProcess::cpu_seconds() const {

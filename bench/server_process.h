@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <string>
 #include <thread>
 #include <vector>
@@ -11,13 +12,24 @@
 
 namespace mcpi::bench {
 
+struct Launch {
+  std::string program = "mcpi-server";  // It lies beside this one.
+  std::vector<std::string> launcher;    // A command to start it with, such as mpirun.
+  int stop_signal = SIGTERM;
+};
+
+std::string path_of(const Launch& launch);
+
 class ServerProcess {
  public:
-  // Starts the mcpi-server that lies beside this program, and waits until it is ready.
-  explicit ServerProcess(std::vector<std::string> flags = {});
+  // Starts it, and waits until it is ready.
+  explicit ServerProcess(std::vector<std::string> flags = {}, const Launch& launch = {});
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;
-  ~ServerProcess();
+  ~ServerProcess() { stop(); }
+
+  // Gives what it logged after it was ready.
+  const std::string& stop();
 
   client::Client connect() const { return client::Client({.server = address_}); }
 
@@ -29,7 +41,9 @@ class ServerProcess {
   double status_bytes(std::string_view key) const;
 
   pid_t pid_ = 0;
+  int stop_signal_;
   std::string address_;
+  std::string log_;
   std::jthread log_reader_;
 };
 

@@ -7,5 +7,6 @@ void run_cpu_suite();
 void run_gpu_suite();
 void run_memory_suite();
 void run_load_suite();
+void run_cluster_suite();
 
 }  // namespace mcpi::bench

@@ -1,0 +1,122 @@
+#include "cluster/device_host.h"
+
+#include <future>
+
+#include "cluster/encoding.h"
+
+namespace mcpi::cluster {
+
+DeviceHost::DeviceHost(Backends backends, std::function<void(Message)> send)
+    : send_(std::move(send)), backends_(std::move(backends)) {
+  for (const auto& backend : backends_.list) lanes_.push_back({backend->device().slots});
+}
+
+DeviceHost::~DeviceHost() {
+  compiler_.reset();
+  const auto stopped = std::make_shared<std::promise<void>>();
+  strand_.post([this, stopped] {
+    problems_.clear();
+    for (Lane& lane : lanes_) lane.waiting.clear();
+    stopped->set_value();
+  });
+  stopped->get_future().wait();
+  backends_.list.clear();  // Slices in flight still call back, so the rest must outlive them.
+}
+
+void DeviceHost::describe_devices(wire::Hello& hello) const {
+  for (const auto& backend : backends_.list) *hello.add_devices() = encode(*backend);
+}
+
+// Running jobs must not wait while a model compiles. So slices go straight to the strand, and the rest goes
+// in order by way of the compiler's thread. A slice comes only after its problem has been prepared.
+void DeviceHost::obey(wire::Order order) {
+  if (order.call().has_slice()) {
+    strand_.post([this, order = std::move(order)] { enqueue(order.call()); });
+    return;
+  }
+  compiler_->push([this, order = std::move(order)] {
+    if (order.has_define()) {
+      define(order.define());
+    } else if (order.has_call()) {
+      strand_.post([this, call = order.call()] { prepare(call); });
+    } else {
+      strand_.post([this, id = order.release()] { problems_.erase(id); });
+    }
+  });
+}
+
+void DeviceHost::define(const wire::Define& definition) {
+  Held held;
+  try {
+    held.problem = decode(definition.problem());
+  } catch (const Error& error) {
+    held.problem = error;
+  }
+  strand_.post([this, id = definition.id(), held = std::move(held)] { problems_.emplace(id, held); });
+}
+
+void DeviceHost::prepare(const wire::Call& call) {
+  const std::variant<Problem, Error>& problem = problems_.at(call.problem()).problem;
+  if (const Error* error = std::get_if<Error>(&problem)) {
+    answer(call.id(), *error);
+    return;
+  }
+  Backend& backend = *backends_.list.at(call.device());
+  backend.prepare(std::get<Problem>(problem), [this, call, &backend](auto outcome) {
+    if (const Error* error = std::get_if<Error>(&outcome)) {
+      answer(call.id(), *error);
+      return;
+    }
+    strand_.post([this, call, &backend, kernel = std::get<0>(std::move(outcome))] {
+      const auto held = problems_.find(call.problem());
+      if (held == problems_.end()) return;  // One end is shutting down.
+      held->second.kernels[call.device()] = kernel;
+      wire::Reply reply;
+      reply.mutable_prepared()->set_nominal_rate(kernel->nominal_rate());
+      *reply.mutable_prepared()->mutable_usage() = encode_usage(backend);
+      answer(call.id(), std::move(reply));
+    });
+  });
+}
+
+void DeviceHost::enqueue(const wire::Call& call) {
+  const std::shared_ptr<Kernel>& kernel = problems_.at(call.problem()).kernels.at(call.device());
+  lanes_.at(call.device()).waiting.push_back({call.id(), kernel, decode(call.slice())});
+  start_slices(call.device());
+}
+
+void DeviceHost::start_slices(u32 device) {
+  Lane& lane = lanes_[device];
+  for (; lane.free_slots > 0 && !lane.waiting.empty(); lane.waiting.pop_front()) {
+    --lane.free_slots;
+    const Waiting& next = lane.waiting.front();
+    next.kernel->run(next.slice, [this, device, running = next](auto outcome) {
+      strand_.post([this, device] {
+        ++lanes_[device].free_slots;
+        start_slices(device);
+      });
+      if (const Error* error = std::get_if<Error>(&outcome)) {
+        answer(running.call, *error);
+      } else {
+        wire::Reply reply;
+        *reply.mutable_tally() = encode(std::get<Tally>(outcome));
+        answer(running.call, std::move(reply));
+      }
+    });
+  }
+}
+
+void DeviceHost::answer(u64 call, wire::Reply reply) const {
+  reply.set_call(call);
+  wire::Report report;
+  *report.mutable_reply() = std::move(reply);
+  send_(to_message(report));
+}
+
+void DeviceHost::answer(u64 call, const Error& error) const {
+  wire::Reply reply;
+  *reply.mutable_error() = encode(error);
+  answer(call, std::move(reply));
+}
+
+}  // namespace mcpi::cluster
