@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <variant>
 
 namespace mcpi {
 
@@ -38,6 +39,18 @@ template <class... Args>
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
   fail(Error::Kind::kBadInput, format, std::forward<Args>(args)...);
+}
+
+// What `work` returns, or else what it throws, for threads that an exception must not leave.
+template <class Work>
+auto attempt(const Work& work) -> std::variant<decltype(work()), Error> {
+  try {
+    return work();
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::exception& error) {
+    return Error(Error::Kind::kFailed, error.what());
+  }
 }
 
 }  // namespace mcpi

@@ -35,6 +35,15 @@ double student_multiplier(double confidence, u64 degrees_of_freedom) {
   return quantile(complement(t, (1 - confidence) / 2));
 }
 
+double anytime_multiplier(double confidence, u64 samples) {
+  // The sequence is tightest near this count. It widens fast below it, where the normal law is least sure,
+  // and very slowly above.
+  constexpr double kTightestAt = 0x1p16;
+  const double surprise = -2 * std::log1p(-confidence);
+  const double mixed = static_cast<double>(samples) / kTightestAt * (surprise + std::log1p(surprise));
+  return std::sqrt((1 + 1 / mixed) * (std::log1p(mixed) + surprise));
+}
+
 Interval wilson_interval(u64 hits, u64 trials, double confidence) {
   const auto n = static_cast<double>(trials);
   const auto h = static_cast<double>(hits);

@@ -14,6 +14,10 @@ struct Interval {
 double normal_multiplier(double confidence);
 double student_multiplier(double confidence, u64 degrees_of_freedom);
 
+// The same for bounds that hold at every count at once, as the counts grow large: the asymptotic confidence
+// sequence of Waudby-Smith, Arbour, Sinha, Kennedy and Ramdas (arXiv 2103.06476).
+double anytime_multiplier(double confidence, u64 samples);
+
 // Wilson's interval for a probability. It keeps a width when no trial hit, or every one did.
 Interval wilson_interval(u64 hits, u64 trials, double confidence);
 

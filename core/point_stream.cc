@@ -1,6 +1,6 @@
 #include "core/point_stream.h"
 
-#include <vector>
+#include <algorithm>
 
 #include "core/samplers/lattice.h"
 #include "core/samplers/mrg31k3p.h"
@@ -62,6 +62,13 @@ PointStream point_stream(const Sampling& sampling, u32 dimensions, u64 replicate
       });
   }
   __builtin_unreachable();
+}
+
+std::vector<u32> model_words(const Sampling& sampling, u32 dimensions, u64 replicate, u64 point) {
+  std::vector<u32> words(dimensions);
+  if (dimensions > 0) point_stream(sampling, dimensions, replicate, point)(words);
+  if (sampling.sampler == Sampler::kLattice) std::ranges::transform(words, words.begin(), lattice::tent);
+  return words;
 }
 
 }  // namespace mcpi

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "core/portable.h"
 #include "core/sampler.h"
@@ -14,5 +15,8 @@ using PointStream = std::function<void(std::span<u32> cells)>;
 
 // The points of one replicate, from the index `first` on. The sampling must have passed `check(dimensions)`.
 PointStream point_stream(const Sampling& sampling, u32 dimensions, u64 replicate, u64 first);
+
+// The words that a model reads at one sample: the point's cells, after the tent transform for a lattice.
+std::vector<u32> model_words(const Sampling& sampling, u32 dimensions, u64 replicate, u64 point);
 
 }  // namespace mcpi

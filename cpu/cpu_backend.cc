@@ -5,12 +5,17 @@
 #include <thread>
 
 #include "cpu/count_hits.h"
+#include "cpu/model/slice_runner.h"
 #include "engine/task_queue.h"
 
 namespace mcpi::cpu {
 namespace {
 
 constexpr Seconds kSliceTime{0.004};
+
+// A second on one core, on the slow side.
+constexpr double kPiRate = 2e8;
+constexpr double kOperationRate = 5e8;
 
 std::string processor_name() {
   std::ifstream cpuinfo("/proc/cpuinfo");
@@ -20,22 +25,33 @@ std::string processor_name() {
   return "unnamed processor";
 }
 
-class PiKernel final : public Kernel {
- public:
-  PiKernel(Sampling sampling, TaskQueue& workers) : sampling_(std::move(sampling)), workers_(workers) {}
+// A worker's task must not throw, though it may run out of memory.
+template <class T, class Work>
+void run_on(TaskQueue& workers, Callback<T> done, Work work) {
+  workers.push([done = std::move(done), work = std::move(work)] { done(attempt(work)); });
+}
 
-  double nominal_rate() const override { return 2e8; }
+class CpuKernel final : public Kernel {
+ public:
+  using Count = std::function<Tally(const Slice&)>;
+
+  CpuKernel(Count count, double nominal_rate, TaskQueue& workers)
+      : count_(std::move(count)), nominal_rate_(nominal_rate), workers_(workers) {}
+
+  double nominal_rate() const override { return nominal_rate_; }
 
   void run(const Slice& slice, Callback<Tally> done) override {
-    workers_.push([this, slice, done = std::move(done)] {
+    run_on(workers_, std::move(done), [this, slice] {
       const auto start = std::chrono::steady_clock::now();
-      std::vector<u64> hits = count_hits(sampling_, slice);
-      done(Tally{std::move(hits), std::chrono::steady_clock::now() - start});
+      Tally tally = count_(slice);
+      tally.time = std::chrono::steady_clock::now() - start;
+      return tally;
     });
   }
 
  private:
-  Sampling sampling_;
+  Count count_;
+  double nominal_rate_;
   TaskQueue& workers_;
 };
 
@@ -55,7 +71,15 @@ class CpuBackend final : public Backend {
   const Device& device() const override { return device_; }
 
   void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) override {
-    done(std::make_shared<PiKernel>(problem.sampling, workers_));
+    if (!problem.model) {
+      const auto count = [problem](const Slice& slice) { return Tally{count_hits(problem.sampling, slice)}; };
+      done(std::make_shared<CpuKernel>(count, kPiRate, workers_));
+      return;
+    }
+    run_on(workers_, std::move(done), [this, problem]() -> std::shared_ptr<Kernel> {
+      const auto cost = static_cast<double>(problem.model->model.program.cost + 1);
+      return std::make_shared<CpuKernel>(SliceRunner(problem), kOperationRate / cost, workers_);
+    });
   }
 
  private:

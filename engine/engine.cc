@@ -1,10 +1,9 @@
 #include "engine/engine.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <future>
+
+#include "engine/devices.h"
 
 namespace mcpi {
 namespace {
@@ -15,6 +14,9 @@ constexpr auto kTick = 20ms;
 constexpr auto kFirstUpdate = 20ms;  // Shorter jobs send only their result.
 constexpr auto kUpdatePeriod = 100ms;
 
+// Enough that a few slow models do not keep the rest waiting.
+constexpr int kCheckers = 4;
+
 Error stopping() { return {Error::Kind::kUnavailable, "the server is shutting down"}; }
 
 }  // namespace
@@ -23,6 +25,7 @@ Engine::Engine(Backends backends, EngineOptions options)
     : backends_(std::move(backends)),
       options_(std::move(options)),
       admission_(options_.max_jobs),
+      checkers_(std::in_place, kCheckers),
       ticker_(kTick, [this] { strand_.post([this] { tick(); }); }) {
   for (const auto& backend : backends_.list) queues_.emplace_back(backend->device());
 }
@@ -30,20 +33,36 @@ Engine::Engine(Backends backends, EngineOptions options)
 Engine::~Engine() {
   drain({});
   ticker_.stop();
+  checkers_.reset();
   backends_.list.clear();  // Slices in flight still call back, so the rest must outlive them.
 }
 
 JobId Engine::submit(const Request& request, std::shared_ptr<Listener> listener) {
-  const auto running = std::make_shared<Running>(
-      Running{Job(make_plan(request, options_.caps), request.state), std::move(listener),
-              combined_device(request.device), Clock::now(), kFirstUpdate, take_place()});
+  const auto running = std::make_shared<Running>();
+  if (!request.model) running->job = std::make_unique<Job>(make_plan(request, options_.caps), request.state);
+  running->listener = std::move(listener);
+  running->device = combined_device(backends_, request.device);
+  running->may_move = !request.device;
+  running->next_update = kFirstUpdate;
+  running->place = take_place();
+
   const JobId id = ++last_id_;
-  strand_.post([this, id, running] { start(id, running); });
+  if (running->job) {
+    strand_.post([this, id, running] { start(id, running); });
+  } else {
+    strand_.post([this, id, running, kept = std::make_shared<Request>(request)] {
+      set_aside(id, running,
+                [this, kept] { return std::make_unique<Job>(make_plan(*kept, options_.caps), kept->state); });
+    });
+  }
   return id;
 }
 
 void Engine::cancel(JobId id) {
-  strand_.post([this, id] { finish(id, StopReason::kCancelled); });
+  strand_.post([this, id] {
+    if (aside_.contains(id)) abandon(id)->on_estimate({.stop_reason = StopReason::kCancelled});
+    finish(id, StopReason::kCancelled);
+  });
 }
 
 void Engine::drain(Seconds grace) {
@@ -56,34 +75,10 @@ void Engine::drain(Seconds grace) {
   strand_.post([this, ended] {
     drain_deadline_ = Clock::time_point::min();
     for (const JobId id : running_ids()) review(id);
+    while (!aside_.empty()) abandon(aside_.begin()->first)->on_error(stopping());
     ended->set_value();
   });
   ended->get_future().wait();
-}
-
-Device Engine::combined_device(std::optional<DeviceKind> kind) const {
-  const auto is_gpu = [](const auto& backend) { return backend->device().kind == DeviceKind::kGpu; };
-  Device combined{
-      kind.value_or(std::ranges::any_of(backends_.list, is_gpu) ? DeviceKind::kGpu : DeviceKind::kCpu)};
-
-  std::map<std::string, int> counts;
-  for (const auto& backend : backends_.list) {
-    const Device& device = backend->device();
-    if (device.kind != combined.kind) continue;
-    if (counts.empty()) combined.architecture = device.architecture;
-    ++counts[device.name];
-  }
-  if (counts.empty() && combined.kind == DeviceKind::kGpu) {
-    fail(Error::Kind::kNoDevice, "there is no GPU to run on: {}", backends_.why_no_gpu);
-  }
-  if (counts.empty()) fail(Error::Kind::kNoDevice, "this server runs jobs only on its GPUs");
-
-  std::vector<std::string> names;
-  names.reserve(counts.size());
-  for (const auto& [name, count] : counts)
-    names.push_back(count == 1 ? name : fmt::format("{} x {}", count, name));
-  combined.name = fmt::to_string(fmt::join(names, " + "));
-  return combined;
 }
 
 void Engine::start(JobId id, const std::shared_ptr<Running>& running) {
@@ -91,31 +86,14 @@ void Engine::start(JobId id, const std::shared_ptr<Running>& running) {
   ticker_.set_running(true);
   if (lost_) fail_job(id, *lost_);
   review(id);  // A saved state may already meet a stop rule.
-  if (!running_.contains(id)) return;
-
-  for (std::size_t device = 0; device < queues_.size(); ++device) {
-    Backend& backend = *backends_.list[device];
-    if (backend.device().kind != running->device.kind) continue;
-    backend.prepare(running->job.problem(), [this, device, id](auto outcome) {
-      strand_.post([this, device, id, outcome = std::move(outcome)] { on_prepared(device, id, outcome); });
-    });
-  }
-}
-
-void Engine::on_prepared(std::size_t device, JobId id, std::variant<std::shared_ptr<Kernel>, Error> outcome) {
-  if (const Error* error = std::get_if<Error>(&outcome)) {
-    error->kind() == Error::Kind::kUnavailable ? lose_device(device, error->what()) : fail_job(id, *error);
-  } else if (running_.contains(id)) {
-    queues_[device].add(id, std::get<0>(std::move(outcome)));
-    dispatch();
-  }
+  if (running_.contains(id)) prepare(id, *running);
 }
 
 void Engine::dispatch() {
-  const auto has_work = [this](JobId id) { return running_.at(id)->job.has_work(); };
+  const auto has_work = [this](JobId id) { return running_.at(id)->job->has_work(); };
   for (std::size_t device = 0; device < queues_.size(); ++device) {
     while (const std::optional<DeviceQueue::Turn> turn = queues_[device].start(has_work)) {
-      Job& job = running_.at(turn->job)->job;
+      Job& job = *running_.at(turn->job)->job;
       const Job::Work work = job.take(turn->size);
       const Sampler sampler = job.problem().sampling.sampler;
       turn->kernel->run(work.slice, [this, device, turn = *turn, sampler, work](auto outcome) {
@@ -139,12 +117,26 @@ void Engine::on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler
     queues_[device].finish(turn, work.slice.samples(), tally.time);
     if (options_.on_slice)
       options_.on_slice(where, sampler, work.slice.samples(), tally.time / where.workers);
-    if (const auto found = running_.find(turn.job); found != running_.end()) {
-      found->second->job.deliver(work, std::move(tally));
-      review(turn.job);
-    }
+    if (running_.contains(turn.job)) deliver(turn.job, work, std::move(tally));
   }
   dispatch();
+}
+
+void Engine::deliver(JobId id, const Job::Work& work, Tally tally) {
+  Job& job = *running_.at(id)->job;
+  const auto outcome = attempt([&] {
+    job.deliver(work, std::move(tally));
+    return job.not_finite();
+  });
+  if (const Error* error = std::get_if<Error>(&outcome)) {
+    fail_job(id, *error);
+  } else if (const std::optional<NotFinite>& sample = std::get<0>(outcome)) {
+    set_aside(id, withdraw(id), [problem = job.problem(), at = *sample]() -> std::unique_ptr<Job> {
+      throw not_finite_error(problem, at);
+    });
+  } else {
+    review(id);
+  }
 }
 
 void Engine::tick() {
@@ -166,17 +158,17 @@ void Engine::review(JobId id) {
   const Clock::time_point now = Clock::now();
   const Seconds elapsed = now - running.started;
 
-  StopReason reason = running.job.stop_reason(elapsed);
+  StopReason reason = running.job->stop_reason(elapsed);
   if (reason == StopReason::kNone && drain_deadline_ && now >= *drain_deadline_)
     reason = StopReason::kShutdown;
-  if (reason == StopReason::kNone && elapsed >= running.next_update && running.job.has_estimate()) {
+  if (reason == StopReason::kNone && elapsed >= running.next_update && running.job->has_estimate()) {
     running.next_update = std::max<Seconds>(running.next_update + kUpdatePeriod, elapsed + kUpdatePeriod / 2);
-    const Estimate update = running.job.estimate(running.device, elapsed, reason);
+    const Estimate update = running.job->estimate(running.device, elapsed, reason);
     // A long job is handed over at once, so that it can go on elsewhere. A first update is too rough to judge
     // by.
     if (drain_deadline_ && elapsed > kUpdatePeriod && update.remaining > *drain_deadline_ - now) {
       reason = StopReason::kShutdown;
-    } else {
+    } else if (!update.summary.undefined) {
       running.listener->on_estimate(update);
     }
   }
@@ -186,11 +178,13 @@ void Engine::review(JobId id) {
 void Engine::finish(JobId id, StopReason reason) {
   const std::shared_ptr<Running> running = retire(id);
   if (!running) return;
-  if (reason == StopReason::kShutdown && !running->job.has_estimate()) {
+  const Estimate last = running->job->estimate(running->device, Clock::now() - running->started, reason);
+  if (reason == StopReason::kShutdown && (last.summary.samples == 0 || last.summary.undefined)) {
     running->listener->on_error(stopping());
+  } else if (last.summary.undefined && reason != StopReason::kCancelled) {
+    running->listener->on_error(*last.summary.undefined);
   } else {
-    running->listener->on_estimate(
-        running->job.estimate(running->device, Clock::now() - running->started, reason));
+    running->listener->on_estimate(last);
   }
 }
 
@@ -208,13 +202,18 @@ void Engine::lose_device(std::size_t device, std::string_view cause) {
   for (const JobId id : running_ids()) fail_job(id, error);
 }
 
-// The job's place is free before its listener hears the end, so a client can reuse it at once.
-std::shared_ptr<Engine::Running> Engine::retire(JobId id) {
+std::shared_ptr<Engine::Running> Engine::withdraw(JobId id) {
   auto node = running_.extract(id);
   if (!node) return nullptr;
   for (DeviceQueue& queue : queues_) queue.remove(id);
-  node.mapped()->place.reset();
   return std::move(node.mapped());
+}
+
+// The job's place is free before its listener hears the end, so a client can reuse it at once.
+std::shared_ptr<Engine::Running> Engine::retire(JobId id) {
+  std::shared_ptr<Running> running = withdraw(id);
+  if (running) running->place.reset();
+  return running;
 }
 
 std::vector<JobId> Engine::running_ids() const {

@@ -15,6 +15,7 @@
 #include "engine/job.h"
 #include "engine/request.h"
 #include "engine/strand.h"
+#include "engine/task_queue.h"
 #include "engine/ticker.h"
 
 namespace mcpi {
@@ -44,7 +45,8 @@ class Engine {
   Engine(Backends backends, EngineOptions options);
   ~Engine();
 
-  // Throws Error if the job is not admitted, and then never calls the listener.
+  // Throws Error if the job is not admitted, and then never calls the listener. A request with a model is
+  // checked after it is admitted, so its mistakes go to the listener.
   JobId submit(const Request& request, std::shared_ptr<Listener> listener);
 
   // Ends the job with kCancelled, unless it has ended. Its slices in flight run out.
@@ -65,27 +67,37 @@ class Engine {
   using Clock = std::chrono::steady_clock;
 
   struct Running {
-    Job job;
+    std::unique_ptr<Job> job;  // Null while its model is being checked.
     std::shared_ptr<Listener> listener;
-    Device device;  // Stands for all the devices of the job's kind.
-    Clock::time_point started;
-    Seconds next_update;
+    Device device;          // Stands for all the devices of the job's kind.
+    bool may_move = false;  // The request named no kind of device.
+    int candidates = 0;     // The devices of its kind that have not turned it down.
+    bool prepared = false;
+    Clock::time_point started = Clock::now();
+    Seconds next_update{};
     Admission::Place place;
+    std::atomic<bool> abandoned = false;
   };
 
-  Device combined_device(std::optional<DeviceKind> kind) const;
-
-  // These run on the strand.
-  void start(JobId id, const std::shared_ptr<Running>& running);
+  // All of the rest run on the strand. These, in engine_setup.cc, bring a job to its first slice.
+  void set_aside(JobId id, const std::shared_ptr<Running>& running,
+                 std::function<std::unique_ptr<Job>()> check);
+  std::shared_ptr<Listener> abandon(JobId id);
+  void prepare(JobId id, Running& running);
   void on_prepared(std::size_t device, JobId id, std::variant<std::shared_ptr<Kernel>, Error> outcome);
+  void on_turned_down(JobId id, Running& running, const Error& why);
+
+  void start(JobId id, const std::shared_ptr<Running>& running);
   void dispatch();
   void on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler sampler, const Job::Work& work,
                 std::variant<Tally, Error> outcome);
+  void deliver(JobId id, const Job::Work& work, Tally tally);
   void tick();
   void review(JobId id);
   void finish(JobId id, StopReason reason);
   void fail_job(JobId id, const Error& error);
   void lose_device(std::size_t device, std::string_view cause);
+  std::shared_ptr<Running> withdraw(JobId id);
   std::shared_ptr<Running> retire(JobId id);
   std::vector<JobId> running_ids() const;
 
@@ -98,10 +110,12 @@ class Engine {
   // The strand owns these.
   std::vector<DeviceQueue> queues_;  // One for each backend.
   std::map<JobId, std::shared_ptr<Running>> running_;
+  std::map<JobId, std::shared_ptr<Running>> aside_;  // Jobs that wait for a checker.
   std::optional<Clock::time_point> drain_deadline_;
   std::optional<Error> lost_;
 
   Strand strand_;
+  std::optional<TaskQueue> checkers_;  // For work on a model that is too long for the strand.
   Ticker ticker_;
 };
 

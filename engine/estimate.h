@@ -14,11 +14,31 @@ namespace mcpi {
 enum class StopReason : std::uint8_t { kNone, kSamples, kTolerance, kTime, kCap, kShutdown, kCancelled };
 
 struct Warning {
-  enum class Code : std::uint8_t { kCountRounded, kFewHits, kNoSpread, kFewReplicates, kUnusedOption };
+  enum class Code : std::uint8_t {
+    kCountRounded,
+    kFewHits,
+    kNoSpread,
+    kFewReplicates,
+    kUnusedOption,
+    kNoHits,
+    kHeavyTail,
+    kUnderflow,
+    kResolution,
+    kStateMoved,
+    kCpuFallback,
+  };
 
   Code code;
   std::string result;  // Empty if it concerns the whole run.
   std::string message;
+};
+
+// What the samples behind a bound can support, from the least to the most.
+enum class Support : std::uint8_t {
+  kNone,     // Every value was the same, so the bound meets no tolerance.
+  kFewHits,  // It meets no relative tolerance.
+  kFull,
+  kExact,  // The result is provably constant.
 };
 
 struct Result {
@@ -29,6 +49,8 @@ struct Result {
   double upper = 0;
   std::optional<double> replicate_variance;
   std::optional<double> gain;
+  Support support = Support::kFull;
+  std::optional<bool> tolerance_met;
 
   double half_width() const { return std::max(value - lower, upper - value); }
 };
@@ -40,6 +62,10 @@ struct Summary {
   std::optional<u64> hits;
   u64 replicates = 0;  // Zero for a pseudo-random sampler.
   std::vector<Warning> warnings;
+
+  // Set if a report is not finite at these means. More samples may cure that, so it fails only a job that
+  // ends.
+  std::optional<Error> undefined;
 
   double half_width() const {
     double widest = 0;
@@ -55,6 +81,7 @@ struct Estimate {
 
   Sampler sampler = Sampler::kPhilox;
   u64 seed = 0;
+  u32 dimensions = 0;
   double confidence = 0;
   bool anytime = false;
   std::string device;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <limits>
 
 #include "core/spread.h"
 
@@ -14,14 +14,15 @@ constexpr double kBestRate = 1.5;  // Scrambled nets on smooth integrands.
 constexpr std::size_t kDoublingsFitted = 12;
 
 // The least-squares rate r in bound = c / samples^r, over the last milestones up to `grown` samples.
-double fitted_rate(std::span<const Summary> milestones, u64 grown) {
+double fitted_rate(std::span<const Summary> milestones, std::size_t result, u64 grown) {
   Spread log_samples;
   Spread log_bound;
   double products = 0;
   for (auto at = milestones.rbegin(); at != milestones.rend() && log_bound.count < kDoublingsFitted; ++at) {
-    if (at->samples > grown || at->half_width() <= 0) continue;
+    const double bound = at->results[result].half_width();
+    if (at->samples > grown || bound <= 0) continue;
     const double x = std::log(static_cast<double>(at->samples));
-    const double y = std::log(at->half_width());
+    const double y = std::log(bound);
     log_bound.add(y);
     products += (x - log_samples.mean) * (y - log_bound.mean);
     log_samples.add(x);
@@ -30,19 +31,32 @@ double fitted_rate(std::span<const Summary> milestones, u64 grown) {
   return std::clamp(-products / log_samples.squares, kRootRate, kBestRate);
 }
 
+// The samples at which a bound is `shrink` times smaller. The trend is two straight lines on log axes, which
+// meet where the replicates are full.
+double quasi_random_samples(double samples, double shrink, double growing_rate, double grown) {
+  const double left = shrink * std::pow(samples / grown, samples < grown ? growing_rate : kRootRate);
+  return grown * std::pow(left, 1 / (left < 1 ? growing_rate : kRootRate));
+}
+
 }  // namespace
 
-double samples_for_tolerance(double tolerance, const Summary& now, std::span<const Summary> milestones,
-                             const Layout& layout) {
+double samples_for_tolerance(const Tolerance& tolerance, const Summary& now,
+                             std::span<const Summary> milestones, const Layout& layout) {
   const auto samples = static_cast<double>(now.samples);
-  if (!layout.quasi_random()) return samples * std::pow(now.half_width() / tolerance, 1 / kRootRate);
-
-  // The trend is two straight lines on log axes, which meet where the replicates are full.
-  const auto grown = static_cast<double>(layout.grown());
-  const double growing_rate = fitted_rate(milestones, layout.grown());
-  const double at_grown =
-      now.half_width() * std::pow(samples / grown, samples < grown ? growing_rate : kRootRate);
-  return grown * std::pow(at_grown / tolerance, 1 / (tolerance > at_grown ? growing_rate : kRootRate));
+  double most = 0;
+  for (std::size_t i = 0; i < now.results.size(); ++i) {
+    const Result& result = now.results[i];
+    if (result.support == Support::kExact) continue;
+    const double allowed = tolerance.half_width_for(result);
+    if (result.support == Support::kNone || allowed == 0) return std::numeric_limits<double>::infinity();
+    const double shrink = result.half_width() / allowed;
+    most =
+        std::max(most, layout.quasi_random()
+                           ? quasi_random_samples(samples, shrink, fitted_rate(milestones, i, layout.grown()),
+                                                  static_cast<double>(layout.grown()))
+                           : samples * std::pow(shrink, 1 / kRootRate));
+  }
+  return most;
 }
 
 }  // namespace mcpi

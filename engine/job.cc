@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "engine/forecast.h"
+#include "engine/model_ledger.h"
 #include "engine/pi_ledger.h"
-#include "engine/state.h"
 
 namespace mcpi {
 namespace {
@@ -14,20 +14,34 @@ namespace {
 constexpr u64 kFirstToleranceCheck = 1024;
 
 // Memory stays bounded while one slice is late and the rest run ahead.
-constexpr std::size_t kMaxEarlyTallies = 1024;
+constexpr std::size_t kMaxEarlyWeight = 1024;
+
+// One, and one more for each 256 sums, which take 14 kB.
+std::size_t weight_of(const Tally& tally) {
+  std::size_t sums = 0;
+  for (const std::vector<TileBlock>& blocks : tally.blocks) {
+    for (const TileBlock& block : blocks) sums += block.moments.results.size() + block.moments.pairs.size();
+  }
+  return 1 + sums / 256;
+}
+
+std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
+  if (!plan.problem.model) return std::make_unique<PiLedger>(plan.layout);
+  if (plan.facts->all_exact) return std::make_unique<ExactLedger>(*plan.problem.model, *plan.facts);
+  return std::make_unique<ModelLedger>(*plan.problem.model, *plan.facts, plan.layout);
+}
 
 }  // namespace
 
-Job::Job(Plan plan, std::string_view state)
-    : plan_(std::move(plan)), ledger_(std::make_unique<PiLedger>(plan_.layout)) {
-  if (state.empty()) return;
-  restore_state(state, plan_, *ledger_);
+Job::Job(Plan plan, std::string_view state) : plan_(std::move(plan)), ledger_(make_ledger(plan_)) {
+  if (!state.empty()) resumed_from_ = restore_state(state, plan_, *ledger_);
   taken_ = resumed_at_ = ledger_->position();
   check_stop_rules();
 }
 
 bool Job::has_work() const {
-  return stopped_ == StopReason::kNone && taken_ < plan_.samples.value && early_.size() < kMaxEarlyTallies;
+  return stopped_ == StopReason::kNone && taken_ < plan_.samples.value && early_weight_ < kMaxEarlyWeight &&
+         !not_finite();
 }
 
 Job::Work Job::take(u64 size) {
@@ -37,26 +51,30 @@ Job::Work Job::take(u64 size) {
     stop = std::min(stop, plan_.layout.milestone_after(from));
   }
   const Work work{taken_, plan_.layout.slice(taken_, size, stop)};
-  taken_ += work.slice.samples();
+  taken_ = plan_.layout.after(taken_, work.slice);
   return work;
 }
 
 void Job::deliver(const Work& work, Tally tally) {
+  early_weight_ += weight_of(tally);
   early_.emplace(work.position, std::pair{work.slice, std::move(tally)});
   while (stopped_ == StopReason::kNone) {
     const auto next = early_.extract(ledger_->position());
     if (!next) return;
-    ledger_->add(next.mapped().first, next.mapped().second);
+    const auto& [slice, next_tally] = next.mapped();
+    early_weight_ -= weight_of(next_tally);
+    ledger_->add(slice, next_tally);
+    if (not_finite()) return;
     check_stop_rules();
   }
 }
 
 void Job::check_stop_rules() {
   const u64 samples = plan_.layout.round_down(ledger_->position());
-  const bool is_new = milestones_.empty() || milestones_.back().samples < samples;
-  if (watches_milestones() && is_new && plan_.layout.is_milestone(samples)) {
-    const Summary& summary = milestones_.emplace_back(summarize());
-    if (plan_.tolerance && samples >= kFirstToleranceCheck && summary.half_width() <= *plan_.tolerance) {
+  if (watches_milestones() && samples > milestones_.last() && plan_.layout.is_milestone(samples)) {
+    const Summary summary = summarize();
+    milestones_.add(summary);
+    if (plan_.tolerance && samples >= kFirstToleranceCheck && plan_.tolerance->is_met(summary)) {
       stopped_ = StopReason::kTolerance;
       return;
     }
@@ -71,39 +89,56 @@ StopReason Job::stop_reason(Seconds elapsed) const {
 }
 
 Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason) const {
-  Estimate estimate{.summary = summarize(),
-                    .state = save_state(plan_, device, *ledger_),
-                    .sampler = plan_.problem.sampling.sampler,
-                    .seed = plan_.problem.sampling.seed,
-                    .confidence = plan_.confidence,
-                    .anytime = plan_.anytime,
-                    .device = device.name,
-                    .device_kind = device.kind,
-                    .elapsed = elapsed,
-                    .rate = static_cast<double>(ledger_->position() - resumed_at_) / elapsed.count(),
-                    .stop_reason = reason};
+  Estimate estimate{
+      .summary = summarize(),
+      .sampler = plan_.problem.sampling.sampler,
+      .seed = plan_.problem.sampling.seed,
+      .dimensions = plan_.dimensions(),
+      .confidence = plan_.confidence,
+      .anytime = plan_.anytime,
+      .device = device.name,
+      .device_kind = device.kind,
+      .elapsed = elapsed,
+      .rate = static_cast<double>(ledger_->position() - resumed_at_) / (elapsed - ready_at_).count(),
+      .stop_reason = reason};
   Summary& summary = estimate.summary;
   summary.warnings.insert(summary.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
-  if (plan_.history) estimate.history = milestones_;
-  if (!has_estimate()) return estimate;
+  add_state(estimate, device);
+  if (plan_.history) estimate.history = milestones_.kept();
+  if (!has_estimate() || summary.undefined) return estimate;
 
   add_outlook(estimate);
-  if (plan_.tolerance) {
-    estimate.tolerance_met = summary.half_width() <= *plan_.tolerance;
-    // A run tends to stop where its few replicates happen to agree, so their own bound would be too narrow.
-    if (reason == StopReason::kTolerance && plan_.layout.quasi_random()) {
-      for (Result& result : summary.results) {
-        result.lower = result.value - *plan_.tolerance;
-        result.upper = result.value + *plan_.tolerance;
-      }
-    }
-  }
+  if (plan_.tolerance) add_verdict(estimate, *plan_.tolerance);
   return estimate;
 }
 
+void Job::add_state(Estimate& estimate, const Device& device) const {
+  const bool has_sums = plan_.facts && !plan_.facts->all_exact && resumed_at_ > 0;
+  const bool moved = has_sums && resumed_from_ != origin_of(device);
+  estimate.state = save_state(plan_, moved ? Origin{} : origin_of(device), *ledger_);
+  if (moved) {
+    estimate.summary.warnings.push_back({Warning::Code::kStateMoved, "",
+                                         "this run began on another release or kind of device, so its last "
+                                         "bits may differ from an unbroken run's"});
+  }
+}
+
+void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
+  estimate.tolerance_met = tolerance.is_met(estimate.summary);
+  // A run tends to stop where its few replicates happen to agree, so their own bound would be too narrow.
+  const bool widen = estimate.stop_reason == StopReason::kTolerance && plan_.layout.quasi_random();
+  for (Result& result : estimate.summary.results) {
+    result.tolerance_met = tolerance.is_met(result);
+    if (!widen || result.support == Support::kExact) continue;
+    const double reach = tolerance.half_width_for(result);
+    result.lower = result.value - reach;
+    result.upper = result.value + reach;
+  }
+}
+
 void Job::add_outlook(Estimate& estimate) const {
-  const auto needed = [&](double tolerance) {
-    return samples_for_tolerance(tolerance, estimate.summary, milestones_, plan_.layout);
+  const auto needed = [&](const Tolerance& tolerance) {
+    return samples_for_tolerance(tolerance, estimate.summary, milestones_.kept(), plan_.layout);
   };
   const auto position = static_cast<double>(ledger_->position());
   auto goal = static_cast<double>(plan_.samples.value);
@@ -115,8 +150,8 @@ void Job::add_outlook(Estimate& estimate) const {
   estimate.progress = position / goal;
   if (estimate.rate > 0) {
     estimate.remaining = Seconds((goal - position) / estimate.rate);
-    if (plan_.forecast_tolerance)
-      estimate.forecast = Seconds(needed(*plan_.forecast_tolerance) / estimate.rate);
+    const double forecast = plan_.forecast_tolerance ? needed(*plan_.forecast_tolerance) : NAN;
+    if (std::isfinite(forecast)) estimate.forecast = Seconds(forecast / estimate.rate);
   }
   if (plan_.time) {
     estimate.progress = std::max(estimate.progress, estimate.elapsed / plan_.time->value);

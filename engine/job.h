@@ -9,7 +9,9 @@
 
 #include "engine/estimate.h"
 #include "engine/ledger.h"
+#include "engine/milestones.h"
 #include "engine/plan.h"
+#include "engine/state.h"
 
 namespace mcpi {
 
@@ -26,11 +28,19 @@ class Job {
 
   const Problem& problem() const { return plan_.problem; }
 
+  void warn(Warning warning) { plan_.warnings.push_back(std::move(warning)); }
+
+  // The time before this, when a model was checked and compiled, does not count towards the rate.
+  void set_ready(Seconds elapsed) { ready_at_ = elapsed; }
+
   bool has_work() const;
   Work take(u64 size);
 
   // Tallies may come in any order. Those past the stop are dropped.
   void deliver(const Work& work, Tally tally);
+
+  // Once this is set the job has failed, and has no more work and no estimate.
+  std::optional<NotFinite> not_finite() const { return ledger_->not_finite(); }
 
   bool has_estimate() const { return plan_.layout.round_down(ledger_->position()) > 0; }
 
@@ -44,14 +54,19 @@ class Job {
   bool forecasts_from_milestones() const { return plan_.forecast_tolerance && plan_.layout.quasi_random(); }
   Summary summarize() const { return ledger_->summarize(plan_.confidence, plan_.anytime); }
   void check_stop_rules();
+  void add_state(Estimate& estimate, const Device& device) const;
+  void add_verdict(Estimate& estimate, const Tolerance& tolerance) const;
   void add_outlook(Estimate& estimate) const;
 
   Plan plan_;
   std::unique_ptr<Ledger> ledger_;
   u64 resumed_at_ = 0;
+  Origin resumed_from_;
+  Seconds ready_at_{};
   u64 taken_ = 0;
   std::map<u64, std::pair<Slice, Tally>> early_;  // By position: tallies that wait for those before them.
-  std::vector<Summary> milestones_;
+  std::size_t early_weight_ = 0;
+  Milestones milestones_;
   StopReason stopped_ = StopReason::kNone;
 };
 

@@ -27,7 +27,8 @@ u64 Layout::round_up(u64 position) const {
 u64 Layout::round_down(u64 position) const {
   if (!quasi_random()) return position;
   if (position > grown()) return position / max_points_ * max_points_;
-  return std::bit_floor(position / replicates_) * replicates_;
+  const u64 points = std::bit_floor(position / replicates_);
+  return points < first_points() ? 0 : points * replicates_;
 }
 
 u64 Layout::milestone_after(u64 position) const {
@@ -36,6 +37,7 @@ u64 Layout::milestone_after(u64 position) const {
 }
 
 Slice Layout::slice(u64 position, u64 size, u64 stop) const {
+  if (tiling_) return tiled_slice(*tiling_, position, size, stop);
   if (!quasi_random()) return {position, std::min(aligned_end(position, size), stop)};
 
   if (position < grown()) {
@@ -51,6 +53,32 @@ Slice Layout::slice(u64 position, u64 size, u64 stop) const {
   }
   const u64 whole = std::min(size, stop - position) / max_points_;
   return {0, max_points_, replicate, low_word(std::min<u64>(whole, kMaxSliceReplicates))};
+}
+
+Slice Layout::tiled_slice(const Tiling& tiling, u64 position, u64 size, u64 stop) const {
+  const Turn turn = turn_at(position);
+  const u64 begin = turn.point / tiling.tile * tiling.tile;
+  const u64 end = aligned_end(begin, std::max(size, tiling.tile));
+  if (!quasi_random()) return {begin, std::min(end, stop)};
+  if (turn.point != turn.from || end < turn.to) return {begin, std::min(end, turn.to), turn.replicate, 1};
+
+  // A replicate has tables to set up, so even a short one counts as a tile.
+  const u64 fitting = std::max<u64>(size / std::max(turn.to - begin, tiling.tile), 1);
+  const u64 left = position < grown() ? replicates_ - turn.replicate : (stop - position) / max_points_;
+  return {begin, turn.to, turn.replicate, low_word(std::min<u64>({fitting, left, tiling.slice_replicates}))};
+}
+
+u64 Layout::after(u64 position, const Slice& slice) const {
+  return position + (slice.end - (tiling_ ? turn_at(position).point : slice.begin)) * slice.replicates;
+}
+
+Layout::Turn Layout::turn_at(u64 position) const {
+  if (!quasi_random()) return {0, 0, position, ~u64{0}};
+  if (position >= grown()) return {position / max_points_, 0, position % max_points_, max_points_};
+  const u64 from = round_down(position) / replicates_;
+  const u64 length = std::max(from, first_points());
+  const u64 offset = position - from * replicates_;
+  return {offset / length, from, from + offset % length, from + length};
 }
 
 }  // namespace mcpi

@@ -1,17 +1,38 @@
 // The order of a job's samples. A position is the number of samples that come before it in that order.
 #pragma once
 
+#include <optional>
+
 #include "core/sampler.h"
 #include "core/slice.h"
 
 namespace mcpi {
 
-// A pseudo-random run is one long replicate. A quasi-random run first grows its replicates together, a point
-// of each at a time, and has an estimate whenever they hold a power of two. Once they are full it adds one
-// whole replicate after another.
+// How a model's slices are cut.
+struct Tiling {
+  u64 tile;              // Slices begin at multiples of this, and so repeat a tile that was left unfinished.
+  u64 first_points;      // In each replicate at the first estimate: a power of two, and at most a tile.
+  u32 slice_replicates;  // The most in one slice.
+};
+
+// A pseudo-random run is one long replicate. A quasi-random run first grows its replicates together, and has
+// an estimate whenever they hold a power of two. Once they are full it adds one whole replicate after
+// another.
+//
+// Pi's replicates grow a point of each at a time. A model's take turns to double, so that a slice can be
+// short however many there are, and only one of them has partial sums to save.
 class Layout {
  public:
-  Layout(Sampler sampler, u32 replicates) : max_points_(info(sampler).max_points), replicates_(replicates) {}
+  // A replicate's turn takes it from `from` points to `to`, and has reached `point`.
+  struct Turn {
+    u64 replicate;
+    u64 from;
+    u64 point;
+    u64 to;
+  };
+
+  Layout(Sampler sampler, u32 replicates, std::optional<Tiling> tiling = {})
+      : max_points_(info(sampler).max_points), replicates_(replicates), tiling_(tiling) {}
 
   bool quasi_random() const { return max_points_ != 0; }
   u32 replicates() const { return replicates_; }  // At the start.
@@ -32,9 +53,19 @@ class Layout {
   // count that has an estimate.
   Slice slice(u64 position, u64 size, u64 stop) const;
 
+  // The position at the end of a slice that starts at `position`.
+  u64 after(u64 position, const Slice& slice) const;
+
+  // For a model.
+  Turn turn_at(u64 position) const;
+
  private:
+  u64 first_points() const { return tiling_ ? tiling_->first_points : 1; }
+  Slice tiled_slice(const Tiling& tiling, u64 position, u64 size, u64 stop) const;
+
   u64 max_points_;
   u32 replicates_;
+  std::optional<Tiling> tiling_;
 };
 
 }  // namespace mcpi

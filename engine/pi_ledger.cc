@@ -11,7 +11,6 @@ namespace {
 
 constexpr double kSquare = 4;  // The area of the square around the unit circle.
 constexpr u64 kEnoughHits = 10;
-constexpr u64 kEnoughReplicates = 16;
 
 }  // namespace
 
@@ -46,6 +45,7 @@ Summary PiLedger::summarize(double confidence, bool anytime) const {
   if (summary.samples == 0) return summary;
 
   summary.results = {{"pi", kSquare * static_cast<double>(hits_) / static_cast<double>(summary.samples)}};
+  if (hits_ < kEnoughHits) summary.results[0].support = Support::kFewHits;
   if (layout_.quasi_random()) {
     bound_by_replicates(summary, confidence);
   } else {
@@ -88,12 +88,7 @@ void PiLedger::bound_by_replicates(Summary& summary, double confidence) const {
   }
   pi.lower = pi.value - reach;
   pi.upper = pi.value + reach;
-
-  if (summary.replicates < kEnoughReplicates) {
-    summary.warnings.push_back({Warning::Code::kFewReplicates, "",
-                                fmt::format("a bound from {} replicates is rough; use {} or more",
-                                            summary.replicates, kEnoughReplicates)});
-  }
+  warn_of_few_replicates(summary);
 }
 
 void PiLedger::save(WordWriter& out) const {

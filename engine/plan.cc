@@ -4,20 +4,34 @@
 #include <random>
 
 #include "core/error.h"
+#include "engine/model_ledger.h"
 #include "engine/state.h"
 
 namespace mcpi {
 namespace {
 
-constexpr u64 kDefaultSamples = 1'000'000'000;
+constexpr u64 kDefaultPiSamples = 1'000'000'000;
+constexpr u64 kDefaultModelSamples = 1 << 20;
 constexpr u32 kDefaultReplicates = 16;
 constexpr Seconds kToleranceBudget{60};
+
+// A tally merges on the strand, so this bounds its replicates times its results and pairs.
+constexpr u64 kSliceSums = 4096;
 
 void check_positive(std::string_view what, std::optional<double> value) {
   if (value && !(*value > 0 && std::isfinite(*value))) {
     refuse("the {} must be a finite number above 0, not {}", what, *value);
   }
 }
+
+std::optional<Tolerance> plan_tolerance(std::optional<double> absolute, std::optional<double> relative) {
+  check_positive("tolerance", absolute);
+  check_positive("relative tolerance", relative);
+  if (!absolute && !relative) return std::nullopt;
+  return Tolerance{absolute.value_or(0), relative.value_or(0)};
+}
+
+bool has_tolerance(const Request& request) { return request.tolerance || request.relative_tolerance; }
 
 u32 plan_replicates(const Request& request, std::vector<Warning>& warnings) {
   const SamplerInfo& sampler = info(request.sampler);
@@ -39,7 +53,8 @@ Limit<u64> plan_samples(const Request& request, const Layout& layout, const Caps
   const bool capped = caps.samples < kMaxSamples;
   const u64 most = capped ? layout.round_down(caps.samples) : layout.round_up(kMaxSamples);
   if (!request.samples) {
-    const u64 wanted = layout.round_up(request.tolerance || request.time ? kMaxSamples : kDefaultSamples);
+    const u64 usual = request.model ? kDefaultModelSamples : kDefaultPiSamples;
+    const u64 wanted = layout.round_up(has_tolerance(request) || request.time ? kMaxSamples : usual);
     if (most == 0)
       refuse("this server caps a request at {} samples, fewer than the replicates", caps.samples);
     return wanted <= most ? Limit{wanted, StopReason::kSamples} : Limit{most, StopReason::kCap};
@@ -68,7 +83,7 @@ std::optional<Limit<Seconds>> plan_time(const Request& request, const Caps& caps
       refuse("the time limit is {} s, and this server caps a request at {} s", time->count(),
              caps.time->count());
     }
-  } else if (request.tolerance && !request.samples) {
+  } else if (has_tolerance(request) && !request.samples) {
     time = kToleranceBudget;
   }
   if (caps.time && (!time || *time > *caps.time)) return Limit{*caps.time, StopReason::kCap};
@@ -79,6 +94,24 @@ std::optional<Limit<Seconds>> plan_time(const Request& request, const Caps& caps
 u64 plan_seed(const Request& request) {
   if (request.seed) return *request.seed;
   return request.state.empty() ? fresh_seed() : saved_seed(request.state);
+}
+
+void plan_tiles(Plan& plan) {
+  if (plan.facts->all_exact) {
+    plan.layout = Layout(Sampler::kPhilox, 1);
+    plan.samples = {1, plan.tolerance ? StopReason::kTolerance : StopReason::kSamples};
+    plan.warnings.clear();
+    return;
+  }
+  const ModelProblem& model = *plan.problem.model;
+  const u32 replicates = plan.layout.replicates();
+  check_state_size(model, plan.layout);
+
+  // Estimates from less than a tile repeat work, so they are skipped unless a rule might use them.
+  const bool early = plan.tolerance || plan.forecast_tolerance || plan.history || plan.time;
+  const u64 first_points = early ? 1 : std::min(model.tile_samples, plan.samples.value / replicates);
+  plan.layout = Layout(plan.problem.sampling.sampler, replicates,
+                       Tiling{model.tile_samples, first_points, low_word(kSliceSums / sums_kept(model))});
 }
 
 }  // namespace
@@ -101,11 +134,7 @@ Plan make_plan(const Request& request, const Caps& caps) {
         request.confidence < 1)) {  // NOLINT(readability-simplify-boolean-expr): NaN
     refuse("the confidence must lie between 0 and 1, such as 0.95, not {}", request.confidence);
   }
-  check_positive("tolerance", request.tolerance);
-  check_positive("tolerance", request.forecast_tolerance);
-
   const Sampling sampling{request.sampler, plan_seed(request), request.generating_vector};
-  sampling.check(2);
   if (request.anytime && sampling.quasi_random()) {
     refuse("anytime bounds need a pseudo-random sampler, and {} is quasi-random", info(request.sampler).name);
   }
@@ -113,16 +142,25 @@ Plan make_plan(const Request& request, const Caps& caps) {
   std::vector<Warning> warnings;
   const Layout layout(request.sampler, plan_replicates(request, warnings));
   const Limit<u64> samples = plan_samples(request, layout, caps, warnings);
-  return {.problem = {sampling},
-          .layout = layout,
-          .samples = samples,
-          .time = plan_time(request, caps),
-          .tolerance = request.tolerance,
-          .confidence = request.confidence,
-          .anytime = request.anytime,
-          .history = request.history,
-          .forecast_tolerance = request.forecast_tolerance,
-          .warnings = std::move(warnings)};
+  Plan plan{
+      .problem = {sampling},
+      .layout = layout,
+      .samples = samples,
+      .time = plan_time(request, caps),
+      .tolerance = plan_tolerance(request.tolerance, request.relative_tolerance),
+      .confidence = request.confidence,
+      .anytime = request.anytime,
+      .history = request.history,
+      .forecast_tolerance = plan_tolerance(request.forecast_tolerance, request.forecast_relative_tolerance),
+      .warnings = std::move(warnings)};
+  if (request.model) {
+    plan.problem.model =
+        std::make_shared<ModelProblem>(make_model_problem(request.model->source, request.model->precision));
+    plan.facts = std::make_shared<ModelFacts>(*plan.problem.model);
+    plan_tiles(plan);
+  }
+  sampling.check(plan.dimensions());
+  return plan;
 }
 
 }  // namespace mcpi

@@ -7,7 +7,9 @@
 #include "engine/backend.h"
 #include "engine/estimate.h"
 #include "engine/layout.h"
+#include "engine/model_problem.h"
 #include "engine/request.h"
+#include "engine/tolerance.h"
 
 namespace mcpi {
 
@@ -19,21 +21,25 @@ struct Limit {
 
 struct Plan {
   Problem problem;
+  std::shared_ptr<const ModelFacts> facts;  // Null for pi.
   Layout layout;
 
   Limit<u64> samples;  // A count that has an estimate.
   std::optional<Limit<Seconds>> time;
-  std::optional<double> tolerance;
+  std::optional<Tolerance> tolerance;
 
   double confidence;
   bool anytime;
   bool history;
-  std::optional<double> forecast_tolerance;
+  std::optional<Tolerance> forecast_tolerance;
 
   std::vector<Warning> warnings;
+
+  u32 dimensions() const { return problem.model ? problem.model->model.program.dimension : 2; }
 };
 
-// Refuses a bad request. The seed is the request's own, else its state's, else a fresh one.
+// Refuses a bad request. The seed is the request's own, else its state's, else a fresh one. A model
+// takes up to half a second to check.
 Plan make_plan(const Request& request, const Caps& caps);
 
 // Refuses a count of zero, or one past the limit or the cap.

@@ -9,7 +9,14 @@
 
 namespace mcpi {
 
+struct ModelRequest {
+  model::Source source;
+  Precision precision = Precision::kDouble;
+};
+
 struct Request {
+  std::optional<ModelRequest> model;  // Pi, if there is none.
+
   Sampler sampler = Sampler::kPhilox;
   std::optional<u64> seed;
   std::optional<u32> replicates;
@@ -17,12 +24,14 @@ struct Request {
 
   std::optional<u64> samples;
   std::optional<double> tolerance;
+  std::optional<double> relative_tolerance;
   std::optional<Seconds> time;
 
   double confidence = 0.95;
   bool anytime = false;
   bool history = false;
   std::optional<double> forecast_tolerance;
+  std::optional<double> forecast_relative_tolerance;
 
   std::optional<DeviceKind> device;
   std::string state;

@@ -15,10 +15,8 @@ namespace {
 constexpr u64 kStateVersion = 1;
 
 struct Header {
-  // Pi's counts are the same on every release and device, so these two are only recorded.
-  u64 release = kReleaseNumber;
+  u64 release = 0;
   u64 architecture = 0;
-
   u64 problem = 0;
   u64 parameters = 0;
   u64 sampler = 0;
@@ -36,8 +34,13 @@ Header header_of(const Plan& plan) {
   Header header{.sampler = static_cast<u64>(sampling.sampler),
                 .seed = sampling.seed,
                 .replicates = plan.layout.replicates()};
+  if (plan.problem.model) {
+    header.problem = plan.problem.model->precision == Precision::kDouble ? 1 : 2;
+    header.parameters = plan.facts->checksum;
+  }
   if (sampling.sampler == Sampler::kLattice) {
-    header.generating_vector = checksum(fmt::to_string(fmt::join(sampling.lattice_vector().first(2), ",")));
+    header.generating_vector =
+        checksum(fmt::to_string(fmt::join(sampling.lattice_vector().first(plan.dimensions()), ",")));
   }
   return header;
 }
@@ -56,7 +59,9 @@ Header read_header(WordReader& in) {
 
 // Says how the saved run differs from the one asked for, if it does.
 std::string difference(const Header& saved, const Header& asked) {
-  if (saved.problem != asked.problem || saved.parameters != asked.parameters) return "another problem";
+  if ((saved.problem == 0) != (asked.problem == 0)) return "another problem";
+  if (saved.parameters != asked.parameters) return "another model, or other values in it";
+  if (saved.problem != asked.problem) return "another precision";
   if (saved.sampler != asked.sampler) {
     return fmt::format("the sampler {}, not {}", kSamplers.at(saved.sampler).name,
                        kSamplers.at(asked.sampler).name);
@@ -71,9 +76,12 @@ std::string difference(const Header& saved, const Header& asked) {
 
 }  // namespace
 
-std::string save_state(const Plan& plan, const Device& device, const Ledger& ledger) {
+Origin origin_of(const Device& device) { return {kReleaseNumber, checksum(device.architecture)}; }
+
+std::string save_state(const Plan& plan, const Origin& origin, const Ledger& ledger) {
   Header header = header_of(plan);
-  header.architecture = checksum(device.architecture);
+  header.release = origin.release;
+  header.architecture = origin.architecture;
   WordWriter out;
   out.word(kStateVersion);
   for (const auto word : kHeaderWords) out.word(header.*word);
@@ -81,9 +89,10 @@ std::string save_state(const Plan& plan, const Device& device, const Ledger& led
   return std::move(out).seal();
 }
 
-void restore_state(std::string_view state, const Plan& plan, Ledger& ledger) {
+Origin restore_state(std::string_view state, const Plan& plan, Ledger& ledger) {
   WordReader in(state);
-  if (const std::string differs = difference(read_header(in), header_of(plan)); !differs.empty()) {
+  const Header saved = read_header(in);
+  if (const std::string differs = difference(saved, header_of(plan)); !differs.empty()) {
     fail(Error::Kind::kBadState, "the saved state belongs to a request with {}", differs);
   }
   ledger.restore(in);
@@ -94,6 +103,7 @@ void restore_state(std::string_view state, const Plan& plan, Ledger& ledger) {
     fail(Error::Kind::kBadState, "the saved state already holds {} samples, more than the {} of this run",
          samples, plan.samples.value);
   }
+  return {saved.release, saved.architecture};
 }
 
 u64 saved_seed(std::string_view state) {

@@ -16,6 +16,7 @@ class WordWriter {
   void word(u64 value);
   void real(double value) { word(std::bit_cast<u64>(value)); }
 
+  std::string_view bytes() const { return bytes_; }
   std::string seal() &&;
 
  private:

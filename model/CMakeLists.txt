@@ -23,6 +23,7 @@ add_library(
   ranges.cc
   rehearsal.cc
   report.cc
+  result_ranges.cc
   scope.cc
   statements.cc
   text.cc

@@ -73,6 +73,20 @@ constexpr std::array kTypeNames = {"integer", "double", "uniform", "varying"};
 
 const char* name_of(Op op) { return kOpNames.at(static_cast<std::size_t>(op)); }
 
+std::vector<int> match_loops(const std::vector<Instruction>& code) {
+  std::vector<int> partner(code.size());
+  std::vector<int> open;
+  for (int at = 0; at < std::ssize(code); ++at) {
+    if (code[at].op == Op::kLoop) open.push_back(at);
+    if (code[at].op == Op::kEnd) {
+      partner[at] = open.back();
+      partner[open.back()] = at;
+      open.pop_back();
+    }
+  }
+  return partner;
+}
+
 std::string cache_key(const Program& program) {
   std::string key;
   const auto out = std::back_inserter(key);

@@ -163,6 +163,9 @@ struct Program {
   std::int64_t cost = 0;  // How many instructions a sample runs.
 };
 
+// By instruction: the position of a kLoop's kEnd, and of a kEnd's kLoop.
+std::vector<int> match_loops(const std::vector<Instruction>& code);
+
 // A listing of all that a back end's work depends on, and of no name or place: programs with equal keys may
 // share a kernel.
 std::string cache_key(const Program& program);

@@ -21,15 +21,7 @@ class Rehearser {
         workspace_(workspace),
         found_(found),
         numbers_(wanted.size()),
-        ends_(program.code.size()) {
-    std::vector<std::size_t> open;
-    for (std::size_t at = 0; at < program.code.size(); ++at) {
-      if (program.code[at].op == Op::kLoop) open.push_back(at);
-      if (program.code[at].op != Op::kEnd) continue;
-      ends_[open.back()] = at;
-      open.pop_back();
-    }
-  }
+        ends_(match_loops(program.code)) {}
 
   // A message about a limit points at `blamed`, the outermost loop, if there is one.
   void run(std::size_t begin, std::size_t end, const Instruction* blamed) {
@@ -98,7 +90,7 @@ class Rehearser {
   Workspace& workspace_;
   Rehearsal& found_;
   std::vector<double> numbers_;
-  std::vector<std::size_t> ends_;  // For each kLoop, where its kEnd is.
+  std::vector<int> ends_;  // For each kLoop, where its kEnd is.
   int cost_ = 0;
 };
 

@@ -7,6 +7,7 @@ namespace mcpi::server {
 EstimateReactor* EstimateReactor::start(Engine& engine, const Access& access, Call call,
                                         const v1::EstimateRequest& request) {
   const auto reactor = std::make_shared<EstimateReactor>(engine, std::move(call));
+  reactor->call_.note({{"problem", request.has_model() ? "model" : "pi"}});
   std::optional<JobId> job;
   std::optional<grpc::Status> refusal =
       reactor->call_.attempt(access, [&] { job = engine.submit(from_proto(request), reactor); });

@@ -3,6 +3,8 @@
 #include <prometheus/metric_family.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <fstream>
 
 #include "engine/version.h"
@@ -15,6 +17,24 @@ double resident_bytes() {
   double resident_pages = 0;
   std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
   return resident_pages * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+// Backends keep these counts themselves, so they are copied out at each scrape.
+std::vector<prometheus::MetricFamily> compile_families(const std::vector<const Backend*>& backends) {
+  constexpr auto kCounter = prometheus::MetricType::Counter;
+  std::vector<prometheus::MetricFamily> families = {
+      {"mcpi_model_compiles_total", "Kernels compiled for models.", kCounter},
+      {"mcpi_model_cache_hits_total", "Models that needed no new kernel.", kCounter},
+      {"mcpi_model_compile_seconds_total", "Time spent compiling models' kernels.", kCounter}};
+  for (const Backend* backend : backends) {
+    const CompileCounts counts = backend->compile_counts();
+    const std::array values = {static_cast<double>(counts.compiles), static_cast<double>(counts.cache_hits),
+                               counts.time.count()};
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      families[i].metric.push_back({.label = {{"device", backend->device().id}}, .counter = {values.at(i)}});
+    }
+  }
+  return families;
 }
 
 }  // namespace
@@ -54,6 +74,7 @@ void Metrics::add_call_series() {
 
 void Metrics::add_device_series(const Backend& backend) {
   const Device& device = backend.device();
+  backends_.push_back(&backend);
   DeviceSeries& series = devices_[device.id];
   auto& samples =
       prometheus::BuildCounter().Name("mcpi_samples_total").Help("Samples computed.").Register(registry_);
@@ -93,7 +114,9 @@ void Metrics::count_call(Method method, Outcome outcome, Seconds duration) {
 
 std::vector<prometheus::MetricFamily> Metrics::Collect() const {
   for (const auto& [gauge, read] : gauges_) gauge->Set(read());
-  return registry_.Collect();
+  std::vector<prometheus::MetricFamily> families = registry_.Collect();
+  std::ranges::move(compile_families(backends_), std::back_inserter(families));
+  return families;
 }
 
 }  // namespace mcpi::server

@@ -45,6 +45,7 @@ class Metrics final : public prometheus::Collectable {
   std::map<std::pair<Method, Outcome>, prometheus::Counter*> requests_;
   std::map<Method, prometheus::Histogram*> durations_;
   std::vector<std::pair<prometheus::Gauge*, std::function<double()>>> gauges_;  // Read at each scrape.
+  std::vector<const Backend*> backends_;
 };
 
 }  // namespace mcpi::server

@@ -31,6 +31,29 @@ std::optional<DeviceKind> device_kind(v1::DeviceKind kind) {
   }
 }
 
+Precision precision(v1::Precision precision) {
+  switch (precision) {
+    case v1::PRECISION_UNSPECIFIED:
+    case v1::PRECISION_DOUBLE: return Precision::kDouble;
+    case v1::PRECISION_SINGLE: return Precision::kSingle;
+    default: refuse("{} is not a precision", static_cast<int>(precision));
+  }
+}
+
+ModelRequest model_request(const v1::Model& message) {
+  refuse_unknown_fields(message);
+  model::Source source{message.text(), {message.variables().begin(), message.variables().end()}};
+  for (const v1::Setting& setting : message.settings()) {
+    refuse_unknown_fields(setting);
+    source.settings.push_back({setting.name(), setting.value()});
+  }
+  for (const v1::DataTable& table : message.data()) {
+    refuse_unknown_fields(table);
+    source.data.push_back({table.name(), {table.values().begin(), table.values().end()}});
+  }
+  return {std::move(source), precision(message.precision())};
+}
+
 v1::DeviceKind to_proto(DeviceKind kind) {
   return kind == DeviceKind::kGpu ? v1::DEVICE_KIND_GPU : v1::DEVICE_KIND_CPU;
 }
@@ -55,6 +78,12 @@ v1::WarningCode to_proto(Warning::Code code) {
     case Warning::Code::kNoSpread: return v1::WARNING_CODE_NO_SPREAD;
     case Warning::Code::kFewReplicates: return v1::WARNING_CODE_FEW_REPLICATES;
     case Warning::Code::kUnusedOption: return v1::WARNING_CODE_UNUSED_OPTION;
+    case Warning::Code::kNoHits: return v1::WARNING_CODE_NO_HITS;
+    case Warning::Code::kHeavyTail: return v1::WARNING_CODE_HEAVY_TAIL;
+    case Warning::Code::kUnderflow: return v1::WARNING_CODE_UNDERFLOW;
+    case Warning::Code::kResolution: return v1::WARNING_CODE_RESOLUTION;
+    case Warning::Code::kStateMoved: return v1::WARNING_CODE_STATE_MOVED;
+    case Warning::Code::kCpuFallback: return v1::WARNING_CODE_CPU_FALLBACK;
   }
   __builtin_unreachable();
 }
@@ -69,6 +98,8 @@ void add_results(const Summary& summary, google::protobuf::RepeatedPtrField<v1::
     message.set_upper(result.upper);
     if (result.replicate_variance) message.set_replicate_variance(*result.replicate_variance);
     if (result.gain) message.set_gain(*result.gain);
+    if (result.tolerance_met) message.set_tolerance_met(*result.tolerance_met);
+    message.set_exact(result.support == Support::kExact);
   }
 }
 
@@ -99,12 +130,16 @@ Request from_proto(const v1::EstimateRequest& message) {
       .generating_vector = {message.generating_vector().begin(), message.generating_vector().end()},
       .samples = if_set(message.has_samples(), message.samples()),
       .tolerance = if_set(message.has_tolerance(), message.tolerance()),
+      .relative_tolerance = if_set(message.has_relative_tolerance(), message.relative_tolerance()),
       .time = if_set(message.has_time_limit_seconds(), Seconds(message.time_limit_seconds())),
       .anytime = message.anytime(),
       .history = message.history(),
       .forecast_tolerance = if_set(message.has_forecast_tolerance(), message.forecast_tolerance()),
+      .forecast_relative_tolerance =
+          if_set(message.has_forecast_relative_tolerance(), message.forecast_relative_tolerance()),
       .device = device_kind(message.device()),
       .state = message.state()};
+  if (message.has_model()) request.model = model_request(message.model());
   if (message.has_confidence()) request.confidence = message.confidence();
   return request;
 }
@@ -125,6 +160,7 @@ v1::EstimateResponse to_proto(const Estimate& estimate) {
   v1::EstimateResponse message;
   add_summary(estimate.summary, message);
   message.set_seed(estimate.seed);
+  message.set_dimensions(estimate.dimensions);
   message.set_device(estimate.device);
   message.set_elapsed_seconds(estimate.elapsed.count());
   message.set_stop_reason(to_proto(estimate.stop_reason));

@@ -63,11 +63,17 @@ inline bool has_heavy_tail(const Moments& moments, ValueRange range = {}) {
   return largest_variance_share(moments) > limit;
 }
 
+// Whether replicates' means differ only as sums of these samples round.
+inline bool agree_to_rounding(const Moments& means, const Moments& samples) {
+  constexpr double kUlps = 8;
+  return means.max - means.min <=
+         kUlps * epsilon(Precision::kDouble) * std::hypot(samples.mean, samples.standard_deviation());
+}
+
 // Whether the values are so small that those which lost digits, or were rounded to 0, may matter.
 inline bool underflows(const Moments& moments, Precision precision) {
-  const double smallest_normal = precision == Precision::kSingle ? std::numeric_limits<float>::min()
-                                                                 : std::numeric_limits<double>::min();
-  return !has_no_hits(moments) && std::hypot(moments.mean, moments.standard_deviation()) < smallest_normal;
+  return !has_no_hits(moments) &&
+         std::hypot(moments.mean, moments.standard_deviation()) < smallest_normal(precision);
 }
 
 }  // namespace mcpi

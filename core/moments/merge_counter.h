@@ -35,8 +35,8 @@ class MergeCounter {
     }
   }
 
-  // Takes the next 2^level tiles. A last tile that is not full goes in like any other, so push it to a copy
-  // if the count may continue.
+  // Takes the next 2^level tiles. A last tile that is not full goes in like any other, so pass it to `total`
+  // instead if the count may continue.
   void push(Part block, int level = 0) {
     if (level > std::countr_zero(tiles_)) {
       fail(Error::Kind::kFailed, "a block of 2^{} tiles can't start at tile {}", level, tiles_);
@@ -49,9 +49,9 @@ class MergeCounter {
     tiles_ += u64{1} << level;
   }
 
-  // The same as if empty tiles filled the count to a power of two.
-  Part total() const {
-    Part sum{};
+  // The same as if `last` were pushed, and then empty tiles filled the count to a power of two.
+  Part total(Part last = {}) const {
+    Part sum = std::move(last);
     for (auto block = stack_.rbegin(); block != stack_.rend(); ++block) sum = merge(*block, sum);
     return sum;
   }

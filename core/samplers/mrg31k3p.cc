@@ -5,12 +5,14 @@
 namespace mcpi::mrg31k3p {
 namespace {
 
-constexpr Jump twice(const Jump& jump) {
+// The matrices of a linear map, from where it takes the unit vectors.
+template <class Map>
+constexpr Jump matrices_of(Map map) {
   Jump result{};
   for (int column = 0; column < 3; ++column) {
     Generator unit{};
     unit.x[column] = unit.y[column] = 1;
-    const Generator image = jump(jump(unit));
+    const Generator image = map(unit);
     for (int row = 0; row < 3; ++row) {
       result.x[row][column] = image.x[row];
       result.y[row][column] = image.y[row];
@@ -22,13 +24,19 @@ constexpr Jump twice(const Jump& jump) {
 constexpr std::array<Jump, kJumps> kDoublings = [] {
   std::array<Jump, kJumps> table{};
   table[0] = {{{0, 1 << 22, 129}, {1, 0, 0}, {0, 1, 0}}, {{1 << 15, 0, 32769}, {1, 0, 0}, {0, 1, 0}}};
-  for (int k = 1; k < kJumps; ++k) table[k] = twice(table[k - 1]);
+  for (int k = 1; k < kJumps; ++k) {
+    table[k] = matrices_of([&half = table[k - 1]](const Generator& from) { return half(half(from)); });
+  }
   return table;
 }();
 
 }  // namespace
 
 const Jump* jumps() { return kDoublings.data(); }
+
+Jump jump_of(u64 steps) {
+  return matrices_of([steps](const Generator& from) { return skip(from, steps, jumps()); });
+}
 
 Generator stream(u64 number) {
   constexpr Generator kStreamZero{{12345, 12345, 12345}, {12345, 12345, 12345}};

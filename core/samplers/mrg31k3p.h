@@ -71,6 +71,8 @@ inline constexpr int kJumps = kStreamSpacingLog2 + 64;
 // `kJumps` entries, of which entry k jumps 2^k steps.
 const Jump* jumps();
 
+Jump jump_of(u64 steps);
+
 // The start of a stream.
 Generator stream(u64 number);
 

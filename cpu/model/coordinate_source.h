@@ -1,9 +1,11 @@
 // Where the interpreter gets its random words.
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "core/portable.h"
+#include "core/sampler.h"
 
 namespace mcpi::cpu {
 
@@ -24,5 +26,9 @@ class CoordinateSource {
   // as many calls as the program has dimensions.
   virtual void fill_next(std::span<u32> words) = 0;
 };
+
+// Gives the words of model_words, in the best instruction set that the processor has. It is fastest when each
+// batch follows the one before.
+std::unique_ptr<CoordinateSource> make_source(const Sampling& sampling, u32 dimensions, u64 replicate);
 
 }  // namespace mcpi::cpu

@@ -11,53 +11,23 @@
 namespace mcpi::cpu {
 namespace {
 
-// Work is counted in simple instructions, which take about 0.3 ns a sample in double precision.
-constexpr u64 kTileWork = u64{1} << 22;
-constexpr u64 kSummaryWork = 4;
-
-// Batches shrink to stay within these, since a batch can't be interrupted and each thread has one.
-constexpr u64 kBatchWork = u64{1} << 25;
+// Batches shrink to stay within this, since each thread has one.
 constexpr u64 kBatchNumbers = u64{1} << 18;
 
-// Beyond the 1 that Program::cost counts.
-u64 extra_work(model::Op op) {
-  if (op == model::Op::kDrawPoisson) return 250;
-  if (op == model::Op::kLgamma || op == model::Op::kTgamma) return 150;
-  return model::is_draw(op) || op >= model::Op::kPow ? 5 : 0;
-}
-
-u64 sample_work(const model::Program& program) {
-  const u64 cost = program.cost;
-  u64 work = cost + kSummaryWork * program.results.size();
-  std::vector<u64> passes = {1};  // At most, for each open loop.
-  for (const model::Instruction& instruction : program.code) {
-    if (instruction.op == model::Op::kLoop) passes.push_back(std::min(passes.back() * instruction.n, cost));
-    if (instruction.op == model::Op::kEnd) passes.pop_back();
-    work += passes.back() * extra_work(instruction.op);
-  }
-  return work;
-}
-
-u64 choose_batch(const BoundProgram& bound) {
+u64 choose_batch(const BoundProgram& bound, u64 tile_samples) {
+  if (tile_samples < kMinBatch) fail(Error::Kind::kFailed, "a tile of {} holds no batch", tile_samples);
   const u64 rows = bound.layout.rows + bound.program.results.size();
-  const u64 fitting = std::min(kBatchWork / sample_work(bound.program), kBatchNumbers / rows);
-  return std::clamp<u64>(std::bit_floor(fitting), kMinBatch, kMaxBatch);
-}
-
-u64 choose_tile(const model::Program& program, Precision precision, u64 batch) {
-  const u64 work = precision == Precision::kSingle ? 2 * kTileWork : kTileWork;
-  return std::max(std::bit_floor(work / sample_work(program)), batch);
+  return std::clamp<u64>(std::min(std::bit_floor(kBatchNumbers / rows), tile_samples), kMinBatch, kMaxBatch);
 }
 
 }  // namespace
 
-Interpreter::Interpreter(model::Program program, std::vector<double> values, Precision precision,
-                         std::vector<ResultPair> pairs)
-    : bound_(bind_values(std::move(program), std::move(values))),
-      precision_(precision),
-      pairs_(std::move(pairs)),
-      batch_samples_(choose_batch(bound_)),
-      tile_samples_(choose_tile(bound_.program, precision, batch_samples_)) {}
+Interpreter::Interpreter(const ModelProblem& problem)
+    : bound_(bind_values(problem.model.program, problem.model.values)),
+      precision_(problem.precision),
+      pairs_(problem.pairs),
+      batch_samples_(choose_batch(bound_, problem.tile_samples)),
+      tile_samples_(problem.tile_samples) {}
 
 ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count) const {
   if (first % tile_samples_ != 0) {

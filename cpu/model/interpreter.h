@@ -3,25 +3,18 @@
 
 #include <vector>
 
-#include "core/moments/model_moments.h"
-#include "core/precision.h"
 #include "cpu/model/bound_program.h"
 #include "cpu/model/coordinate_source.h"
+#include "engine/backend.h"
 
 namespace mcpi::cpu {
 
 // Immutable, so threads may share one. A call's memory depends on the program, and not on the count.
 class Interpreter {
  public:
-  // `pairs` are the results whose CoMoments are wanted.
-  Interpreter(model::Program program, std::vector<double> values, Precision precision,
-              std::vector<ResultPair> pairs = {});
+  explicit Interpreter(const ModelProblem& problem);
 
-  // A power of two that takes about a millisecond, or one batch if that takes longer. It depends only on the
-  // program and the precision.
-  u64 tile_samples() const { return tile_samples_; }
-
-  // Summarizes `count` samples from `first`, a multiple of tile_samples().
+  // Summarizes `count` samples from `first`, which starts a tile.
   //
   // Batches merge as in a MergeCounter. So an aligned block of tiles, whole or cut short, has the same bits
   // from one call as from a MergeCounter over its tiles.

@@ -39,24 +39,10 @@ std::vector<Lifetime> find_lifetimes(const model::Program& program, const std::v
 
 }  // namespace
 
-std::vector<int> match_loops(const std::vector<model::Instruction>& code) {
-  std::vector<int> partner(code.size());
-  std::vector<int> open;
-  for (int at = 0; at < std::ssize(code); ++at) {
-    if (code[at].op == model::Op::kLoop) open.push_back(at);
-    if (code[at].op == model::Op::kEnd) {
-      partner[at] = open.back();
-      partner[open.back()] = at;
-      open.pop_back();
-    }
-  }
-  return partner;
-}
-
 // Linear scan (Poletto and Sarkar, 1999), with no limit on rows and so no spills.
 RowLayout lay_out(const model::Program& program) {
   RowLayout layout = {.register_row = std::vector(program.registers.size(), kNoRow),
-                      .partner = match_loops(program.code)};
+                      .partner = model::match_loops(program.code)};
   const std::vector<Lifetime> lifetimes = find_lifetimes(program, layout.partner);
 
   std::vector<std::vector<model::Register>> born(program.code.size() + 1);

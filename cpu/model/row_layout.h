@@ -18,9 +18,6 @@ struct RowLayout {
   std::vector<int> partner;       // From match_loops.
 };
 
-// By instruction: the position of a kLoop's kEnd, and of a kEnd's kLoop.
-std::vector<int> match_loops(const std::vector<model::Instruction>& code);
-
 RowLayout lay_out(const model::Program& program);
 
 }  // namespace mcpi::cpu

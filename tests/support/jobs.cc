@@ -1,6 +1,7 @@
 #include "tests/support/jobs.h"
 
 #include "cpu/count_hits.h"
+#include "cpu/model/slice_runner.h"
 
 namespace mcpi::test {
 
@@ -60,10 +61,15 @@ Backends only(std::unique_ptr<Backend> backend) {
 
 Estimate run_inline(const Request& request, u64 slice_size, u64 most_slices, const Caps& caps) {
   Job job(make_plan(request, caps), request.state);
+  std::optional<cpu::SliceRunner> model;
+  if (request.model) model.emplace(job.problem());
   for (; most_slices > 0 && job.has_work(); --most_slices) {
     const Job::Work work = job.take(slice_size);
-    job.deliver(work, {cpu::count_hits(job.problem().sampling, work.slice)});
+    job.deliver(work,
+                model ? (*model)(work.slice) : Tally{cpu::count_hits(job.problem().sampling, work.slice)});
   }
+  if (const std::optional<NotFinite> sample = job.not_finite())
+    throw not_finite_error(job.problem(), *sample);
   return job.estimate({}, Seconds(1), job.stop_reason({}));
 }
 

@@ -8,16 +8,20 @@
 #include "core/distributions.h"
 #include "core/moments/diagnosis.h"
 #include "core/moments/merge_counter.h"
-#include "model/model.h"
+#include "engine/model_problem.h"
 #include "tests/cpu/model/philox_source.h"
 
 namespace mcpi::cpu {
 namespace {
 
+constexpr u64 kTestTile = 1024;
+
 Interpreter interpreter_for(const std::string& text, Precision precision = Precision::kDouble,
                             const std::vector<ResultPair>& pairs = {}) {
-  const model::Model model = model::compile({text});
-  return {model.program, model.values, precision, pairs};
+  ModelProblem problem = make_model_problem({text}, precision);
+  problem.pairs = pairs;
+  problem.tile_samples = kTestTile;
+  return Interpreter(problem);
 }
 
 ModelMoments summary_of(const Interpreter& interpreter, u64 first, u64 count) {
@@ -85,7 +89,7 @@ TEST(Interpreter, GivesTheSameBitsHoweverTilesAreGrouped) {
   const Interpreter interpreter =
       interpreter_for("s = normal(0, 1); for i in 1:1000 { s = s * 0.999 + i }; out a = s; out b = sin(s)",
                       Precision::kDouble, {{0, 1}});
-  const u64 tile = interpreter.tile_samples();
+  const u64 tile = kTestTile;
   const u64 start = u64{1} << 40;
   MergeCounter<ModelMoments> counter;
   for (u64 i = 0; i < 6; ++i) counter.push(summary_of(interpreter, start + i * tile, tile));
@@ -93,11 +97,8 @@ TEST(Interpreter, GivesTheSameBitsHoweverTilesAreGrouped) {
   EXPECT_EQ(counter.total(), summary_of(interpreter, start, 6 * tile + 21));
 }
 
-TEST(Interpreter, SizesTilesByCost) {
+TEST(Interpreter, RunsAPathOfTenThousandSteps) {
   const std::string path = "s = 0; for i in 1:10000 { s += exp(0.01 * normal(0, 1)) }; out total = s";
-  EXPECT_LE(interpreter_for(path).tile_samples(), kMaxBatch);
-  EXPECT_GE(interpreter_for("normal(0, 1)").tile_samples(), 100'000);
-  EXPECT_LE(interpreter_for("poisson(uniform(0, 60))").tile_samples(), 20'000);
   EXPECT_NEAR(first_result_of(path, 16).mean, 10'000.5, 1);
 }
 

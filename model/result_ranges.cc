@@ -1,15 +1,12 @@
-#include "cpu/model/result_ranges.h"
+#include "model/result_ranges.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "cpu/model/row_layout.h"
 #include "model/arithmetic.h"
 
-namespace mcpi::cpu {
+namespace mcpi::model {
 namespace {
-
-using model::Op;
 
 constexpr ValueRange kAnyValue;
 constexpr ValueRange kNotNegative = {.low = 0};
@@ -21,7 +18,7 @@ ValueRange at_corners(Op op, ValueRange a, ValueRange b) {
   ValueRange range = {kAnyValue.high, kAnyValue.low};
   for (const double x : {a.low, a.high}) {
     for (const double y : {b.low, b.high}) {
-      const double corner = op == Op::kMultiply && (x == 0 || y == 0) ? 0 : model::calculate(op, x, y);
+      const double corner = op == Op::kMultiply && (x == 0 || y == 0) ? 0 : calculate(op, x, y);
       if (std::isnan(corner)) return kAnyValue;
       range = hull(range, {corner, corner});
     }
@@ -31,7 +28,7 @@ ValueRange at_corners(Op op, ValueRange a, ValueRange b) {
 
 ValueRange sizes(ValueRange a) { return {std::max({a.low, -a.high, 0.0}), std::max(-a.low, a.high)}; }
 
-ValueRange arithmetic_range(const model::Instruction& instruction, ValueRange a, ValueRange b, ValueRange c) {
+ValueRange arithmetic_range(const Instruction& instruction, ValueRange a, ValueRange b, ValueRange c) {
   const Op op = instruction.op;
   switch (op) {
     case Op::kMultiply:
@@ -59,20 +56,20 @@ ValueRange arithmetic_range(const model::Instruction& instruction, ValueRange a,
 // Runs the program once. Uniform registers hold single numbers, so loops run as they do in a sample.
 class RangeMachine {
  public:
-  RangeMachine(const model::Program& program, std::span<const double> values)
+  RangeMachine(const Program& program, std::span<const double> values)
       : program_(program), values_(values), registers_(program.registers.size()) {
-    for (const model::Table& table : program.tables) tables_.push_back(first_range(table));
+    for (const Table& table : program.tables) tables_.push_back(first_range(table));
   }
 
   std::vector<ValueRange> run() {
     const std::vector<int> partner = match_loops(program_.code);
     for (std::size_t at = 0; at < program_.code.size(); ++at) {
-      const model::Instruction& step = program_.code[at];
+      const Instruction& step = program_.code[at];
       if (step.op == Op::kLoop) {
         registers_[step.out] = read(step.a);
         if (read(step.b).low < read(step.a).low) at = partner[at];
       } else if (step.op == Op::kEnd) {
-        const model::Instruction& loop = program_.code[partner[at]];
+        const Instruction& loop = program_.code[partner[at]];
         const double next = read(loop.out).low + 1;
         if (next > read(loop.b).low) continue;
         registers_[loop.out] = {next, next};
@@ -85,26 +82,24 @@ class RangeMachine {
     }
     std::vector<ValueRange> ranges;
     ranges.reserve(program_.results.size());
-    for (const model::Result& result : program_.results) ranges.push_back(read(result.value));
+    for (const Result& result : program_.results) ranges.push_back(read(result.value));
     return ranges;
   }
 
  private:
-  ValueRange read(model::Register r) const {
-    return r == model::kNoRegister ? ValueRange{0, 0} : registers_[r];
-  }
+  ValueRange read(Register r) const { return r == kNoRegister ? ValueRange{0, 0} : registers_[r]; }
 
-  ValueRange first_range(const model::Table& table) const {
+  ValueRange first_range(const Table& table) const {
     ValueRange range = {kAnyValue.high, kAnyValue.low};
     if (table.writable) return range;
     for (const double value : values_.subspan(table.offset, table.size)) range = hull(range, {value, value});
     return range;
   }
 
-  ValueRange range_of(const model::Instruction& step) const {
+  ValueRange range_of(const Instruction& step) const {
     const ValueRange a = read(step.a);
-    if (program_.registers[step.out] != model::Type::kVarying && model::is_arithmetic(step.op)) {
-      const double value = model::calculate(step.op, a.low, read(step.b).low, read(step.c).low);
+    if (program_.registers[step.out] != Type::kVarying && is_arithmetic(step.op)) {
+      const double value = calculate(step.op, a.low, read(step.b).low, read(step.c).low);
       return {value, value};
     }
     switch (step.op) {
@@ -123,14 +118,14 @@ class RangeMachine {
     }
   }
 
-  ValueRange cell_range(const model::Instruction& load) const {
-    const model::Table& table = program_.tables[load.n];
-    if (table.writable || program_.registers[load.a] == model::Type::kVarying) return tables_[load.n];
+  ValueRange cell_range(const Instruction& load) const {
+    const Table& table = program_.tables[load.n];
+    if (table.writable || program_.registers[load.a] == Type::kVarying) return tables_[load.n];
     const double value = values_[table.offset + static_cast<int>(read(load.a).low)];
     return {value, value};
   }
 
-  const model::Program& program_;
+  const Program& program_;
   std::span<const double> values_;
   std::vector<ValueRange> registers_;
   std::vector<ValueRange> tables_;  // Of all the cells together.
@@ -138,8 +133,8 @@ class RangeMachine {
 
 }  // namespace
 
-std::vector<ValueRange> result_ranges(const model::Program& program, std::span<const double> values) {
+std::vector<ValueRange> result_ranges(const Program& program, std::span<const double> values) {
   return RangeMachine(program, values).run();
 }
 
-}  // namespace mcpi::cpu
+}  // namespace mcpi::model

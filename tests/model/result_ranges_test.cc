@@ -1,4 +1,4 @@
-#include "cpu/model/result_ranges.h"
+#include "model/result_ranges.h"
 
 #include <gtest/gtest.h>
 
@@ -9,11 +9,11 @@
 #include "model/evaluate.h"
 #include "tests/model/random_model.h"
 
-namespace mcpi::cpu {
+namespace mcpi::model {
 namespace {
 
 ValueRange range_of_model(const std::string& text) {
-  const model::Model model = model::compile({text});
+  const Model model = compile({text});
   return result_ranges(model.program, model.values)[0];
 }
 
@@ -40,11 +40,10 @@ TEST(ResultRanges, AreUnboundedAtASingularityOrALongTail) {
 
 TEST(ResultRanges, HoldTheValuesOfRandomModels) {
   for (u64 seed = 0; seed < 300; ++seed) {
-    const model::Model model = model::compile(model::random_model(seed).source);
+    const Model model = compile(random_model(seed).source);
     const std::vector<ValueRange> ranges = result_ranges(model.program, model.values);
     for (u64 sample = 0; sample < 20; ++sample) {
-      const std::vector<double> values =
-          model::evaluate(model, model::random_words(sample, model.program.dimension));
+      const std::vector<double> values = evaluate(model, random_words(sample, model.program.dimension));
       for (std::size_t i = 0; i < values.size(); ++i) {
         ASSERT_GE(values[i], ranges[i].low - 1e-12) << seed;
         ASSERT_LE(values[i], ranges[i].high + 1e-12) << seed;
@@ -54,4 +53,4 @@ TEST(ResultRanges, HoldTheValuesOfRandomModels) {
 }
 
 }  // namespace
-}  // namespace mcpi::cpu
+}  // namespace mcpi::model

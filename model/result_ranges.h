@@ -7,10 +7,10 @@
 #include "core/moments/diagnosis.h"
 #include "model/program.h"
 
-namespace mcpi::cpu {
+namespace mcpi::model {
 
 // By result. A range holds every finite value, to rounding, and may be far too wide. The program runs once.
 // Normal draws and their like count as unbounded, though 32 bits cut their tails.
-std::vector<ValueRange> result_ranges(const model::Program& program, std::span<const double> values);
+std::vector<ValueRange> result_ranges(const Program& program, std::span<const double> values);
 
-}  // namespace mcpi::cpu
+}  // namespace mcpi::model

@@ -1,0 +1,30 @@
+#include "cpu/model/slice_runner.h"
+
+#include <algorithm>
+
+#include "core/moments/merge_counter.h"
+
+namespace mcpi::cpu {
+
+SliceRunner::SliceRunner(const Problem& problem)
+    : sampling_(problem.sampling),
+      dimensions_(problem.model->model.program.dimension),
+      tile_(problem.model->tile_samples),
+      interpreter_(*problem.model) {}
+
+Tally SliceRunner::operator()(const Slice& slice) const {
+  Tally tally;
+  for (u32 r = 0; r < slice.replicates; ++r) {
+    const auto source = make_source(sampling_, dimensions_, slice.first_replicate + r);
+    std::vector<TileBlock>& blocks = tally.blocks.emplace_back();
+    for (u64 first = slice.begin; first < slice.end;) {
+      const int level = slice.end - first < tile_ ? 0 : largest_block_level(first / tile_, slice.end / tile_);
+      const u64 count = std::min(tile_ << level, slice.end - first);
+      blocks.push_back({level, interpreter_.summarize(*source, first, count)});
+      first += count;
+    }
+  }
+  return tally;
+}
+
+}  // namespace mcpi::cpu
