@@ -5,6 +5,8 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <future>
+#include <thread>
 
 #include "core/error.h"
 #include "server/flags.h"
@@ -12,6 +14,8 @@
 
 namespace mcpi::server {
 namespace {
+
+constexpr std::chrono::seconds kLongestFarewell{2};
 
 void serve_until(const sigset_t& signals, const Options& options, const Server::OpenBackends& open) {
   std::atomic<bool> device_lost = false;
@@ -22,7 +26,16 @@ void serve_until(const sigset_t& signals, const Options& options, const Server::
   int signal = 0;
   sigwait(&signals, &signal);
   log(LogLevel::kInfo, "draining");
+
+  // gRPC waits, past any deadline, for a frozen client to take its farewell.
+  std::promise<void> stopped;
+  const std::jthread last_resort([&, done = stopped.get_future()] {
+    if (done.wait_for(options.drain_time + kLongestFarewell) == std::future_status::ready) return;
+    log(LogLevel::kWarning, "stopped", {{"message", "some clients did not answer"}});
+    std::_Exit(device_lost ? 1 : 0);
+  });
   server.shut_down();
+  stopped.set_value();
   log(LogLevel::kInfo, "stopped");
   if (device_lost) std::_Exit(1);  // Releasing a lost device may never return.
 }

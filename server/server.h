@@ -31,7 +31,7 @@ class Server {
   ~Server();
 
   // Turns unready, gives jobs `Options::drain_time` to finish, hands the rest their state, and closes every
-  // connection within a second more. It does not wait for a device.
+  // connection. It does not wait for a device.
   void shut_down();
 
   // With the ports that were bound, where the options asked for any free one.
