@@ -3,11 +3,17 @@ set_target_properties(mcpi_client PROPERTIES OUTPUT_NAME mcpi-client SOVERSION $
 target_compile_features(mcpi_client PUBLIC cxx_std_20)
 target_link_libraries(mcpi_client PUBLIC mcpi_proto PRIVATE mcpi_service fmt::fmt)
 
+find_library(MCPI_CSV_LIBRARY csv REQUIRED)
+find_path(MCPI_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+
 add_library(
   mcpi_cli STATIC
-  cli/checkpoint.cc cli/compare.cc cli/estimate.cc cli/info.cc cli/numbers.cc cli/output_file.cc cli/points.cc
-  cli/report.cc cli/terminal.cc plot/axis.cc plot/chart.cc plot/plots.cc)
-target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings)
+  cli/cell_number.cc cli/checkpoint.cc cli/compare.cc cli/comparison_table.cc cli/csv.cc cli/data_column.cc
+  cli/estimate.cc cli/info.cc cli/model_input.cc cli/numbers.cc cli/output_file.cc cli/points.cc cli/report.cc
+  cli/terminal.cc cli/text_file.cc cli/warnings.cc plot/axis.cc plot/chart.cc plot/plots.cc)
+set_target_properties(mcpi_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0) # Each unit would parse protobuf's headers.
+target_include_directories(mcpi_cli SYSTEM PRIVATE ${MCPI_UTF8_INCLUDE_DIR})
+target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings PRIVATE ${MCPI_CSV_LIBRARY})
 
 add_executable(mcpi-client cli/command_line.cc cli/main.cc)
 target_compile_definitions(mcpi-client PRIVATE MCPI_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 #include <absl/strings/str_split.h>
 
 #include <limits>
+#include <span>
 
 #include "proto/endpoint.h"
 #include "proto/flags.h"
@@ -80,7 +81,7 @@ void add_plot_flag(CLI::App& app, CommandLine& line, Text help) {
   });
 }
 
-// What `estimate` and `compare` share.
+// What every command that runs a job has.
 void add_job_flags(CLI::App& app, v1::EstimateRequest& request) {
   add_flag(app, "--time", "TIME", "Stop after this long, such as 500ms, 10s or 2h",
            [&](Text text) { request.set_time_limit_seconds(proto::parse_time(text).count()); });
@@ -94,13 +95,32 @@ std::vector<std::pair<std::string, DeviceChoice>> device_choices() {
   return {{"auto", DeviceChoice::kAuto}, {"cpu", DeviceChoice::kCpu}, {"gpu", DeviceChoice::kGpu}};
 }
 
-void add_estimate_flags(CLI::App& app, CommandLine& line) {
+void add_model_flags(CLI::App& app, ModelInput& model) {
+  // These two are for the help: take_operands leaves them nothing.
+  app.add_option("EXPRESSION")->description("What to integrate or average, such as 'exp(-x^2)'");
+  app.add_option("RANGE")->description("One for each variable, such as x=0:1 or y=-inf:inf")->expected(0, -1);
+  add_flag(app, "--file", "FILE", "Read the model from this file", [&](Text text) { model.file = text; });
+  add_flag(app, "--set", "NAME=NUMBER", "Change a param or a const; may be repeated", [&](Text text) {
+    model.settings.push_back(text);
+  })->trigger_on_parse();
+  add_flag(app, "--data", "NAME=FILE.csv[:COLUMN]", "Fill the table 'param NAME[]'; may be repeated",
+           [&](Text text) { model.data.push_back(text); })
+      ->trigger_on_parse();
+  add_choice(app, "--precision", "What to evaluate in; sums are always in double [double]",
+             {{"double", v1::PRECISION_DOUBLE}, {"single", v1::PRECISION_SINGLE}}, model.precision);
+}
+
+// What `estimate` and `integrate` share.
+void add_run_flags(CLI::App& app, CommandLine& line, std::string_view default_samples) {
   v1::EstimateRequest& request = line.estimate;
   add_sampler_flag(app, request);
   add_stream_flags(app, request,
-                   "Stop after this many, such as 1e9 or 2^30 [1e9, if there is no other rule]");
+                   fmt::format("Stop after this many, such as 1e9 or 2^30 [{}, if there is no other rule]",
+                               default_samples));
   add_flag(app, "--tolerance", "X", "Stop when the interval's half-width is this small",
            [&](Text text) { request.set_tolerance(parse_number(text)); });
+  add_flag(app, "--relative-tolerance", "X", "Stop when it is this share of the estimate",
+           [&](Text text) { request.set_relative_tolerance(parse_number(text)); });
   add_job_flags(app, request);
   app.add_flag_callback(
       "--anytime", [&] { request.set_anytime(true); }, "Bounds that hold at every update at once");
@@ -111,11 +131,21 @@ void add_estimate_flags(CLI::App& app, CommandLine& line) {
   add_plot_flag(app, line, "Draw the estimate and its interval as the samples grow");
 }
 
+void add_estimate_flags(CLI::App& app, CommandLine& line) { add_run_flags(app, line, "1e9"); }
+
+void add_integrate_flags(CLI::App& app, CommandLine& line) {
+  add_model_flags(app, line.model);
+  add_run_flags(app, line, "2^20");
+}
+
 void add_compare_flags(CLI::App& app, CommandLine& line) {
   v1::EstimateRequest& request = line.estimate;
-  add_stream_flags(app, request, "Samples for each sampler [2^30, unless --time is given]");
-  add_flag(app, "--tolerance", "X", "Forecast the time that each needs for this half-width [1e-6]",
+  add_model_flags(app, line.model);
+  add_stream_flags(app, request, "Samples for each sampler [2^30, or 2^20 for a model, without --time]");
+  add_flag(app, "--tolerance", "X", "Forecast the time that each needs for this half-width [1e-6 for pi]",
            [&](Text text) { request.set_forecast_tolerance(parse_number(text)); });
+  add_flag(app, "--relative-tolerance", "X", "Or for this share of the estimate [1e-4 for a model]",
+           [&](Text text) { request.set_forecast_relative_tolerance(parse_number(text)); });
   add_job_flags(app, request);
   auto choices = device_choices();
   choices.emplace_back("all", DeviceChoice::kAll);
@@ -135,10 +165,36 @@ void add_points_flags(CLI::App& app, CommandLine& line) {
   add_plot_flag(app, line, "Draw the first two coordinates");
 }
 
+// CLI11 would read -x^2 as the flag -x, and -h*2 as a call for help. So a command that takes a model first
+// moves every word that is neither a flag nor a flag's value to `operands`. Returns the other words.
+std::vector<char*> take_operands(CLI::App& app, std::span<char*> words, std::vector<std::string>& operands) {
+  const auto commands = app.get_subcommands([&](CLI::App* each) {
+    return words.size() > 1 && each->check_name(words[1]) && each->get_option_no_throw("EXPRESSION");
+  });
+  if (commands.empty()) return {words.begin(), words.end()};
+
+  const bool has_h = std::ranges::any_of(words, [](std::string_view word) { return word.starts_with("h="); });
+  std::vector<char*> rest = {words[0], words[1]};
+  for (auto at = words.begin() + 2; at != words.end(); ++at) {
+    const std::string word = *at;
+    if (word == "--") {
+      operands.insert(operands.end(), at + 1, words.end());
+      break;
+    }
+    if (!word.starts_with("--") && (word != "-h" || has_h)) {
+      operands.push_back(word);
+      continue;
+    }
+    rest.push_back(*at);
+    const CLI::Option* flag = commands.front()->get_option_no_throw(word);
+    if (flag != nullptr && flag->get_items_expected_max() > 0 && at + 1 != words.end()) rest.push_back(*++at);
+  }
+  return rest;
+}
+
 }  // namespace
 
-std::variant<CommandLine, int> parse_command_line(int argc, char** argv) {
-  CommandLine line;
+std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) {
   CLI::App app("Monte Carlo estimates with error bounds, from a server or embedded.", "mcpi-client");
   app.set_version_flag("--version", "mcpi-client " MCPI_VERSION);
   app.require_subcommand(0, 1);
@@ -154,17 +210,23 @@ std::variant<CommandLine, int> parse_command_line(int argc, char** argv) {
     subcommand.callback([&line, command] { line.command = command; });
   };
   add_command(Command::kEstimate, "estimate", "Estimate pi", add_estimate_flags);
-  add_command(Command::kCompare, "compare", "Run every sampler side by side", add_compare_flags);
+  add_command(Command::kIntegrate, "integrate", "Estimate an integral, or a model's results",
+              add_integrate_flags);
+  add_command(Command::kCompare, "compare", "Run every sampler side by side, on pi or a model",
+              add_compare_flags);
   add_command(Command::kPoints, "points", "Print a sampler's points as CSV", add_points_flags);
   add_command(Command::kInfo, "info", "Describe the server and its devices", nullptr);
   add_command(Command::kHealth, "health", "Exit with 0 if the server is taking jobs", nullptr);
 
-  if (const std::optional<int> exit_code = proto::parse_command_line(app, argc, argv)) return *exit_code;
+  std::vector<char*> words = take_operands(app, std::span(argv, argc), line.model.operands);
+  if (const auto exit_code = proto::parse_command_line(app, static_cast<int>(words.size()), words.data())) {
+    return exit_code;
+  }
   if (app.get_subcommands().empty()) {
     fmt::print(stderr, "{}", app.help());
     return 2;
   }
-  return line;
+  return std::nullopt;
 }
 
 }  // namespace mcpi::cli

@@ -2,20 +2,22 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <variant>
 
+#include "client/cli/model_input.h"
 #include "client/client.h"
 
 namespace mcpi::cli {
 
-enum class Command : std::uint8_t { kEstimate, kCompare, kPoints, kInfo, kHealth };
+enum class Command : std::uint8_t { kEstimate, kIntegrate, kCompare, kPoints, kInfo, kHealth };
 enum class DeviceChoice : std::uint8_t { kAuto, kCpu, kGpu, kAll };
 
 struct CommandLine {
   Command command = Command::kEstimate;
   client::Options connection;
-  v1::EstimateRequest estimate;
+  v1::EstimateRequest estimate;  // Without its model, whose files are still to be read.
+  ModelInput model;
   v1::PointsRequest points;
   DeviceChoice device = DeviceChoice::kAuto;
   std::string checkpoint;
@@ -23,7 +25,7 @@ struct CommandLine {
   bool json = false;
 };
 
-// An exit code instead, if it has printed the help, the version or an error.
-std::variant<CommandLine, int> parse_command_line(int argc, char** argv);
+// Fills in `line`. Returns an exit code if it has printed the help, the version or an error.
+std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line);
 
 }  // namespace mcpi::cli

@@ -1,15 +1,13 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numbers>
 #include <optional>
 #include <set>
 
 #include "client/cli/commands.h"
+#include "client/cli/comparison_table.h"
 #include "client/cli/numbers.h"
 #include "client/cli/output_file.h"
 #include "client/cli/report.h"
-#include "client/cli/table.h"
 #include "client/cli/terminal.h"
 #include "client/plot/plots.h"
 #include "proto/text.h"
@@ -19,8 +17,28 @@ namespace {
 
 using Estimates = std::vector<v1::EstimateResponse>;
 
-constexpr std::uint64_t kComparedSamples = 1 << 30;  // No sampler needs to round it.
+// No sampler needs to round these counts.
+constexpr std::uint64_t kComparedSamples = 1 << 30;
+constexpr std::uint64_t kComparedModelSamples = 1 << 20;
+
 constexpr double kComparedTolerance = 1e-6;
+constexpr double kComparedRelativeTolerance = 1e-4;  // A model's results may be of any size.
+
+struct Comparison {
+  std::vector<v1::EstimateRequest> requests;
+  std::vector<std::string> skipped;  // Each names a sampler, and says why.
+};
+
+v1::EstimateRequest with_comparison_defaults(v1::EstimateRequest request) {
+  if (!request.has_samples() && !request.has_time_limit_seconds()) {
+    request.set_samples(request.has_model() ? kComparedModelSamples : kComparedSamples);
+  }
+  if (!request.has_forecast_tolerance() && !request.has_forecast_relative_tolerance()) {
+    request.has_model() ? request.set_forecast_relative_tolerance(kComparedRelativeTolerance)
+                        : request.set_forecast_tolerance(kComparedTolerance);
+  }
+  return request;
+}
 
 std::vector<v1::DeviceKind> compared_devices(DeviceChoice choice, const v1::DescribeResponse& server) {
   if (choice != DeviceChoice::kAll) return {device_kind(choice)};
@@ -32,60 +50,36 @@ std::vector<v1::DeviceKind> compared_devices(DeviceChoice choice, const v1::Desc
 
 // One request for each sampler and device, with one seed. Each is tried on a single sample first, so that bad
 // input is refused before any real work, and no timing includes a cold start.
-std::vector<v1::EstimateRequest> plan_comparison(const CommandLine& line, const client::Client& client) {
-  v1::EstimateRequest common = line.estimate;
-  if (!common.has_samples() && !common.has_time_limit_seconds()) common.set_samples(kComparedSamples);
-  if (!common.has_forecast_tolerance()) common.set_forecast_tolerance(kComparedTolerance);
-
+Comparison plan_comparison(const CommandLine& line, const client::Client& client,
+                           const std::stop_token& stop) {
+  v1::EstimateRequest common = with_comparison_defaults(line.estimate);
   const v1::DescribeResponse server = client.describe();
   const std::vector<v1::DeviceKind> devices = compared_devices(line.device, server);
-  std::vector<v1::EstimateRequest> requests;
+  Comparison plan;
+  std::uint32_t dimensions = 0;  // The first sampler takes any model, and its trial tells.
   for (const v1::Sampler& sampler : server.samplers()) {
+    v1::EstimateRequest request = common;
+    request.set_sampler(sampler.name());
+    if (!sampler.quasi_random()) request.clear_replicates();
+    if (sampler.name() != "lattice") request.clear_generating_vector();
+    if (dimensions > sampler.max_dimensions() && request.generating_vector().empty()) {
+      plan.skipped.push_back(fmt::format("{}: it has at most {} dimensions, and the model needs {}",
+                                         sampler.name(), format_count(sampler.max_dimensions()),
+                                         format_count(dimensions)));
+      continue;
+    }
     for (const v1::DeviceKind device : devices) {
-      v1::EstimateRequest request = common;
-      request.set_sampler(sampler.name());
       request.set_device(device);
-      if (!sampler.quasi_random()) request.clear_replicates();
-      if (sampler.name() != "lattice") request.clear_generating_vector();
-
       v1::EstimateRequest trial = request;
       trial.set_samples(1);
-      common.set_seed(client.estimate(trial).seed());
-      request.set_seed(common.seed());
-      requests.push_back(request);
+      const v1::EstimateResponse tried = client.estimate(trial, {}, stop);
+      dimensions = tried.dimensions();
+      common.set_seed(tried.seed());
+      request.set_seed(tried.seed());
+      plan.requests.push_back(request);
     }
   }
-  return requests;
-}
-
-std::string format_comparison(const Estimates& runs, double tolerance) {
-  const auto kind_name = [](const auto& run) {
-    return run.device_kind() == v1::DEVICE_KIND_GPU ? "gpu" : "cpu";
-  };
-  std::vector<Row> table = {{"sampler", "device", "samples", "estimate", "bound", "true error", "time",
-                             "samples/s", fmt::format("time to {:g}", tolerance)}};
-  std::vector<Row> notes = {{"seed", fmt::to_string(runs.front().seed())},
-                            {"bound", fmt::format("{:.12g}% confidence", 100 * runs.front().confidence())}};
-  const auto note = [&](const Row& row) {
-    if (std::ranges::find(notes, row) == notes.end()) notes.push_back(row);
-  };
-  for (const v1::EstimateResponse& run : runs) {
-    const v1::Result& result = run.results(0);
-    table.push_back(
-        {run.sampler(), kind_name(run), format_count(run.samples()),
-         format_value(result.value(), half_width(result)), fmt::format("{:.1e}", half_width(result)),
-         fmt::format("{:.1e}", result.value() - std::numbers::pi), format_time(run.elapsed_seconds()),
-         format_scaled(run.samples_per_second()), format_time(run.forecast_seconds())});
-    note({kind_name(run), run.device()});
-  }
-  for (const v1::EstimateResponse& run : runs) {
-    for (const v1::Warning& warning : run.warnings())
-      note({"warning", run.sampler() + ": " + warning.message()});
-    if (run.stop_reason() == v1::STOP_REASON_SERVER_CAP) {
-      note({"warning", run.sampler() + ": the server's cap ended the run early"});
-    }
-  }
-  return format_table(table, 2) + "\n" + format_table(notes, 2);
+  return plan;
 }
 
 v1::EstimateResponse run_with_progress(const client::Client& client, const v1::EstimateRequest& request,
@@ -125,11 +119,15 @@ int run_compare(const CommandLine& line, const std::stop_token& stop) {
   std::optional<OutputFile> plot_file;
   if (!line.plot.empty()) plot_file.emplace(line.plot);
   const client::Client client(line.connection);
-  const std::vector<v1::EstimateRequest> requests = plan_comparison(line, client);
+  const Comparison plan = plan_comparison(line, client, stop);
+  const std::vector<v1::EstimateRequest>& requests = plan.requests;
+  if (line.json) {
+    for (const std::string& reason : plan.skipped) tell("skipped " + reason);
+  }
 
   Estimates runs;
   const auto print_table = [&] {
-    if (!line.json && !runs.empty()) print(format_comparison(runs, requests.front().forecast_tolerance()));
+    if (!line.json && !runs.empty()) print(format_comparison(runs, requests.front(), plan.skipped));
   };
   try {
     for (const v1::EstimateRequest& request : requests) {

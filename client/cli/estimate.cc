@@ -6,6 +6,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/report.h"
 #include "client/cli/terminal.h"
+#include "client/cli/warnings.h"
 #include "client/plot/plots.h"
 #include "proto/text.h"
 
@@ -16,7 +17,7 @@ int exit_code_of(const v1::EstimateResponse& last) {
   if (last.stop_reason() == v1::STOP_REASON_CANCELLED) return kExitInterrupted;
   if (last.has_tolerance_met()) {
     if (last.tolerance_met()) return kExitDone;
-    tell("the tolerance was not reached");
+    tell(format_missed_tolerance(last));
     return kExitToleranceMissed;
   }
   if (last.stop_reason() != v1::STOP_REASON_SERVER_CAP) return kExitDone;

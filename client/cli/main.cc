@@ -31,11 +31,15 @@ std::stop_token stop_on_signal() {
   return source.get_token();
 }
 
-int run_command(CommandLine line, const std::stop_token& stop) {
+int run_command(CommandLine& line, const std::stop_token& stop) {
   line.connection.on_notice = tell;
   line.connection.cpu_only = line.device == DeviceChoice::kCpu || line.command == Command::kPoints;
+  if (line.command == Command::kIntegrate || !line.model.empty()) {
+    *line.estimate.mutable_model() = load_model(line.model);
+  }
   switch (line.command) {
-    case Command::kEstimate: return run_estimate(line, stop);
+    case Command::kEstimate:
+    case Command::kIntegrate: return run_estimate(line, stop);
     case Command::kCompare: return run_compare(line, stop);
     case Command::kPoints: return run_points(line, stop);
     case Command::kInfo: return run_info(line);
@@ -56,13 +60,14 @@ int exit_code(client::Error::Kind kind) {
 int run(int argc, char** argv) {
   const std::stop_token stop = stop_on_signal();
   gpr_set_log_function([](gpr_log_func_args*) {});  // What matters in them reaches us as a status.
+  CommandLine line;
   try {
-    const std::variant<CommandLine, int> parsed = parse_command_line(argc, argv);
-    return parsed.index() == 0 ? run_command(std::get<CommandLine>(parsed), stop) : std::get<int>(parsed);
+    const std::optional<int> code = parse_command_line(argc, argv, line);
+    return code ? *code : run_command(line, stop);
   } catch (const ClosedPipe&) {
     return kExitDone;
   } catch (const client::Error& error) {
-    tell(error.what());
+    tell(name_the_file(line.model, error.what()));
     return exit_code(error.kind());
   } catch (const std::invalid_argument& error) {
     tell(error.what());

@@ -7,6 +7,7 @@
 
 #include "client/cli/numbers.h"
 #include "client/cli/table.h"
+#include "client/cli/warnings.h"
 
 namespace mcpi::cli {
 namespace {
@@ -15,6 +16,30 @@ std::string format_result(const v1::Result& result) {
   const double bound = half_width(result);
   return fmt::format("{} = {} +/- {}", result.name(), format_value(result.value(), bound),
                      format_bound(bound));
+}
+
+std::string format_interval(const v1::Result& result) {
+  const double bound = half_width(result);
+  return fmt::format("{} to {}", format_value(result.lower(), bound), format_value(result.upper(), bound));
+}
+
+std::string format_confidence(const v1::EstimateResponse& estimate) {
+  return fmt::format("{:.12g}%{}", 100 * estimate.confidence(),
+                     estimate.anytime() ? ", at every update at once" : "");
+}
+
+std::string format_results(const v1::EstimateResponse& estimate) {
+  const bool gains = std::ranges::any_of(estimate.results(), &v1::Result::has_gain);
+  std::vector<Row> table = {{"result", "estimate", "+/-", "interval"}};
+  if (gains) table.back().emplace_back("gain");
+  for (const v1::Result& result : estimate.results()) {
+    const double bound = half_width(result);
+    Row& row = table.emplace_back(Row{result.name(), format_value(result.value(), bound), format_bound(bound),
+                                      format_interval(result)});
+    if (gains) row.push_back(result.has_gain() ? format_scaled(result.gain()) : "");
+    row.push_back(format_remarks(estimate, result));
+  }
+  return format_table(table, table.back().size());
 }
 
 std::string_view stop_in_words(v1::StopReason reason) {
@@ -29,10 +54,7 @@ std::string_view stop_in_words(v1::StopReason reason) {
 }
 
 void add_result_rows(const v1::EstimateResponse& estimate, const v1::Result& result, std::vector<Row>& rows) {
-  const double bound = half_width(result);
-  rows.push_back({"interval", fmt::format("{} to {} ({:.12g}%{})", format_value(result.lower(), bound),
-                                          format_value(result.upper(), bound), 100 * estimate.confidence(),
-                                          estimate.anytime() ? ", at every update at once" : "")});
+  rows.push_back({"interval", fmt::format("{} ({})", format_interval(result), format_confidence(estimate))});
   if (estimate.has_hits()) rows.push_back({"true error", format_bound(result.value() - std::numbers::pi)});
   if (result.has_replicate_variance()) {
     rows.push_back({"variance", format_bound(result.replicate_variance()) + " between replicates"});
@@ -44,6 +66,7 @@ void add_run_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) 
   std::string samples = format_count(estimate.samples());
   if (estimate.has_hits()) samples += fmt::format(" ({} hits)", format_count(estimate.hits()));
   rows.push_back({"samples", samples});
+  if (!estimate.has_hits()) rows.push_back({"dimensions", format_count(estimate.dimensions())});
   std::string sampler = estimate.sampler();
   if (estimate.has_replicates()) {
     sampler += fmt::format(", {} replicates of {} points", format_count(estimate.replicates()),
@@ -63,19 +86,28 @@ double half_width(const v1::Result& result) {
   return std::max(result.value() - result.lower(), result.upper() - result.value());
 }
 
+// It shows a result that the run is still waiting for, if there is one.
 std::string format_progress(const v1::EstimateResponse& estimate) {
-  return fmt::format("{:5.1f}%  {}  {} samples/s  {} left", 100 * estimate.progress(),
-                     format_result(estimate.results(0)), format_scaled(estimate.samples_per_second()),
-                     format_time(estimate.remaining_seconds()));
+  const v1::Result& shown = *std::ranges::min_element(estimate.results(), {}, &v1::Result::tolerance_met);
+  return fmt::format("{:5.1f}%  {}  {} samples/s  {} left", 100 * estimate.progress(), format_result(shown),
+                     format_scaled(estimate.samples_per_second()), format_time(estimate.remaining_seconds()));
 }
 
 std::string format_report(const v1::EstimateResponse& estimate) {
-  const v1::Result& result = estimate.results(0);
+  std::string head;
   std::vector<Row> rows;
-  add_result_rows(estimate, result, rows);
+  if (estimate.results_size() == 1) {
+    const v1::Result& result = estimate.results(0);
+    const std::string remarks = format_remarks(estimate, result);
+    head = format_result(result) + (remarks.empty() ? "" : "  " + remarks);
+    add_result_rows(estimate, result, rows);
+  } else {
+    head = format_results(estimate);
+    rows.push_back({"confidence", format_confidence(estimate) + ", for each result on its own"});
+  }
   add_run_rows(estimate, rows);
-  for (const v1::Warning& warning : estimate.warnings()) rows.push_back({"warning", warning.message()});
-  return format_result(result) + "\n" + format_table(rows, 2, "  ");
+  for (const std::string& warning : format_warnings(estimate)) rows.push_back({"warning", warning});
+  return head + "\n" + format_table(rows, 2, "  ");
 }
 
 }  // namespace mcpi::cli

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 namespace mcpi::plot {
@@ -13,6 +14,9 @@ constexpr int kLeftMargin = 112;
 constexpr int kTopMargin = 48;
 constexpr int kBottomMargin = 60;
 constexpr int kLegendWidth = 210;
+constexpr int kHeadingHeight = 36;
+constexpr int kGutter = 28;
+constexpr int kMostColumns = 4;
 
 std::string escaped(std::string_view text) {
   return absl::StrReplaceAll(std::string(text), {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
@@ -93,24 +97,37 @@ std::string Chart::frame() const {
                      text_at(0, -18, "start", escaped(title_)));
 }
 
-std::string Chart::svg() const {
+std::string Chart::svg(std::string_view title, std::span<const Chart> charts) {
+  const Chart& first = charts.front();
+  const auto count = static_cast<int>(charts.size());
+  const int columns = std::min(static_cast<int>(std::ceil(std::sqrt(count))), kMostColumns);
+  const int top = count > 1 ? kHeadingHeight : 0;
+  const int step_across = kLeftMargin + first.width_ + kGutter;
+  const int step_down = kTopMargin + first.height_ + kBottomMargin;
+
+  std::string body;
+  if (count > 1) {
+    body = fmt::format("<g font-size=\"20\" font-weight=\"bold\">{}</g>\n",
+                       text_at(kLeftMargin, top - 4, "start", escaped(title)));
+  }
+  for (int i = 0; i < count; ++i) {
+    body +=
+        fmt::format("<g transform=\"translate({} {})\">\n{}<g clip-path=\"url(#inside)\">\n{}</g>\n{}</g>\n",
+                    kLeftMargin + i % columns * step_across, top + kTopMargin + i / columns * step_down,
+                    charts[i].frame(), charts[i].marks_, i == columns - 1 ? first.legend_ : "");
+  }
   return fmt::format(
       R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"
      font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#222222">
 <title>{title}</title>
 <rect width="100%" height="100%" fill="#ffffff"/>
-<g transform="translate({left} {top})">
-{frame}<clipPath id="inside"><rect width="{inner_width}" height="{inner_height}"/></clipPath>
-<g clip-path="url(#inside)">
-{marks}</g>
-{legend}</g>
-</svg>
+<clipPath id="inside"><rect width="{inner_width}" height="{inner_height}"/></clipPath>
+{body}</svg>
 )svg",
-      fmt::arg("width", kLeftMargin + width_ + kLegendWidth),
-      fmt::arg("height", kTopMargin + height_ + kBottomMargin), fmt::arg("title", escaped(title_)),
-      fmt::arg("left", kLeftMargin), fmt::arg("top", kTopMargin), fmt::arg("frame", frame()),
-      fmt::arg("inner_width", width_), fmt::arg("inner_height", height_), fmt::arg("marks", marks_),
-      fmt::arg("legend", legend_));
+      fmt::arg("width", columns * step_across - kGutter + kLegendWidth),
+      fmt::arg("height", top + (count + columns - 1) / columns * step_down),
+      fmt::arg("title", escaped(title)), fmt::arg("inner_width", first.width_),
+      fmt::arg("inner_height", first.height_), fmt::arg("body", body));
 }
 
 }  // namespace mcpi::plot

@@ -32,7 +32,10 @@ class Chart {
   void band(std::span<const Point> lower, std::span<const Point> upper, std::string_view colour,
             std::string_view label);
 
-  std::string svg() const;
+  std::string svg() const { return svg(title_, {this, 1}); }
+
+  // Charts of one size in a grid, with the first one's legend. If there are several, `title` goes above them.
+  static std::string svg(std::string_view title, std::span<const Chart> charts);
 
  private:
   double across(double x) const;

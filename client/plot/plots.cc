@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace mcpi::plot {
@@ -20,15 +21,15 @@ struct Step {
   v1::Result result;
 };
 
-// The history and then the estimate itself, with the count growing at least `spacing` times a step.
-std::vector<Step> steps_of(const v1::EstimateResponse& run, double spacing) {
+// A result's history and then its estimate, with the count growing at least `spacing` times a step.
+std::vector<Step> steps_of(const v1::EstimateResponse& run, int result, double spacing) {
   std::vector<Step> steps;
   for (const v1::Milestone& milestone : run.history()) {
     const auto samples = static_cast<double>(milestone.samples());
     const bool spaced = steps.empty() || samples >= steps.back().samples * spacing;
-    if (spaced && milestone.samples() < run.samples()) steps.push_back({samples, milestone.results(0)});
+    if (spaced && milestone.samples() < run.samples()) steps.push_back({samples, milestone.results(result)});
   }
-  steps.push_back({static_cast<double>(run.samples()), run.results(0)});
+  steps.push_back({static_cast<double>(run.samples()), run.results(result)});
   return steps;
 }
 
@@ -37,13 +38,106 @@ template <class Value>
 std::vector<Point> positive_trace(const std::vector<Step>& steps, Value value) {
   std::vector<Point> points;
   for (const Step& step : steps) {
-    if (value(step.result) > 0) points.push_back({step.samples, value(step.result)});
+    const double y = value(step.result);
+    if (y > 0 && std::isfinite(y)) points.push_back({step.samples, y});
   }
   return points;
 }
 
 std::string percent(const v1::EstimateResponse& run) {
   return fmt::format("{:.12g}%", 100 * run.confidence());
+}
+
+std::string subject(const v1::EstimateResponse& run) {
+  return run.results_size() == 1 ? run.results(0).name() : fmt::format("{} results", run.results_size());
+}
+
+// A result's chart is the whole picture, or a smaller one among others, under its own name.
+Chart chart_for(const v1::EstimateResponse& run, int result, const std::string& title, Axis x, Axis y) {
+  if (run.results_size() == 1) return {title, std::move(x), std::move(y), 620, 410};
+  return {run.results(result).name(), std::move(x), std::move(y), 340, 240};
+}
+
+// An axis that holds every finite end of the intervals, and has some height even if they have none.
+Axis value_axis(const std::vector<Step>& steps) {
+  const v1::Result& last = steps.back().result;
+  double least = last.value();
+  double most = last.value();
+  for (const Step& step : steps) {
+    if (std::isfinite(step.result.lower())) least = std::min(least, step.result.lower());
+    if (std::isfinite(step.result.upper())) most = std::max(most, step.result.upper());
+  }
+  double margin = std::max((most - least) / 20, std::abs(most) * 1e-13);
+  if (least == most) margin = most == 0 ? 1 : std::abs(most) / 10;
+  margin = std::max(margin, 100 * std::numeric_limits<double>::min());
+  return {last.name(), least - margin, most + margin};
+}
+
+Chart convergence_chart(const v1::EstimateResponse& run, int k, const std::string& title) {
+  // Only the last few decades: on a scale that fits the earlier intervals, the final one would be a hairline.
+  std::vector<Step> steps = steps_of(run, k, 1);
+  const double first_shown = steps.back().samples / (run.has_replicates() ? 1e3 : 1e4);
+  std::erase_if(steps, [&](const Step& step) { return step.samples < first_shown; });
+
+  std::vector<Point> value;
+  std::vector<Point> lower;
+  std::vector<Point> upper;
+  for (const auto& [samples, result] : steps) {
+    value.push_back({samples, result.value()});
+    lower.push_back({samples, result.lower()});
+    upper.push_back({samples, result.upper()});
+  }
+  const Axis x = logarithmic_axis("samples", value.front().x, value.back().x);
+  Chart chart = chart_for(run, k, title, x, value_axis(steps));
+  chart.band(lower, upper, kColours[0], percent(run) + (run.anytime() ? " anytime interval" : " interval"));
+  chart.line(value, {kColours[0]}, "estimate");
+  chart.line(std::array{lower.back(), upper.back()}, {kColours[0]});
+  chart.dots(std::array{value.back()}, {kColours[0], 6});
+  if (run.has_hits()) {
+    chart.line(std::array{Point{x.low, std::numbers::pi}, Point{x.high, std::numbers::pi}}, kReferencePen,
+               "true value");
+  }
+  return chart;
+}
+
+Chart comparison_chart(const std::vector<v1::EstimateResponse>& runs, int k, const std::string& title) {
+  const v1::EstimateResponse& first = runs.front();
+  const bool pi = first.has_hits();
+  std::vector<std::vector<Point>> bounds;
+  std::vector<std::vector<Point>> errors;
+  std::vector<Point> all;
+  for (const v1::EstimateResponse& run : runs) {
+    const std::vector<Step> steps = steps_of(run, k, 2);
+    bounds.push_back(positive_trace(steps, [](const v1::Result& r) { return (r.upper() - r.lower()) / 2; }));
+    errors.push_back(positive_trace(
+        steps, [&](const v1::Result& r) { return pi ? std::abs(r.value() - std::numbers::pi) : 0; }));
+    all.insert(all.end(), bounds.back().begin(), bounds.back().end());
+    all.insert(all.end(), errors.back().begin(), errors.back().end());
+  }
+  const bool blank = all.empty();
+  if (blank) all.push_back({static_cast<double>(first.samples()), 1});
+  const auto [left, right] = std::ranges::minmax(all, {}, &Point::x);
+  const auto [bottom, top] = std::ranges::minmax(all, {}, &Point::y);
+  const Axis x = logarithmic_axis("samples, N", left.x, right.x);
+  Chart chart =
+      chart_for(first, k, title, x, logarithmic_axis(blank ? "no spread to draw" : "error", bottom.y, top.y));
+
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const std::string_view colour = kColours.at(i % kColours.size());
+    chart.line(bounds[i], {colour}, runs[i].sampler());
+    chart.dots(errors[i], {colour, 5});
+    if (bounds[i].size() == 1) chart.dots(bounds[i], {colour, 3});
+  }
+  chart.line({}, {"#888888"}, percent(first) + " bound");
+  if (pi) chart.dots({}, {"#888888"}, "true error");
+
+  // Plain sampling's standard error, through the first run's last estimate.
+  const double deviation =
+      first.results(k).standard_error() * std::sqrt(static_cast<double>(first.samples()));
+  std::vector<Point> plain;
+  if (deviation > 0) plain = {{x.low, deviation / std::sqrt(x.low)}, {x.high, deviation / std::sqrt(x.high)}};
+  chart.line(plain, kReferencePen, "N^-1/2");
+  return chart;
 }
 
 }  // namespace
@@ -74,71 +168,20 @@ std::string points(const Scatter& scatter) {
 }
 
 std::string convergence(const v1::EstimateResponse& run) {
-  // Only the last few decades: on a scale that fits the earlier intervals, the final one would be a hairline.
-  std::vector<Step> steps = steps_of(run, 1);
-  const double first_shown = steps.back().samples / (run.has_replicates() ? 1e3 : 1e4);
-  std::erase_if(steps, [&](const Step& step) { return step.samples < first_shown; });
-
-  std::vector<Point> value;
-  std::vector<Point> lower;
-  std::vector<Point> upper;
-  for (const auto& [samples, result] : steps) {
-    value.push_back({samples, result.value()});
-    lower.push_back({samples, result.lower()});
-    upper.push_back({samples, result.upper()});
-  }
-  const double least = std::ranges::min(lower, {}, &Point::y).y;
-  const double most = std::ranges::max(upper, {}, &Point::y).y;
-  const double margin = std::max((most - least) / 20, std::abs(most) * 1e-13);
-
-  const v1::Result& last = run.results(0);
-  const Axis x = logarithmic_axis("samples", value.front().x, value.back().x);
-  Chart chart(fmt::format("{} by {}, seed {}", last.name(), run.sampler(), run.seed()), x,
-              {last.name(), least - margin, most + margin}, 620, 400);
-  chart.band(lower, upper, kColours[0], percent(run) + (run.anytime() ? " anytime interval" : " interval"));
-  chart.line(value, {kColours[0]}, "estimate");
-  chart.line(std::array{lower.back(), upper.back()}, {kColours[0]});
-  chart.dots(std::array{value.back()}, {kColours[0], 6});
-  chart.line(std::array{Point{x.low, std::numbers::pi}, Point{x.high, std::numbers::pi}}, kReferencePen,
-             "true value");
-  return chart.svg();
+  const std::string title = fmt::format("{} by {}, seed {}", subject(run), run.sampler(), run.seed());
+  std::vector<Chart> charts;
+  charts.reserve(run.results_size());
+  for (int k = 0; k < run.results_size(); ++k) charts.push_back(convergence_chart(run, k, title));
+  return Chart::svg(title, charts);
 }
 
 std::string comparison(const std::vector<v1::EstimateResponse>& runs) {
-  std::vector<std::vector<Point>> bounds;
-  std::vector<std::vector<Point>> errors;
-  std::vector<Point> all;
-  for (const v1::EstimateResponse& run : runs) {
-    const std::vector<Step> steps = steps_of(run, 2);
-    bounds.push_back(positive_trace(steps, [](const v1::Result& r) { return (r.upper() - r.lower()) / 2; }));
-    errors.push_back(
-        positive_trace(steps, [](const v1::Result& r) { return std::abs(r.value() - std::numbers::pi); }));
-    all.insert(all.end(), bounds.back().begin(), bounds.back().end());
-    all.insert(all.end(), errors.back().begin(), errors.back().end());
-  }
-  const auto [left, right] = std::ranges::minmax(all, {}, &Point::x);
-  const auto [bottom, top] = std::ranges::minmax(all, {}, &Point::y);
-  const Axis x = logarithmic_axis("samples, N", left.x, right.x);
-  Chart chart(fmt::format("The error in pi by sampler, seed {}", runs.front().seed()), x,
-              logarithmic_axis("error", bottom.y, top.y), 620, 420);
-
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const std::string_view colour = kColours.at(i % kColours.size());
-    chart.line(bounds[i], {colour}, runs[i].sampler());
-    chart.dots(errors[i], {colour, 5});
-  }
-  chart.line({}, {"#888888"}, percent(runs.front()) + " bound");
-  chart.dots({}, {"#888888"}, "true error");
-
-  // Plain sampling's standard error, through the first run's last estimate.
-  const double deviation =
-      runs.front().results(0).standard_error() * std::sqrt(static_cast<double>(runs.front().samples()));
-  if (deviation > 0) {
-    chart.line(
-        std::array{Point{x.low, deviation / std::sqrt(x.low)}, Point{x.high, deviation / std::sqrt(x.high)}},
-        kReferencePen, "N^-1/2");
-  }
-  return chart.svg();
+  const v1::EstimateResponse& first = runs.front();
+  const std::string title = fmt::format("The error in {} by sampler, seed {}", subject(first), first.seed());
+  std::vector<Chart> charts;
+  charts.reserve(first.results_size());
+  for (int k = 0; k < first.results_size(); ++k) charts.push_back(comparison_chart(runs, k, title));
+  return Chart::svg(title, charts);
 }
 
 }  // namespace mcpi::plot

@@ -1,0 +1,21 @@
+// The numbers in a spreadsheet's cells.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace mcpi::cli {
+
+// A finite number whose decimal mark, if it has one, is `mark`.
+std::optional<double> read_number(std::string_view cell, char mark);
+
+// With either mark.
+bool is_number(std::string_view cell);
+
+// Whether it could be a whole number with `mark` between its thousands, as 1,234 could.
+bool may_be_grouped(std::string_view cell, char mark);
+
+// Whether it is more likely a value that is missing or mistyped than the name of a column.
+bool resembles_value(std::string_view cell);
+
+}  // namespace mcpi::cli

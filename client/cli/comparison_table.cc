@@ -1,0 +1,97 @@
+#include "client/cli/comparison_table.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "client/cli/numbers.h"
+#include "client/cli/report.h"
+#include "client/cli/table.h"
+#include "client/cli/warnings.h"
+
+namespace mcpi::cli {
+namespace {
+
+using Runs = std::vector<v1::EstimateResponse>;
+
+std::string kind_name(const v1::EstimateResponse& run) {
+  return run.device_kind() == v1::DEVICE_KIND_GPU ? "gpu" : "cpu";
+}
+
+std::string forecast_heading(const v1::EstimateRequest& request) {
+  std::vector<std::string> goals;
+  if (request.has_forecast_tolerance()) goals.push_back(fmt::format("{:g}", request.forecast_tolerance()));
+  if (request.has_forecast_relative_tolerance()) {
+    goals.push_back(fmt::format("{:g}%", 100 * request.forecast_relative_tolerance()));
+  }
+  return fmt::format("time to {}", fmt::join(goals, " or "));
+}
+
+Row estimate_cells(const v1::Result& result) {
+  return {format_value(result.value(), half_width(result)), fmt::format("{:.1e}", half_width(result))};
+}
+
+void extend(Row& row, const Row& more) { row.insert(row.end(), more.begin(), more.end()); }
+
+// A row for each run, with its result if there is only one.
+std::string format_runs(const Runs& runs, const v1::EstimateRequest& request) {
+  const bool one_result = runs.front().results_size() == 1;
+  const bool pi = runs.front().has_hits();
+  std::vector<Row> table = {{"sampler", "device", "samples"}};
+  if (one_result) extend(table.back(), {"estimate", "bound"});
+  if (pi) table.back().emplace_back("true error");
+  extend(table.back(), {"time", "samples/s", forecast_heading(request)});
+
+  for (const v1::EstimateResponse& run : runs) {
+    Row& row = table.emplace_back(Row{run.sampler(), kind_name(run), format_count(run.samples())});
+    if (one_result) extend(row, estimate_cells(run.results(0)));
+    if (pi) row.push_back(fmt::format("{:.1e}", run.results(0).value() - std::numbers::pi));
+    extend(row, {format_time(run.elapsed_seconds()), format_scaled(run.samples_per_second()),
+                 run.has_forecast_seconds() ? format_time(run.forecast_seconds()) : "unknown"});
+    if (one_result) row.push_back(format_remarks(run, run.results(0)));
+  }
+  return format_table(table, 2);
+}
+
+// Each result's rows come together, since those are what the reader compares.
+std::string format_results_by_sampler(const Runs& runs) {
+  std::vector<Row> table = {{"result", "sampler", "device", "estimate", "bound"}};
+  for (int k = 0; k < runs.front().results_size(); ++k) {
+    for (const v1::EstimateResponse& run : runs) {
+      const v1::Result& result = run.results(k);
+      Row& row = table.emplace_back(Row{result.name(), run.sampler(), kind_name(run)});
+      extend(row, estimate_cells(result));
+      row.push_back(format_remarks(run, result));
+    }
+  }
+  return format_table(table, 3);
+}
+
+std::string format_notes(const Runs& runs, const std::vector<std::string>& skipped) {
+  std::vector<Row> notes = {{"seed", fmt::to_string(runs.front().seed())},
+                            {"bound", fmt::format("{:.12g}% confidence", 100 * runs.front().confidence())}};
+  const auto note = [&](const Row& row) {
+    if (std::ranges::find(notes, row) == notes.end()) notes.push_back(row);
+  };
+  for (const v1::EstimateResponse& run : runs) note({kind_name(run), run.device()});
+  for (const std::string& reason : skipped) note({"skipped", reason});
+  for (const v1::EstimateResponse& run : runs) {
+    for (const std::string& warning : format_warnings(run)) note({"warning", run.sampler() + ": " + warning});
+    if (run.stop_reason() == v1::STOP_REASON_SERVER_CAP) {
+      note({"warning", run.sampler() + ": the server's cap ended the run early"});
+    }
+  }
+  return format_table(notes, 2);
+}
+
+}  // namespace
+
+std::string format_comparison(const Runs& runs, const v1::EstimateRequest& request,
+                              const std::vector<std::string>& skipped) {
+  const std::string results = runs.front().results_size() > 1 ? format_results_by_sampler(runs) + "\n" : "";
+  return results + format_runs(runs, request) + "\n" + format_notes(runs, skipped);
+}
+
+}  // namespace mcpi::cli

@@ -1,0 +1,16 @@
+// What `compare` prints.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mcpi/v1/estimator.pb.h"
+
+namespace mcpi::cli {
+
+// There is at least one run, and `request` has their forecast's tolerances. `skipped` says why any sampler
+// has none.
+std::string format_comparison(const std::vector<v1::EstimateResponse>& runs,
+                              const v1::EstimateRequest& request, const std::vector<std::string>& skipped);
+
+}  // namespace mcpi::cli
