@@ -34,8 +34,8 @@ class Assessor {
       method_.set_bound(found_.result, independent_.standard_error(), samples_.standard_error());
       check_rounding();
     }
-    check_hits();
     check_values();
+    check_hits();
     return std::move(found_);
   }
 

@@ -80,17 +80,19 @@ Assessment assess_report(const ModelProblem& problem, const model::Report& repor
   return found;
 }
 
-Error undefined_report(const model::Report& report, const Result& result,
-                       const std::vector<Assessment>& results, u64 samples) {
+// The first warning on its results is likely to be the cause.
+Error undefined_report(const model::Report& report, const Assessment& found,
+                       const std::vector<Assessment>& results) {
   constexpr std::size_t kShownMeans = 8;
   std::vector<std::string> means;
   for (const int index : std::span(report.results).first(std::min(report.results.size(), kShownMeans))) {
     means.push_back(
         fmt::format("mean({}) = {:.10g}", results[index].result.name, results[index].result.value));
   }
-  return {Error::Kind::kBadInput, fmt::format("{}'{}' is not finite at {}, after {} samples",
-                                              std::isfinite(result.value) ? "the slope of " : "", report.name,
-                                              fmt::join(means, ", "), samples)};
+  return {Error::Kind::kBadInput,
+          fmt::format("{}'{}' is not finite{}{}{}", std::isfinite(found.result.value) ? "the slope of " : "",
+                      report.name, means.empty() ? "" : " at ", fmt::join(means, ", "),
+                      found.warnings.empty() ? "" : "; " + found.warnings[0].message)};
 }
 
 Summary summarize_by(const BoundMethod& method, const ModelProblem& problem, const ModelFacts& facts,
@@ -112,7 +114,7 @@ Summary summarize_by(const BoundMethod& method, const ModelProblem& problem, con
     Result& result = found.back().result;
     if (std::isfinite(result.lower) && std::isfinite(result.upper)) continue;
     result.support = Support::kNone;
-    if (!summary.undefined) summary.undefined = undefined_report(report, result, found, method.samples);
+    if (!summary.undefined) summary.undefined = undefined_report(report, found.back(), found);
   }
   for (Assessment& each : found) {
     summary.results.push_back(std::move(each.result));

@@ -21,6 +21,12 @@ Model compile(const Source& source) {
   Draft draft = lower(syntax, Inputs(source, syntax), workspace, model.variables);
   const Rehearsal rehearsal = assign_types(draft, workspace);
   prune(draft.program, rehearsal, model.variables);
+  if (draft.program.cost > kMaxCost) {
+    refuse(
+        "a sample takes more than the limit of {} operations, where poisson, gamma and a write at a drawn "
+        "index each count as many",
+        kMaxCost);
+  }
 
   model.values = workspace.values();
   model.program = std::move(draft.program);

@@ -158,9 +158,10 @@ struct Program {
   std::vector<Instruction> code;
   std::vector<Result> results;  // At least one.
   std::vector<Report> reports;
-  int values = 0;         // The length of `values`.
-  int dimension = 0;      // How often a sample runs kNext. It may be 0.
-  std::int64_t cost = 0;  // How many instructions a sample runs.
+  int values = 0;     // The length of `values`.
+  int dimension = 0;  // How often a sample runs kNext. It may be 0.
+  std::int64_t cost =
+      0;  // How many instructions a sample runs, with the slowest kinds counted several times.
 };
 
 // By instruction: the position of a kLoop's kEnd, and of a kEnd's kLoop.

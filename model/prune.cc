@@ -31,6 +31,19 @@ std::vector<bool> find_needed(const Program& program) {
   return flow.reached();
 }
 
+// Roughly how many simple operations an instruction can take the time of.
+std::int64_t cost_of(const Program& program, const Instruction& step) {
+  switch (step.op) {
+    case Op::kDrawPoisson: return 64;
+    case Op::kLgamma:
+    case Op::kTgamma: return 32;
+    // A bad index fills the whole table.
+    case Op::kStore:
+      return 1 + (program.registers[step.a] == Type::kVarying ? program.tables[step.n].size / 8 : 0);
+    default: return 1;
+  }
+}
+
 void drop_instructions(Program& program, const std::vector<bool>& needed, const Rehearsal& rehearsal) {
   std::vector<Instruction> kept;
   std::vector<Register> loops;
@@ -38,7 +51,7 @@ void drop_instructions(Program& program, const std::vector<bool>& needed, const 
     const int node = step.op == Op::kEnd ? loops.back() : written_node(program, step);
     if (step.op == Op::kNext || needed[node]) {
       kept.push_back(step);
-      program.cost += loops.empty() ? 1 : rehearsal.passes[loops.back()];
+      program.cost += cost_of(program, step) * (loops.empty() ? 1 : rehearsal.passes[loops.back()]);
     }
     if (step.op == Op::kLoop) loops.push_back(step.out);
     if (step.op == Op::kEnd) loops.pop_back();

@@ -167,6 +167,8 @@ TEST(Limits, AreNamed) {
            {"for k in 1:1e9 { out a[k] = k }", kMaxResults},
            {"sum(i in 1:1e9, normal(0, 1))", kMaxDimension},
            {"x = normal(0, 1); sum(i in 1:1e9, sum(j in 1:1e9, x))", kMaxCost},
+           {"x = uniform(1, 2); sum(i in 1:1e5, poisson(x + i))", kMaxCost},
+           {"z = zeros(8000); k = poisson(1); for i in 1:1e4 { z[k] = i }; z[1]", kMaxCost},
            {"over v[10000] = 0:1; 1", kMaxWritableCells},
            {"x = normal(0, 1); x" + repeated("+x", 100'000), kMaxInstructions},
            {"z = zeros(1e5, 1e5)", kMaxTableCells},
