@@ -2,5 +2,5 @@ mcpi_test(
   cpu
   SOURCES conformance_test.cc hit_filter_test.cc model/batch_test.cc model/interpreter_test.cc
           model/kernels_test.cc
-  LIBRARIES mcpi_conformance mcpi_model_testing)
+  LIBRARIES mcpi_conformance)
 set_source_files_properties(hit_filter_test.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,9 +11,8 @@
 namespace mcpi {
 namespace {
 
+using test::has_warning;
 using test::run_inline;
-
-auto has_warning(Warning::Code code) { return testing::Contains(testing::Field(&Warning::code, code)); }
 
 TEST(Job, ReportsPiWithWilsonsInterval) {
   const Estimate estimate = run_inline({.seed = 42, .samples = 1'000'000});

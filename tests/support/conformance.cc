@@ -60,11 +60,25 @@ void Conformance::SetUp() {
   if (backends.list.empty()) GTEST_SKIP() << backends.why_no_gpu;
 }
 
-std::vector<u64> Conformance::run(const Sampling& sampling, const Slice& slice) const {
-  const auto kernel = await<std::shared_ptr<Kernel>>(
-      [&](auto done) { backends.list[0]->prepare({sampling}, std::move(done)); });
-  return await<Tally>([&](auto done) { kernel->run(slice, std::move(done)); }).hits;
+std::shared_ptr<Kernel> Conformance::prepare(const Problem& problem) const {
+  return await<std::shared_ptr<Kernel>>(
+      [&](auto done) { backends.list[0]->prepare(problem, std::move(done)); });
 }
+
+Tally Conformance::run(Kernel& kernel, const Slice& slice) {
+  return await<Tally>([&](auto done) { kernel.run(slice, std::move(done)); });
+}
+
+std::vector<u64> Conformance::run(const Sampling& sampling, const Slice& slice) const {
+  return run(*prepare({sampling}), slice).hits;
+}
+
+Engine& Conformance::engine() {
+  if (!engine_) engine_ = std::make_unique<Engine>(std::move(backends), EngineOptions{});
+  return *engine_;
+}
+
+Summary Conformance::summary_of(const Request& request) { return submit(engine(), request)->last().summary; }
 
 u64 Conformance::run_in_slices(const Sampling& sampling, u64 begin, u64 end, u64 slice_size) const {
   u64 hits = 0;
@@ -85,10 +99,9 @@ TEST_P(Conformance, GivesTheGoldenCountsForAnySliceSize) {
 }
 
 TEST_P(Conformance, GivesTheGoldenCountsThroughTheEngine) {
-  Engine engine(std::move(backends), {});
   for (const auto [seed, begin, end, hits] : kPhiloxGolden) {
-    if (begin != 0 || end > GetParam().longest_count) continue;
-    const Summary summary = submit(engine, {.seed = seed, .samples = end})->last().summary;
+    if (begin != 0 || !affords(end)) continue;
+    const Summary summary = summary_of({.seed = seed, .samples = end});
     EXPECT_EQ(summary.samples, end);
     EXPECT_EQ(summary.hits, hits);
   }
@@ -133,11 +146,10 @@ TEST_P(Conformance, UsesTheUsersGeneratingVector) {
 }
 
 TEST_P(Conformance, EverySamplerGivesTheSameCountBesideOtherJobs) {
-  Engine engine(std::move(backends), {});
   std::vector<std::pair<Request, std::shared_ptr<Recorder>>> jobs;
   for (const SamplerInfo& sampler : kSamplers) {
     const Request request{.sampler = sampler.sampler, .seed = 42, .samples = GetParam().shared_count};
-    jobs.emplace_back(request, submit(engine, request));
+    jobs.emplace_back(request, submit(engine(), request));
   }
   for (const auto& [request, job] : jobs) {
     const Summary expected = run_inline(request).summary;

@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "engine/backend.h"
+#include "engine/engine.h"
 
 namespace mcpi::test {
 
@@ -22,10 +22,21 @@ class Conformance : public testing::TestWithParam<Subject> {
   void SetUp() override;
 
   // Through the first backend, one slice at a time.
+  std::shared_ptr<Kernel> prepare(const Problem& problem) const;
+  static Tally run(Kernel& kernel, const Slice& slice);
   std::vector<u64> run(const Sampling& sampling, const Slice& slice) const;
   u64 run_in_slices(const Sampling& sampling, u64 begin, u64 end, u64 slice_size) const;
 
+  // Through an engine, which takes over the backends at the first call.
+  Engine& engine();
+  Summary summary_of(const Request& request);
+
+  static bool affords(u64 samples) { return samples <= GetParam().longest_count; }
+
   Backends backends;
+
+ private:
+  std::unique_ptr<Engine> engine_;
 };
 
 inline std::string subject_name(const testing::TestParamInfo<Subject>& subject) { return subject.param.name; }

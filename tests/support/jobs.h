@@ -48,4 +48,9 @@ inline auto throws(Error::Kind kind, const std::string& words) {
                                                testing::Property(&Error::what, testing::HasSubstr(words))));
 }
 
+// Matches a list of warnings that has such a one.
+inline auto has_warning(Warning::Code code) {
+  return testing::Contains(testing::Field(&Warning::code, code));
+}
+
 }  // namespace mcpi::test

@@ -1,0 +1,175 @@
+// A model's tallies against the scalar evaluator, and against each other when the work is cut differently.
+#include <cmath>
+
+#include "core/moments/accumulator.h"
+#include "core/moments/merge_counter.h"
+#include "core/point_stream.h"
+#include "core/samplers/lattice.h"
+#include "engine/model_problem.h"
+#include "model/evaluate.h"
+#include "tests/model/random_model.h"
+#include "tests/support/conformance.h"
+#include "tests/support/jobs.h"
+#include "tests/support/models.h"
+
+namespace mcpi::test {
+namespace {
+
+constexpr const char* kRatioModel =
+    "over x = 0:1; z = normal(0, 1); out a = x * exp(z / 4); out b = 1 + x * z^2; out c = z > 1\n"
+    "report ratio = mean(a) / mean(b)";
+
+Problem problem_of(const model::Source& source, const Sampling& sampling,
+                   Precision precision = Precision::kDouble) {
+  return {sampling, std::make_shared<ModelProblem>(make_model_problem(source, precision))};
+}
+
+// Takes a few tiles from far into the sampler's range.
+Slice far_slice(const Problem& problem, u64 length) {
+  const u64 tile = problem.model->tile_samples;
+  const SamplerInfo& sampler = info(problem.sampling.sampler);
+  const u64 begin = ((sampler.quasi_random() ? sampler.max_points : kMaxSamples) - length) / tile * tile;
+  return sampler.quasi_random() ? Slice{begin, begin + length, u64{5} << 32, 2}
+                                : Slice{begin, begin + length};
+}
+
+std::vector<Moments> evaluate_plainly(const Problem& problem, const Slice& slice, u32 replicate) {
+  const model::Model& model = problem.model->model;
+  std::vector<u32> words(std::max(model.program.dimension, 1));
+  const PointStream next =
+      point_stream(problem.sampling, words.size(), slice.first_replicate + replicate, slice.begin);
+  std::vector<Accumulator<double>> sums(model.program.results.size());
+  for (u64 point = slice.begin; point < slice.end; ++point) {
+    next(words);
+    if (problem.sampling.sampler == Sampler::kLattice)
+      std::ranges::transform(words, words.begin(), lattice::tent);
+    const std::vector<double> values = model::evaluate(model, words);
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i].add(values[i], point);
+  }
+  std::vector<Moments> results;
+  std::ranges::transform(sums, std::back_inserter(results), &Accumulator<double>::moments);
+  return results;
+}
+
+// In single precision a comparison now and then falls the other way, so two samples may lie anywhere.
+void expect_close(const Moments& found, const Moments& truth, Precision precision) {
+  const double size = 1 + std::max(-truth.min, truth.max);
+  EXPECT_EQ(found.count, truth.count);
+  if (precision == Precision::kSingle) {
+    EXPECT_NEAR(found.mean, truth.mean,
+                1e-3 * size + 2 * (truth.max - truth.min) / static_cast<double>(truth.count));
+    return;
+  }
+  EXPECT_NEAR(found.mean, truth.mean, 1e-9 * size);
+  EXPECT_NEAR(found.min, truth.min, 1e-9 * size);
+  EXPECT_NEAR(found.max, truth.max, 1e-9 * size);
+  EXPECT_NEAR(found.standard_deviation(), truth.standard_deviation(), 1e-9 * size);
+}
+
+void expect_plain_tally(const Problem& problem, const Slice& slice, const Tally& tally) {
+  ASSERT_EQ(tally.blocks.size(), slice.replicates);
+  for (u32 r = 0; r < slice.replicates; ++r) {
+    ModelMoments found;
+    for (const TileBlock& block : tally.blocks[r]) found = merge(found, block.moments);
+    const std::vector<Moments> truth = evaluate_plainly(problem, slice, r);
+    ASSERT_EQ(found.results.size(), truth.size());
+    for (std::size_t i = 0; i < truth.size(); ++i)
+      expect_close(found.results[i], truth[i], problem.model->precision);
+  }
+}
+
+}  // namespace
+
+TEST_P(Conformance, ModelsReadEachSamplersOwnWords) {
+  for (const SamplerInfo& sampler : kSamplers) {
+    for (const int dimensions : {1, 7, 1025}) {
+      SCOPED_TRACE(fmt::format("{} in {} dimensions", sampler.name, dimensions));
+      const Problem problem = problem_of({fmt::format("sum(j in 1:{}, sqrt(j) * uniform(0, 1))", dimensions)},
+                                         {sampler.sampler, 77});
+      const Slice slice = far_slice(problem, 2 * problem.model->tile_samples + 19);
+      expect_plain_tally(problem, slice, run(*prepare(problem), slice));
+    }
+  }
+}
+
+TEST_P(Conformance, ModelsUseTheUsersGeneratingVector) {
+  const Problem problem = problem_of({kRatioModel}, {Sampler::kLattice, 3, {1, 201367}});
+  const Slice slice{0, 512, 0, 3};
+  expect_plain_tally(problem, slice, run(*prepare(problem), slice));
+}
+
+TEST_P(Conformance, RandomModelsMatchTheScalarEvaluator) {
+  u64 seed = 0;
+  for (const SamplerInfo& sampler : kSamplers) {
+    for (const Precision precision : {Precision::kDouble, Precision::kSingle}) {
+      for (int i = 0; i < 5; ++i) {
+        const model::Source source = model::random_model(++seed).source;
+        SCOPED_TRACE(fmt::format("seed {} with {}:\n{}", seed, sampler.name, source.text));
+        const Problem problem = problem_of(source, {sampler.sampler, seed}, precision);
+        const Slice slice = far_slice(problem, 300 + seed);
+        expect_plain_tally(problem, slice, run(*prepare(problem), slice));
+      }
+    }
+  }
+}
+
+TEST_P(Conformance, AModelsTilesHaveTheSameBitsInAnySlices) {
+  for (const SamplerInfo& sampler : kSamplers) {
+    const Problem problem = problem_of({kRatioModel}, {sampler.sampler, 5});
+    const auto kernel = prepare(problem);
+    const u64 tile = problem.model->tile_samples;
+    const u64 end = 11 * tile + tile / 3;
+    const auto total = [&](u64 step, const Slice& replicates) {
+      MergeCounter<ModelMoments> counter;
+      for (u64 begin = 0; begin < end; begin += step) {
+        const Tally tally = run(
+            *kernel, {begin, std::min(begin + step, end), replicates.first_replicate, replicates.replicates});
+        for (const TileBlock& block : tally.blocks.back()) counter.push(block.moments, block.level);
+      }
+      return counter.total();
+    };
+    const u32 last = sampler.quasi_random() ? 2 : 0;
+    const ModelMoments whole = total(end, {.replicates = last + 1});
+    EXPECT_EQ(whole.results.at(0).count, end);
+    EXPECT_EQ(whole.pairs.size(), 1);
+    for (const u64 tiles : {1, 3, 4}) {
+      EXPECT_EQ(total(tiles * tile, {.first_replicate = last}), whole) << sampler.name << " by " << tiles;
+    }
+  }
+}
+
+TEST_P(Conformance, AModelHasTheSameBitsBesideOtherJobsAndWhenResumed) {
+  std::vector<std::pair<Request, Estimate>> alone;
+  for (const SamplerInfo& sampler : kSamplers) {
+    const Request request = model_request(kRatioModel, GetParam().shared_count / 20, sampler.sampler);
+    alone.emplace_back(request, submit(engine(), request)->last());
+  }
+
+  submit(engine(), {.samples = kMaxSamples});
+  std::vector<std::shared_ptr<Recorder>> jobs;
+  for (auto [request, expected] : alone) {
+    Request start = request;
+    start.samples = expected.summary.samples / 3;
+    request.state = submit(engine(), start)->last().state;
+    request.history = true;
+    jobs.push_back(submit(engine(), request));
+  }
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    EXPECT_EQ(bits_of(jobs[i]->last().summary), bits_of(alone[i].second.summary));
+    EXPECT_TRUE(jobs[i]->last().state == alone[i].second.state);
+  }
+}
+
+// The CPU's interpreter finds the same sample, so every device names the same point.
+TEST_P(Conformance, AValueThatIsNotFiniteFailsItsJobAtTheFirstSuchPoint) {
+  for (const SamplerInfo& sampler : kSamplers) {
+    const Request request =
+        model_request("over x = 0:1; out a = x; out b = log(x - 1e-5)", 1 << 24, sampler.sampler);
+    const auto inline_run = attempt([&] { return run_inline(request, 1); });
+    const std::string message = std::get<Error>(inline_run).what();
+    EXPECT_THAT(message, testing::HasSubstr("'b' is NaN at x = "));
+    EXPECT_THAT([&] { summary_of(request); }, throws(Error::Kind::kBadInput, message));
+  }
+}
+
+}  // namespace mcpi::test

@@ -1,0 +1,41 @@
+// Models whose answers are known, and ways to compare results.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <span>
+#include <string>
+
+#include "engine/estimate.h"
+#include "engine/request.h"
+
+namespace mcpi::test {
+
+struct Integral {
+  const char* name;
+  const char* text;
+  double value;
+  bool smooth = true;
+};
+
+// Genz's families, Keister's integral and others from the literature.
+std::span<const Integral> known_integrals();
+
+// A file in examples/, such as "asian". The posterior comes with its observations.
+ModelRequest example(const std::string& name);
+
+// With the seed 1.
+Request model_request(const std::string& text, u64 samples, Sampler sampler = Sampler::kPhilox,
+                      Precision precision = Precision::kDouble);
+
+inline bool covers(const Result& result, double truth) {
+  return result.lower <= truth && truth <= result.upper;
+}
+
+// Whether the result is within five standard errors of a value that has an error of its own.
+testing::AssertionResult agrees(const Result& result, double truth, double truth_error = 0);
+
+// Every number of a summary in hexadecimal, to compare bit for bit.
+std::string bits_of(const Summary& summary);
+
+}  // namespace mcpi::test
