@@ -6,6 +6,14 @@ target_link_libraries(mcpi_client PUBLIC mcpi_proto PRIVATE mcpi_service fmt::fm
 find_library(MCPI_CSV_LIBRARY csv REQUIRED)
 find_path(MCPI_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
+add_library(mcpi_c SHARED c/mcpi.cc c/translate.cc)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/c/mcpi.map)
+set_target_properties(mcpi_c PROPERTIES OUTPUT_NAME mcpi-c SOVERSION 0 LINK_DEPENDS ${exports})
+target_include_directories(mcpi_c SYSTEM PRIVATE ${MCPI_UTF8_INCLUDE_DIR}
+                           INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/proto/generated>)
+target_link_libraries(mcpi_c PRIVATE mcpi_client)
+target_link_options(mcpi_c PRIVATE LINKER:--version-script=${exports})
+
 add_library(
   mcpi_cli STATIC
   cli/cell_number.cc cli/checkpoint.cc cli/compare.cc cli/comparison_table.cc cli/csv.cc cli/data_column.cc

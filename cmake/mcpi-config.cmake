@@ -3,3 +3,8 @@ if(CMAKE_CXX_COMPILER_LOADED)
   find_package(Protobuf MODULE QUIET)
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/mcpi-targets.cmake)
+
+# The Fortran module's files, to compile into a program that links mcpi::c.
+get_target_property(mcpi_headers mcpi::c INTERFACE_INCLUDE_DIRECTORIES)
+set(mcpi_FORTRAN_SOURCES ${mcpi_headers}/mcpi/fortran/mcpi_c.f90 ${mcpi_headers}/mcpi/fortran/mcpi.f90)
+unset(mcpi_headers)

@@ -5,17 +5,20 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/mcpi)
 set(generated ${PROJECT_BINARY_DIR}/proto/generated)
 
 # Libraries are mcpi::NAME and headers are <mcpi/NAME.h>, whether installed or built inside another project.
-foreach(name IN ITEMS proto service client)
+foreach(name IN ITEMS proto service client c)
   set_target_properties(mcpi_${name} PROPERTIES EXPORT_NAME ${name})
   add_library(mcpi::${name} ALIAS mcpi_${name})
   install(TARGETS mcpi_${name} EXPORT mcpi INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endforeach()
 file(MAKE_DIRECTORY ${generated}/mcpi)
-foreach(header IN ITEMS client/client.h)
+foreach(header IN ITEMS client/client.h client/c/mcpi.h)
   configure_file(${header} ${generated}/mcpi/ COPYONLY)
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mcpi)
 endforeach()
 install(FILES ${generated}/mcpi/v1/estimator.pb.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mcpi/v1)
+
+# A compiled Fortran module suits only one compiler, so it ships as source. The package lists the files.
+install(DIRECTORY client/fortran DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mcpi)
 
 install(TARGETS mcpi-server mcpi-client)
 if(TARGET mcpi-cluster)

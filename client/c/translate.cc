@@ -1,0 +1,107 @@
+#include "client/c/translate.h"
+
+#include <utf8.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace mcpi::c {
+namespace {
+
+// The header's numbers are the API's.
+static_assert(int{MCPI_DEVICE_CPU} == v1::DEVICE_KIND_CPU && int{MCPI_DEVICE_GPU} == v1::DEVICE_KIND_GPU);
+static_assert(int{MCPI_STOP_SAMPLES} == v1::STOP_REASON_SAMPLES &&
+              int{MCPI_STOP_TOLERANCE} == v1::STOP_REASON_TOLERANCE &&
+              int{MCPI_STOP_TIME} == v1::STOP_REASON_TIME &&
+              int{MCPI_STOP_SERVER_CAP} == v1::STOP_REASON_SERVER_CAP &&
+              int{MCPI_STOP_CANCELLED} == v1::STOP_REASON_CANCELLED);
+
+std::string or_empty(const char* bytes) { return bytes != nullptr ? bytes : ""; }
+
+template <class Message>
+bool misses_tolerance(const Message& message) {
+  return message.has_tolerance_met() && !message.tolerance_met();
+}
+
+template <class T>
+std::vector<const T*> pointers_to(const std::vector<T>& items) {
+  std::vector<const T*> pointers(items.size());
+  std::ranges::transform(items, pointers.begin(), [](const T& item) { return &item; });
+  return pointers;
+}
+
+}  // namespace
+
+std::string text_of(const char* bytes) { return utf8::replace_invalid(or_empty(bytes)); }
+
+client::Options to_options(const mcpi_options& options) {
+  if (options.threads < 0 || options.threads > 4096) {
+    throw std::invalid_argument("threads must be from 1 to 4096, or 0 for one for each processor");
+  }
+  client::Options result{.server = or_empty(options.server),
+                         .local = options.local != 0,
+                         .cpu_only = options.cpu_only != 0,
+                         .threads = options.threads,
+                         .tls = options.tls != 0,
+                         .tls_ca = or_empty(options.tls_ca),
+                         .client_cert = or_empty(options.client_cert),
+                         .client_key = or_empty(options.client_key),
+                         .token = or_empty(options.token)};
+  // gRPC ends the process over a line end in a call's metadata.
+  if (!std::ranges::all_of(result.token, [](char c) { return c > ' ' && c <= '~'; })) {
+    throw std::invalid_argument("a token is printable ASCII with no spaces");
+  }
+  if (options.retry_seconds != 0) {
+    result.retry_time = std::chrono::duration<double>(std::max(0.0, options.retry_seconds));
+  }
+  return result;
+}
+
+v1::EstimateRequest to_request(const mcpi_job& job) {
+  if (job.device < MCPI_DEVICE_AUTO || job.device > MCPI_DEVICE_GPU) {
+    throw std::invalid_argument("the device is not an MCPI_DEVICE_ value");
+  }
+  if (job.replicates < 0) throw std::invalid_argument("the number of replicates is negative");
+
+  v1::EstimateRequest request;
+  if (job.samples != 0) request.set_samples(job.samples);
+  if (job.tolerance != 0) request.set_tolerance(job.tolerance);
+  if (job.relative_tolerance != 0) request.set_relative_tolerance(job.relative_tolerance);
+  if (job.seconds != 0) request.set_time_limit_seconds(job.seconds);
+  if (job.seed != 0 || job.keep_zero_seed != 0) request.set_seed(job.seed);
+  if (job.replicates != 0) request.set_replicates(job.replicates);
+  if (job.confidence != 0) request.set_confidence(job.confidence);
+  if (job.state != nullptr) request.set_state(job.state, job.state_size);
+  request.set_sampler(text_of(job.sampler));
+  request.set_anytime(job.anytime != 0);
+  request.set_device(static_cast<v1::DeviceKind>(job.device));
+  return request;
+}
+
+Estimate::Estimate(v1::EstimateResponse response) : mcpi_estimate{}, response_(std::move(response)) {
+  for (const v1::Result& result : response_.results()) {
+    results_.push_back({result.name().c_str(), result.value(), result.standard_error(), result.lower(),
+                        result.upper(), result.exact(), misses_tolerance(result)});
+  }
+  for (const v1::Warning& warning : response_.warnings()) {
+    warnings_.push_back({warning.result().c_str(), warning.message().c_str(), warning.code()});
+  }
+  result_pointers_ = pointers_to(results_);
+  warning_pointers_ = pointers_to(warnings_);
+  static_cast<mcpi_estimate&>(*this) = {.results = result_pointers_.data(),
+                                        .result_count = results_.size(),
+                                        .warnings = warning_pointers_.data(),
+                                        .warning_count = warnings_.size(),
+                                        .samples = response_.samples(),
+                                        .hits = response_.hits(),
+                                        .seed = response_.seed(),
+                                        .device = response_.device().c_str(),
+                                        .elapsed_seconds = response_.elapsed_seconds(),
+                                        .progress = response_.progress(),
+                                        .stop_reason = response_.stop_reason(),
+                                        .tolerance_missed = misses_tolerance(response_),
+                                        .state = response_.state().data(),
+                                        .state_size = response_.state().size()};
+}
+
+}  // namespace mcpi::c

@@ -1,0 +1,249 @@
+! mcpi's Fortran client, over the C one. docs/c-and-fortran.md shows it in use, and mcpi.h explains each name.
+! As with `allocate`, a call that fails stops the program unless it is given `stat`.
+module mcpi
+  use, intrinsic :: iso_fortran_env, only: error_unit, int8, int64, real64
+  use mcpi_c
+  implicit none
+  private
+  public :: mcpi_last_error, mcpi_progress
+
+  integer, parameter, public :: mcpi_ok = 0, mcpi_bad_input = 1, mcpi_bad_state = 2, mcpi_no_device = 3, &
+                                mcpi_full = 4, mcpi_unauthenticated = 5, mcpi_unavailable = 6, mcpi_failed = 7
+  integer, parameter, public :: mcpi_device_auto = 0, mcpi_device_cpu = 1, mcpi_device_gpu = 2
+  integer, parameter, public :: mcpi_running = 0, mcpi_stop_samples = 1, mcpi_stop_tolerance = 2, &
+                                mcpi_stop_time = 3, mcpi_stop_server_cap = 4, mcpi_stop_cancelled = 6
+
+  type, public :: mcpi_result
+    character(:), allocatable :: name
+    real(real64) :: value, standard_error, lower, upper
+    logical :: exact, tolerance_missed
+  end type
+
+  type, public :: mcpi_warning
+    character(:), allocatable :: result, message
+    integer :: code
+  end type
+
+  ! A plain value, with nothing to free.
+  type, public :: mcpi_estimate
+    type(mcpi_result), allocatable :: results(:)
+    type(mcpi_warning), allocatable :: warnings(:)
+    integer(int64) :: samples = 0, hits = 0, seed = 0
+    character(:), allocatable :: device
+    real(real64) :: elapsed_seconds = 0, progress = 0
+    integer :: stop_reason = mcpi_running
+    logical :: tolerance_missed = .false.
+    integer(int8), allocatable :: state(:)
+  end type
+
+  type, public :: mcpi_model
+    type(c_ptr), private :: handle = c_null_ptr
+  contains
+    procedure :: define, over, set, data => set_data, free => free_model
+  end type
+
+  type, public :: mcpi_client
+    type(c_ptr), private :: handle = c_null_ptr
+  contains
+    procedure :: connect, run, free => free_client
+  end type
+
+  abstract interface
+    subroutine mcpi_progress(estimate, cancel)
+      import
+      type(mcpi_estimate), intent(in) :: estimate
+      logical, intent(inout) :: cancel
+    end subroutine
+  end interface
+
+  type :: listener
+    procedure(mcpi_progress), pointer, nopass :: hear => null()
+  end type
+
+contains
+
+  function mcpi_last_error() result(message)
+    character(:), allocatable :: message
+
+    message = from_c(c_last_error())
+  end function
+
+  subroutine connect(self, server, local, threads, cpu_only, tls, tls_ca, client_cert, client_key, token, &
+                     retry_seconds, stat)
+    class(mcpi_client), intent(inout) :: self
+    character(*), intent(in), optional :: server, tls_ca, client_cert, client_key, token
+    logical, intent(in), optional :: local, cpu_only, tls
+    integer, intent(in), optional :: threads
+    real(real64), intent(in), optional :: retry_seconds
+    integer, intent(out), optional :: stat
+    character(:, kind=c_char), allocatable, target :: server_c, tls_ca_c, client_cert_c, client_key_c, token_c
+    type(c_options) :: options
+
+    options = c_options(size=c_sizeof(options), local=flag(local), cpu_only=flag(cpu_only), tls=flag(tls))
+    options%server = to_c(server, server_c)
+    options%tls_ca = to_c(tls_ca, tls_ca_c)
+    options%client_cert = to_c(client_cert, client_cert_c)
+    options%client_key = to_c(client_key, client_key_c)
+    options%token = to_c(token, token_c)
+    if (present(threads)) options%threads = threads
+    if (present(retry_seconds)) options%retry_seconds = merge(retry_seconds, -1.0_real64, retry_seconds > 0)
+    call self%free()
+    call check(c_connect(options, self%handle), stat)
+  end subroutine
+
+  subroutine free_client(self)
+    class(mcpi_client), intent(inout) :: self
+
+    call c_client_free(self%handle)
+    self%handle = c_null_ptr
+  end subroutine
+
+  subroutine define(self, text, stat)
+    class(mcpi_model), intent(inout) :: self
+    character(*), intent(in) :: text
+    integer, intent(out), optional :: stat
+
+    call self%free()
+    call check(c_model_new(trim(text)//c_null_char, self%handle), stat)
+  end subroutine
+
+  subroutine over(self, range, stat)
+    class(mcpi_model), intent(inout) :: self
+    character(*), intent(in) :: range
+    integer, intent(out), optional :: stat
+
+    call check(c_model_over(self%handle, trim(range)//c_null_char), stat)
+  end subroutine
+
+  subroutine set(self, name, value, stat)
+    class(mcpi_model), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(real64), intent(in) :: value
+    integer, intent(out), optional :: stat
+
+    call check(c_model_set(self%handle, trim(name)//c_null_char, value), stat)
+  end subroutine
+
+  subroutine set_data(self, name, values, stat)
+    class(mcpi_model), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(real64), intent(in) :: values(:)
+    integer, intent(out), optional :: stat
+
+    call check(c_model_data(self%handle, trim(name)//c_null_char, values, size(values, kind=c_size_t)), stat)
+  end subroutine
+
+  subroutine free_model(self)
+    class(mcpi_model), intent(inout) :: self
+
+    call c_model_free(self%handle)
+    self%handle = c_null_ptr
+  end subroutine
+
+  ! Estimates pi if there is no model. To continue from an estimate, pass its state and another variable.
+  subroutine run(self, estimate, model, samples, tolerance, relative_tolerance, seconds, sampler, seed, &
+                 replicates, confidence, anytime, single_precision, device, state, on_progress, stat)
+    class(mcpi_client), intent(in) :: self
+    type(mcpi_estimate), intent(out) :: estimate
+    type(mcpi_model), intent(in), optional :: model
+    integer(int64), intent(in), optional :: samples, seed
+    real(real64), intent(in), optional :: tolerance, relative_tolerance, seconds, confidence
+    character(*), intent(in), optional :: sampler
+    integer, intent(in), optional :: replicates, device
+    logical, intent(in), optional :: anytime, single_precision
+    integer(int8), intent(in), optional, contiguous, target :: state(:)
+    procedure(mcpi_progress), optional :: on_progress
+    integer, intent(out), optional :: stat
+    character(:, kind=c_char), allocatable, target :: sampler_c
+    type(listener), target :: caller
+    type(c_job) :: job
+    type(c_ptr) :: answer
+
+    job = c_job(size=c_sizeof(job), keep_zero_seed=flag(present(seed)), anytime=flag(anytime), &
+                single_precision=flag(single_precision))
+    job%sampler = to_c(sampler, sampler_c)
+    if (present(model)) then
+      job%model = model%handle
+      if (.not. c_associated(job%model)) error stop "mcpi: the model is not defined"  ! C would estimate pi.
+    end if
+    if (present(samples)) job%samples = samples
+    if (present(tolerance)) job%tolerance = tolerance
+    if (present(relative_tolerance)) job%relative_tolerance = relative_tolerance
+    if (present(seconds)) job%seconds = seconds
+    if (present(seed)) job%seed = seed
+    if (present(replicates)) job%replicates = replicates
+    if (present(confidence)) job%confidence = confidence
+    if (present(device)) job%device = device
+    if (present(state)) job%state_size = size(state)
+    if (job%state_size > 0) job%state = c_loc(state)
+    if (present(on_progress)) then
+      caller%hear => on_progress
+      job%on_progress = c_funloc(relay)
+      job%context = c_loc(caller)
+    end if
+
+    call check(c_run(self%handle, job, answer), stat)
+    if (c_associated(answer)) call copy_estimate(answer, estimate)
+    call c_estimate_free(answer)
+  end subroutine
+
+  integer(c_int) function relay(update, context) bind(c, name="")
+    type(c_ptr), value :: update, context
+    type(listener), pointer :: caller
+    type(mcpi_estimate) :: estimate
+    logical :: cancel
+
+    call c_f_pointer(context, caller)
+    call copy_estimate(update, estimate)
+    cancel = .false.
+    call caller%hear(estimate, cancel)
+    relay = flag(cancel)
+  end function
+
+  subroutine copy_estimate(address, estimate)
+    type(c_ptr), intent(in) :: address
+    type(mcpi_estimate), intent(out) :: estimate
+    type(c_estimate), pointer :: given
+    type(c_result), pointer :: r
+    type(c_warning), pointer :: w
+    type(c_ptr), pointer :: items(:)
+    integer(int8), pointer :: bytes(:)
+    integer :: i
+
+    call c_f_pointer(address, given)
+    estimate = mcpi_estimate(samples=given%samples, hits=given%hits, seed=given%seed, progress=given%progress, &
+                             elapsed_seconds=given%elapsed_seconds, stop_reason=given%stop_reason, &
+                             tolerance_missed=given%tolerance_missed /= 0)
+    estimate%device = from_c(given%device)
+    call c_f_pointer(given%state, bytes, [given%state_size])
+    estimate%state = bytes
+
+    allocate (estimate%results(given%result_count), estimate%warnings(given%warning_count))
+    call c_f_pointer(given%results, items, [given%result_count])
+    do i = 1, size(estimate%results)
+      call c_f_pointer(items(i), r)
+      estimate%results(i) = mcpi_result(null(), r%value, r%standard_error, r%lower, r%upper, r%exact /= 0, &
+                                        r%tolerance_missed /= 0)
+      estimate%results(i)%name = from_c(r%name)
+    end do
+    if (given%warning_count > 0) call c_f_pointer(given%warnings, items, [given%warning_count])
+    do i = 1, size(estimate%warnings)
+      call c_f_pointer(items(i), w)
+      estimate%warnings(i)%result = from_c(w%result)
+      estimate%warnings(i)%message = from_c(w%message)
+      estimate%warnings(i)%code = w%code
+    end do
+  end subroutine
+
+  subroutine check(status, stat)
+    integer(c_int), intent(in) :: status
+    integer, intent(out), optional :: stat
+
+    if (present(stat)) then
+      stat = status
+    else if (status /= mcpi_ok) then
+      write (error_unit, "(2a)") "mcpi: ", mcpi_last_error()
+      error stop 1
+    end if
+  end subroutine
+end module

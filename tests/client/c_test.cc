@@ -1,0 +1,106 @@
+#include <gmock/gmock.h>
+
+#include <stdexcept>
+
+#include "client/c/mcpi.h"
+
+namespace {
+
+class CInterface : public testing::Test {
+ protected:
+  void SetUp() override {
+    const mcpi_options options{.size = sizeof options, .local = 1, .threads = 1, .cpu_only = 1};
+    ASSERT_EQ(mcpi_connect(&options, &client), MCPI_OK);
+  }
+
+  void TearDown() override {
+    mcpi_estimate_free(estimate);
+    mcpi_model_free(model);
+    mcpi_client_free(client);
+  }
+
+  mcpi_status run(mcpi_job job) {
+    if (job.size == 0) job.size = sizeof job;
+    job.model = model;
+    const mcpi_estimate* const earlier = estimate;  // The job may point to its state.
+    const mcpi_status status = mcpi_run(client, &job, &estimate);
+    mcpi_estimate_free(earlier);
+    return status;
+  }
+
+  mcpi_client* client = nullptr;
+  mcpi_model* model = nullptr;
+  const mcpi_estimate* estimate = nullptr;
+};
+
+TEST_F(CInterface, AJobContinuesFromAState) {
+  ASSERT_EQ(run({.samples = 65536, .seed = 42}), MCPI_OK);
+  EXPECT_EQ(estimate->hits, 51407);
+  ASSERT_EQ(run({.samples = 1'000'000, .state = estimate->state, .state_size = estimate->state_size}),
+            MCPI_OK);
+  EXPECT_EQ(estimate->hits, 785902);
+  EXPECT_EQ(run({.state = "junk", .state_size = 4}), MCPI_BAD_STATE);
+}
+
+TEST_F(CInterface, AModelTakesSettingsAndDataAndGivesResultsAndWarnings) {
+  const double table[] = {1, 2, 3};
+  ASSERT_EQ(mcpi_model_new("param a = 0; param y[]  # caf\xe9\nout sum = a + y[3]; out none = x > 2", &model),
+            MCPI_OK);
+  EXPECT_EQ(mcpi_model_over(model, "x = 0:1"), MCPI_OK);
+  EXPECT_EQ(mcpi_model_set(model, "a", 1), MCPI_OK);
+  EXPECT_EQ(mcpi_model_set(model, "a", 10), MCPI_OK);
+  EXPECT_EQ(mcpi_model_data(model, "y", table, 3), MCPI_OK);
+  ASSERT_EQ(run({.samples = 1000, .relative_tolerance = 0.1, .keep_zero_seed = 1}), MCPI_OK)
+      << mcpi_last_error();
+
+  EXPECT_EQ(estimate->seed, 0);
+  ASSERT_EQ(estimate->result_count, 2);
+  EXPECT_STREQ(estimate->results[0]->name, "sum");
+  EXPECT_EQ(estimate->results[0]->value, 13);
+  EXPECT_FALSE(estimate->results[0]->tolerance_missed);
+  EXPECT_TRUE(estimate->results[1]->tolerance_missed);
+  EXPECT_TRUE(estimate->tolerance_missed);
+  ASSERT_EQ(estimate->warning_count, 1);
+  EXPECT_STREQ(estimate->warnings[0]->result, "none");
+}
+
+TEST_F(CInterface, TheCallbackCanCancelAndCannotThrowThrough) {
+  int calls = 0;
+  const mcpi_progress cancel = [](const mcpi_estimate*, void* count) { return ++*static_cast<int*>(count); };
+  ASSERT_EQ(run({.samples = 1ULL << 59, .on_progress = cancel, .context = &calls}), MCPI_OK);
+  EXPECT_EQ(estimate->stop_reason, MCPI_STOP_CANCELLED);
+  EXPECT_EQ(calls, 1);
+
+  const mcpi_progress fail = [](const mcpi_estimate*, void*) -> int { throw std::runtime_error("mine"); };
+  EXPECT_EQ(run({.samples = 1ULL << 59, .on_progress = fail}), MCPI_FAILED);
+  EXPECT_STREQ(mcpi_last_error(), "mine");
+}
+
+TEST_F(CInterface, AFailureIsAStatusWithAMessage) {
+  EXPECT_EQ(run({.device = MCPI_DEVICE_GPU}), MCPI_NO_DEVICE);
+  EXPECT_EQ(run({.tolerance = -1}), MCPI_BAD_INPUT);
+  EXPECT_EQ(mcpi_run(client, nullptr, &estimate), MCPI_BAD_INPUT);
+  EXPECT_STREQ(mcpi_last_error(), "job is NULL");
+  EXPECT_EQ(mcpi_model_set(nullptr, "a", 1), MCPI_BAD_INPUT);
+
+  ASSERT_EQ(mcpi_model_new("sqr(2)", &model), MCPI_OK);
+  EXPECT_EQ(run({}), MCPI_BAD_INPUT);
+  EXPECT_THAT(mcpi_last_error(), testing::HasSubstr("did you mean 'sqrt'?"));
+  EXPECT_EQ(estimate, nullptr);
+}
+
+TEST_F(CInterface, AStructMayComeFromAnOlderOrANewerHeader) {
+  ASSERT_EQ(run({.size = offsetof(mcpi_job, tolerance), .samples = 1000, .sampler = "not read"}), MCPI_OK);
+  EXPECT_EQ(estimate->samples, 1000);
+
+  struct {
+    mcpi_job job{.size = sizeof(mcpi_job) + sizeof(std::int64_t), .samples = 1000};
+    std::int64_t added = 1;
+  } newer;
+  mcpi_estimate_free(estimate);
+  EXPECT_EQ(mcpi_run(client, &newer.job, &estimate), MCPI_BAD_INPUT);
+  newer.added = 0;
+  EXPECT_EQ(mcpi_run(client, &newer.job, &estimate), MCPI_OK);
+}
+
+}  // namespace

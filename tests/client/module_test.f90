@@ -1,0 +1,64 @@
+! The Fortran module against a server. tests/e2e/test_languages.py gives it the address and a token.
+module listeners
+  use mcpi
+  implicit none
+contains
+  subroutine cancel_once_begun(estimate, cancel)
+    type(mcpi_estimate), intent(in) :: estimate
+    logical, intent(inout) :: cancel
+
+    cancel = estimate%samples > 0 .and. estimate%stop_reason == mcpi_running
+  end subroutine
+end module
+
+program module_test
+  use, intrinsic :: iso_fortran_env, only: int64, real64
+  use listeners
+  implicit none
+  type(mcpi_client) :: client
+  type(mcpi_model) :: model
+  type(mcpi_estimate) :: first, second
+  character(64) :: server, token
+  real(real64) :: table(4) = [1, 2, 3, 4]
+  integer :: stat
+
+  call get_command_argument(1, server)
+  call get_command_argument(2, token)
+  call client%connect(server, tls_ca="absent.pem", stat=stat)
+  if (stat /= mcpi_bad_input .or. index(mcpi_last_error(), "absent.pem") == 0) error stop "tls_ca"
+  call client%connect(server, tls=.true., token=token)
+  call client%run(first, stat=stat)
+  if (stat /= mcpi_unavailable) error stop "tls"
+  call client%connect(server, token=token, retry_seconds=0.0_real64)
+
+  call client%run(first, samples=65536_int64, seed=42_int64)
+  call client%run(second, samples=1000000_int64, state=first%state)
+  if (first%hits /= 51407 .or. second%hits /= 785902 .or. second%seed /= 42) error stop "state"
+
+  call client%run(first, samples=65536_int64, seed=42_int64, confidence=0.5_real64)
+  call client%run(second, samples=65536_int64, seed=42_int64, confidence=0.5_real64, anytime=.true.)
+  if (first%results(1)%upper - first%results(1)%value > first%results(1)%standard_error) error stop "confidence"
+  if (second%results(1)%upper <= first%results(1)%upper) error stop "anytime"
+
+  call client%run(first, samples=5_int64, sampler="sobol", replicates=20, seed=0_int64)
+  if (first%samples /= 20 .or. first%seed /= 0) error stop "replicates"
+  call client%run(first, seconds=0.05_real64)
+  if (first%stop_reason /= mcpi_stop_time) error stop "seconds"
+  call client%run(first, samples=10_int64**18, on_progress=cancel_once_begun)
+  if (first%stop_reason /= mcpi_stop_cancelled) error stop "on_progress"
+  call client%run(first, device=mcpi_device_gpu, stat=stat)
+  if (stat /= mcpi_no_device) error stop "device"
+
+  call model%define("param a = 0; param y[]; out total = a + y[2]; out tiny = 1 + 1e-9 * x > 1")
+  call model%over("x = 0:1")
+  call model%set("a", 10.0_real64)
+  call model%data("y", table(1:4:2))
+  call client%run(first, model, samples=1000_int64, relative_tolerance=0.1_real64, single_precision=.true.)
+  if (first%results(1)%name /= "total" .or. first%results(1)%value /= 13) error stop "settings and data"
+  if (first%results(2)%value /= 0 .or. .not. first%results(2)%tolerance_missed) error stop "single_precision"
+  if (first%warnings(1)%result /= "tiny" .or. len(first%warnings(1)%message) == 0) error stop "warnings"
+
+  call model%free()
+  call client%free()
+  print "(a)", "passed"
+end program
