@@ -18,6 +18,13 @@ std::string with_plain_sign(std::string_view cell) {
   return absl::StrReplaceAll(std::string(cell), {{"\u2212", "-"}});
 }
 
+// In lower case, without punctuation and spaces.
+std::string core_of(std::string_view cell) {
+  std::string core = absl::AsciiStrToLower(with_plain_sign(cell));
+  std::erase_if(core, [](char c) { return absl::ascii_ispunct(c) || c == ' '; });
+  return core;
+}
+
 }  // namespace
 
 std::optional<double> read_number(std::string_view cell, char mark) {
@@ -41,12 +48,22 @@ bool may_be_grouped(std::string_view cell, char mark) {
   return std::ranges::all_of(digits.erase(at, 1), absl::ascii_isdigit);
 }
 
+bool is_grouped_number(std::string_view cell) {
+  return is_number(absl::StrReplaceAll(
+      std::string(cell), {{",", ""}, {".", ""}, {"'", ""}, {" ", ""}, {"\u00a0", ""}, {"\u202f", ""}}));
+}
+
+bool is_total_label(std::string_view cell) {
+  static constexpr std::array<std::string_view, 6> kLabels = {"total", "totals", "grandtotal",
+                                                              "sum",   "mean",   "average"};
+  return std::ranges::count(kLabels, core_of(cell)) > 0;
+}
+
 bool resembles_value(std::string_view cell) {
   static constexpr std::array<std::string_view, 8> kStandIns = {"",     "na",      "nan", "null",
                                                                 "none", "missing", "inf", "infinity"};
   if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return true;  // As #DIV/0! does.
-  std::string core = absl::AsciiStrToLower(with_plain_sign(cell));
-  std::erase_if(core, [](char c) { return absl::ascii_ispunct(c) || c == ' '; });
+  const std::string core = core_of(cell);
   return std::ranges::count(kStandIns, core) > 0 || absl::ascii_isdigit(core.front());
 }
 

@@ -15,6 +15,12 @@ bool is_number(std::string_view cell);
 // Whether it could be a whole number with `mark` between its thousands, as 1,234 could.
 bool may_be_grouped(std::string_view cell, char mark);
 
+// Whether it would be a number without its marks and spaces, as 1,234.5 would.
+bool is_grouped_number(std::string_view cell);
+
+// Whether it is a word, such as "Total:", that heads a row which sums up the others.
+bool is_total_label(std::string_view cell);
+
 // Whether it is more likely a value that is missing or mistyped than the name of a column.
 bool resembles_value(std::string_view cell);
 

@@ -30,7 +30,8 @@ std::string forecast_heading(const v1::EstimateRequest& request) {
 }
 
 Row estimate_cells(const v1::Result& result) {
-  return {format_value(result.value(), half_width(result)), fmt::format("{:.1e}", half_width(result))};
+  return {format_value(result.value(), half_width(result)),
+          has_bound(result) ? fmt::format("{:.1e}", half_width(result)) : "unknown"};
 }
 
 void extend(Row& row, const Row& more) { row.insert(row.end(), more.begin(), more.end()); }

@@ -1,6 +1,7 @@
 #include "client/cli/data_column.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -12,9 +13,12 @@
 #include "client/cli/cell_number.h"
 #include "client/cli/csv.h"
 #include "client/cli/numbers.h"
+#include "client/limits.h"
 
 namespace mcpi::cli {
 namespace {
+
+using client::kMostDataValues;
 
 constexpr std::size_t kMostCsvRows = kMostDataValues + 1000;  // With room for a title.
 
@@ -36,15 +40,9 @@ std::string quoted_cells(const CsvRow& row) {
   return fmt::format("{}{}", fmt::join(cells, ", "), row.width() > kShown ? ", ..." : "");
 }
 
-bool has_number(const CsvRow& row) { return std::ranges::any_of(row.cells, is_number); }
-
-bool holds_values(const CsvRow& row) {
-  return has_number(row) || std::ranges::all_of(row.cells, resembles_value);
-}
-
 // Whether the comma that divided this row may have been a decimal mark.
 bool may_be_one_number(const CsvRow& row) {
-  return row.cells.size() == 1 ||
+  return (row.cells.size() == 1 && !absl::StrContains(row.cells[0], '.')) ||
          (row.cells.size() == 2 && read_number(row.cells[0] + "," + row.cells[1], ','));
 }
 
@@ -54,21 +52,24 @@ class ColumnReader {
       : separator_(find_separator(csv)), rows_(read_rows(csv, separator_, kMostCsvRows)) {
     if (rows_.empty()) refuse_data("it has no values");
     if (rows_.size() > kMostCsvRows) refuse_size();
-    width_ = rows_[rows_.size() * 3 / 4].width();
+    std::vector<std::size_t> widths;  // Of the later rows, which are not a title.
+    for (const CsvRow& row : std::span(rows_).subspan(rows_.size() / 2)) widths.push_back(row.width());
+    std::ranges::sort(widths);
+    width_ = widths[widths.size() / 2];
   }
 
   std::vector<double> read(const std::string& column) {
     std::size_t position = 0;
     if (column.empty()) {
       choose_the_only_column();
-    } else if (absl::SimpleAtoi(column, &position) && position >= 1 &&
-               position <= rows_.back().cells.size()) {
+    } else if (absl::SimpleAtoi(column, &position) && position >= 1 && position <= widest()) {
       choose_by_position(position - 1);
     } else {
       choose_by_name(column);
     }
     if (data().empty()) refuse_data("it has no values under its header, {}", quoted_cells(rows_.back()));
     if (data().size() > kMostDataValues) refuse_size();
+    check_for_total();
 
     const char mark = decimal_mark();
     std::vector<double> values;
@@ -78,6 +79,16 @@ class ColumnReader {
 
  private:
   std::span<const CsvRow> data() const { return std::span(rows_).subspan(first_); }
+
+  bool has_number(const CsvRow& row) const {
+    return std::ranges::any_of(std::span(row.cells).first(std::min(width_, row.cells.size())), is_number);
+  }
+
+  bool holds_values(const CsvRow& row) const {
+    return has_number(row) || std::ranges::all_of(row.cells, resembles_value);
+  }
+
+  std::size_t widest() const { return std::ranges::max_element(rows_, {}, &CsvRow::width)->width(); }
 
   [[noreturn]] static void refuse_size() {
     refuse_data("it has more than the limit of {} values", format_count(kMostDataValues));
@@ -96,7 +107,7 @@ class ColumnReader {
     first_ = found == rows_.end() ? 0 : found - rows_.begin();
     const auto joins = [&](const CsvRow& row, const CsvRow& below) {
       if (holds_values(below)) return holds_values(row) || row.width() >= width_;
-      return row.width() >= width_ && row.number + 1 == below.number && !row.cell(0).starts_with('#');
+      return row.width() == width_ && row.number + 1 == below.number && !row.cell(0).starts_with('#');
     };
     while (first_ > 0 && joins(rows_[first_ - 1], rows_[first_])) --first_;
     if (!holds_values(rows_[first_])) header_ = &rows_[first_++];
@@ -122,7 +133,12 @@ class ColumnReader {
   }
 
   void choose_by_name(const std::string& name) {
-    const auto names = [&](const CsvRow& row) { return std::ranges::count(row.cells, name); };
+    const bool exact =
+        std::ranges::any_of(rows_, [&](auto& row) { return std::ranges::count(row.cells, name); });
+    const auto matches = [&](const std::string& cell) {
+      return exact ? cell == name : absl::EqualsIgnoreCase(cell, name);
+    };
+    const auto names = [&](const CsvRow& row) { return std::ranges::count_if(row.cells, matches); };
     // A title may repeat a column's name, but is narrower than the header.
     auto found = std::ranges::find_if(rows_, [&](auto& row) { return row.width() >= width_ && names(row); });
     if (found == rows_.end()) found = std::ranges::find_if(rows_, names);
@@ -138,7 +154,7 @@ class ColumnReader {
     }
     header_ = &*found;
     first_ = found - rows_.begin() + 1;
-    column_ = std::ranges::find(found->cells, name) - found->cells.begin();
+    column_ = std::ranges::find_if(found->cells, matches) - found->cells.begin();
     if (header_->cells.size() > 1 || !commas_may_be_decimal()) return;
     for (CsvRow& row : std::span(rows_).subspan(first_))
       row.cells = {fmt::to_string(fmt::join(row.cells, ","))};
@@ -147,6 +163,15 @@ class ColumnReader {
   bool commas_may_be_decimal() const {
     return separator_ == ',' && std::ranges::all_of(data(), may_be_one_number) &&
            std::ranges::any_of(data(), [](const CsvRow& row) { return row.width() == 2; });
+  }
+
+  // A spreadsheet's total would count as one more value.
+  void check_for_total() const {
+    const auto labelled = [](const CsvRow& row) { return std::ranges::any_of(row.cells, is_total_label); };
+    const auto found = std::ranges::find_if(data(), labelled);
+    if (found == data().begin() || !labelled(data().back())) return;
+    refuse_data("row {} ({}) looks like a total, not a value; delete it or change its label", found->number,
+                quoted_cells(*found));
   }
 
   // The first cell that can be read in only one way decides for the whole column. A point is in doubt only
@@ -181,9 +206,11 @@ class ColumnReader {
       refuse_cell(
           row, fmt::format("the column's decimal mark is '{}', and {} has another", mark, quoted_cell(cell)));
     }
-    const bool above_numbers = std::none_of(data().data(), &row + 1, has_number);
-    refuse_cell(row, fmt::format("{} is not a finite number{}", quoted_cell(cell),
-                                 above_numbers ? "; if it is the header, give it as FILE:COLUMN" : ""));
+    std::string_view hint;
+    if (&row == data().data() && !resembles_value(cell))
+      hint = "; if it is the header, give it as FILE:COLUMN";
+    if (is_grouped_number(cell)) hint = "; save it with no marks between thousands";
+    refuse_cell(row, fmt::format("{} is not a finite number{}", quoted_cell(cell), hint));
   }
 
   char separator_;

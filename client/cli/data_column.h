@@ -1,14 +1,11 @@
 // The column of numbers that --data takes from a CSV file. docs/models.md states the rules.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace mcpi::cli {
-
-inline constexpr std::size_t kMostDataValues = 250'000;  // The server's limit, for all of a model's tables.
 
 // `column` is a name in the header, a position from 1, or empty if there is only one. It never guesses: for a
 // bad cell, or a file that can be read in two ways, it throws std::invalid_argument with the place and cause.

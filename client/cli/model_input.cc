@@ -12,11 +12,13 @@
 #include "client/cli/data_column.h"
 #include "client/cli/numbers.h"
 #include "client/cli/text_file.h"
+#include "client/limits.h"
 
 namespace mcpi::cli {
 namespace {
 
-constexpr std::size_t kLongestModel = 256 * 1024;  // The server's limit.
+using client::kMostDataValues;
+using client::kMostModelBytes;
 
 // Such as x=0:1 or v[3]=0:1. Neither x==1 nor the statements s=2;s*x is one.
 bool is_range(std::string_view word) {
@@ -103,15 +105,14 @@ v1::DataTable read_table(const std::string& word) {
 
 }  // namespace
 
-// The sizes are checked here too: far past them, gRPC would refuse the message without saying why.
 v1::Model load_model(const ModelInput& input) {
   v1::Model model;
   add_operands(input, model);
   if (!input.file.empty()) model.set_text(read_text(input.file));
-  if (model.text().size() > kLongestModel) {
+  if (model.text().size() > kMostModelBytes) {
     throw std::invalid_argument(
         fmt::format("{} is longer than the limit of {} bytes; send long tables with --data",
-                    input.file.empty() ? "the model" : input.file, format_count(kLongestModel)));
+                    input.file.empty() ? "the model" : input.file, format_count(kMostModelBytes)));
   }
   model.set_precision(input.precision);
   for (const std::string& word : input.settings) *model.add_settings() = read_setting(word);
@@ -128,7 +129,7 @@ v1::Model load_model(const ModelInput& input) {
 }
 
 std::string name_the_file(const ModelInput& input, const std::string& message) {
-  const bool has_line = message.starts_with("line ") || absl::StrContains(message, " line ");
+  const bool has_line = message.starts_with("line ") || absl::StrContains(message, "(line ");
   return has_line && !input.file.empty() ? input.file + ": " + message : message;
 }
 

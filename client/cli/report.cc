@@ -12,13 +12,17 @@
 namespace mcpi::cli {
 namespace {
 
+std::string format_half_width(const v1::Result& result) {
+  return has_bound(result) ? format_bound(half_width(result)) : "unknown";
+}
+
 std::string format_result(const v1::Result& result) {
-  const double bound = half_width(result);
-  return fmt::format("{} = {} +/- {}", result.name(), format_value(result.value(), bound),
-                     format_bound(bound));
+  return fmt::format("{} = {} +/- {}", result.name(), format_value(result.value(), half_width(result)),
+                     format_half_width(result));
 }
 
 std::string format_interval(const v1::Result& result) {
+  if (!has_bound(result)) return "unknown";
   const double bound = half_width(result);
   return fmt::format("{} to {}", format_value(result.lower(), bound), format_value(result.upper(), bound));
 }
@@ -33,9 +37,8 @@ std::string format_results(const v1::EstimateResponse& estimate) {
   std::vector<Row> table = {{"result", "estimate", "+/-", "interval"}};
   if (gains) table.back().emplace_back("gain");
   for (const v1::Result& result : estimate.results()) {
-    const double bound = half_width(result);
-    Row& row = table.emplace_back(Row{result.name(), format_value(result.value(), bound), format_bound(bound),
-                                      format_interval(result)});
+    Row& row = table.emplace_back(Row{result.name(), format_value(result.value(), half_width(result)),
+                                      format_half_width(result), format_interval(result)});
     if (gains) row.push_back(result.has_gain() ? format_scaled(result.gain()) : "");
     row.push_back(format_remarks(estimate, result));
   }
@@ -85,6 +88,8 @@ void add_run_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) 
 double half_width(const v1::Result& result) {
   return std::max(result.value() - result.lower(), result.upper() - result.value());
 }
+
+bool has_bound(const v1::Result& result) { return result.exact() || half_width(result) > 0; }
 
 // It shows a result that the run is still waiting for, if there is one.
 std::string format_progress(const v1::EstimateResponse& estimate) {

@@ -9,6 +9,9 @@ namespace mcpi::cli {
 
 double half_width(const v1::Result& result);
 
+// Whether its interval says anything. One of no width does not, unless the result is exact.
+bool has_bound(const v1::Result& result);
+
 // One line, for a job that is running.
 std::string format_progress(const v1::EstimateResponse& estimate);
 

@@ -1,0 +1,164 @@
+"""integrate and compare: models as people type and save them, and what is shown of the results."""
+
+import re
+import time
+import xml.etree.ElementTree as ET
+
+import pytest
+from harness import LOCAL, ROOT, SAMPLERS
+
+QUICK = ["--samples", 4096, "--seed", 1]
+SEVERAL = "out half = x; out one = 1; out never = x > 2; report twice = 2 * mean(half)"
+
+
+def value_of(client, *words):
+    return client.json("integrate", *words)["results"][0]["value"]
+
+
+def refusal(client, *words, command="integrate"):
+    done = client.run(command, *words)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize(
+    ("expression", "variable", "value"),
+    [
+        ("-x^2", "x=0:1", -1 / 3),
+        ("-1", "x=0:1", -1),
+        ("-exp(x)", "x=-inf:0", -1),
+        ("-h*2", "h=0:1", -1),
+        ("-h", "h=0:1", -0.5),
+        ("info", "info = 0:2", 2),
+        ("s = 2; s * (x == x)", "x=-1:0", 2),
+    ],
+)
+def test_an_expression_may_stand_anywhere_among_the_flags(server, expression, variable, value):
+    flags = ["--sampler=sobol", *QUICK]
+    for words in (
+        [expression, variable, *flags],
+        [*flags, expression, variable],
+        [variable, *flags, expression],
+    ):
+        assert value_of(server.client, *words) == pytest.approx(value, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["x", "x=0:1", "--sampels", "10"], "--sampels"),
+        (["x", "x=0:1", "-samples", "10"], "two dashes"),
+        (["-json", "x", "x=0:1"], "two dashes"),
+        (["x", "+", "1", "x=0:1"], "quotes"),
+        (["x=0:1"], "no model"),
+        (["asian.mc"], "--file"),
+        (["--file", "absent.mc"], "cannot read absent.mc"),
+        (["1", "--set", "a"], "NAME=NUMBER"),
+        (["param a = 1; a", "--set", "a=1,5"], "not a number"),
+        (["param a = 1; a", "--set", "b=1"], "no param or const 'b'"),
+        (["1", "--precision", "half"], "double, single"),
+        (["log(x - 0.5)", "x=0:1"], "x = 0."),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(server, words, cause):
+    assert cause in refusal(server.client, *words)
+
+
+def test_help_is_still_help():
+    assert "--relative-tolerance" in LOCAL.run("integrate", "-h").stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_a_file_saved_on_windows_runs(server, tmp_path, encoding):
+    text = "# Mod\u00e8le de r\u00e9sum\u00e9\r\nparam a = 1\r\nconst b = 1\r\na * b # \u00e9"
+    (tmp_path / "m.mc").write_bytes(text.encode(encoding))
+    assert (
+        value_of(server.client, "--file", tmp_path / "m.mc", "--set", "a=-2", "--set", "b=3", "x=0:2") == -12
+    )
+
+
+def test_a_mistake_names_the_file_and_points_to_its_place(server, tmp_path):
+    model = tmp_path / "m.mc"
+    model.write_text("over x = 0:1\n2 * sqr(x)\n")
+    assert refusal(server.client, "--file", model).splitlines() == [
+        f"mcpi-client: {model}: line 2, column 5: unknown name 'sqr'; did you mean 'sqrt'?",
+        "  2 * sqr(x)",
+        "      ^",
+    ]
+    model.write_text("log(normal(0, 1))")
+    assert f"{model}: 'result' is NaN" in refusal(server.client, "--file", model)
+    model.write_text("1", encoding="utf-16")
+    assert "save it as UTF-8" in refusal(server.client, "--file", model)
+    model.write_text("1" + " " * 5_000_000)
+    assert "limit of 262,144 bytes" in refusal(server.client, "--file", model)
+
+
+def test_single_precision_reaches_the_server(server):
+    assert value_of(server.client, "(1 + x) - 1 > 0", "x=0:1e-9", *QUICK) > 0
+    assert value_of(server.client, "(1 + x) - 1 > 0", "x=0:1e-9", *QUICK, "--precision", "single") == 0
+
+
+def test_data_comes_from_any_column_of_any_file(server, tmp_path):
+    (tmp_path / "a:b.csv").write_bytes("\ufeffSurvey\r\n\r\nid;at 12:00\r\n1;1,5\r\n;\r\n2;2,25\r\n".encode())
+    (tmp_path / "long.csv").write_text("0.5\n" * 100_000)
+    model = "param a[]; param b[]; a[2] + sum(i in 1:len(b), b[i])"
+    data = ["--data", f"a={tmp_path}/a:b.csv:at 12:00", "--data", f"b={tmp_path}/long.csv"]
+    assert value_of(server.client, model, *data) == 50_002.25
+
+
+def test_bad_data_is_refused_quickly_with_its_place(server, tmp_path):
+    csv = tmp_path / "y.csv"
+    words = ["param y[]; y[1]", "--data", f"y={csv}:y"]
+    csv.write_text("x,y\n1,2\n3,\x1b[2J\n")
+    assert f'{csv}: row 3, column 2 ("y"): "\\x1b[2J" is not' in refusal(server.client, *words)
+    csv.write_text("y\n" + "1\n" * 5_000_000)
+    began = time.monotonic()
+    assert "limit of 250,000 values" in refusal(server.client, *words)
+    assert time.monotonic() - began < 10
+
+
+def test_a_missed_tolerance_names_the_results_that_held_it_up(server):
+    done = server.client.run("integrate", SEVERAL, "x=0:1", *QUICK, "--relative-tolerance", 0.1)
+    assert done.returncode == 3
+    assert done.stderr == "mcpi-client: the tolerance was not reached by never\n"
+    rows = {line.split()[0]: line for line in done.stdout.splitlines() if line}
+    assert re.fullmatch(r"half +0\.\d{4} +0\.00\d\d +0\.\d+ to 0\.\d+", rows["half"])
+    assert rows["one"].endswith("(exact)")
+    assert rows["never"].endswith("(no hits, tolerance missed)")
+    assert re.match(r" +warning +never: ", rows["warning"])
+    assert "twice" in rows
+    assert "true error" not in done.stdout
+
+
+def test_samples_that_are_all_zero_do_not_claim_a_bound_of_zero(server):
+    done = server.client.run("integrate", "max(exponential(1) - 20, 0)", *QUICK)
+    assert done.stdout.startswith("result = 0 +/- unknown  (no hits)\n")
+
+
+def test_compare_skips_a_sampler_with_too_few_dimensions(server):
+    words = ["--file", ROOT / "examples/queue.mc", "--samples", 256, "--seed", 1]
+    done = server.client.run("compare", *words, "--relative-tolerance", 0.01)
+    assert done.returncode == 0, done.stderr
+    heading, *rows = done.stdout.split("\n\n")[0].splitlines()
+    assert heading.endswith("time to 1%")
+    assert "true error" not in heading
+    assert [row.split()[0] for row in rows] == [name for name in SAMPLERS if name != "sobol"]
+    assert re.search(
+        "skipped +sobol: it has at most 3,667 dimensions, and the model needs 4,000", done.stdout
+    )
+    assert "skipped sobol" in server.client.run("compare", *words, "--json").stderr
+    assert "3667" in refusal(server.client, *words, "--sampler", "sobol").replace(",", "")
+
+
+@pytest.mark.parametrize("command", ["integrate", "compare"])
+@pytest.mark.parametrize(
+    ("model", "titles"), [(SEVERAL, {"half", "one", "never", "twice"}), ("0", set()), ("1e-200 * x", set())]
+)
+def test_a_plot_has_a_chart_for_each_result(server, tmp_path, command, model, titles):
+    plot = tmp_path / "plot.svg"
+    done = server.client.run(command, model, "x=0:1", *QUICK, "--plot", plot)
+    assert done.returncode == 0, done.stderr
+    texts = {element.text for element in ET.parse(plot).iter("{http://www.w3.org/2000/svg}text")}
+    assert titles <= texts
+    assert not {"true value", "true error"} & texts
+    assert not re.search(r"\b(nan|inf)\b", plot.read_text())
