@@ -13,15 +13,21 @@ bool has_device(const Backends& backends, DeviceKind kind) {
                              [&](const auto& backend) { return backend->device().kind == kind; });
 }
 
-Device combined_device(const Backends& backends, std::optional<DeviceKind> kind) {
+bool takes_part(const Device& device, const Device& combined, bool is_model) {
+  return device.kind == combined.kind && (!is_model || device.architecture == combined.architecture);
+}
+
+Device combined_device(const Backends& backends, std::optional<DeviceKind> kind, bool is_model) {
   Device combined{
-      kind.value_or(has_device(backends, DeviceKind::kGpu) ? DeviceKind::kGpu : DeviceKind::kCpu)};
+      .kind = kind.value_or(has_device(backends, DeviceKind::kGpu) ? DeviceKind::kGpu : DeviceKind::kCpu),
+      .slots = 0};
 
   std::map<std::string, int> counts;
   for (const auto& backend : backends.list) {
     const Device& device = backend->device();
-    if (device.kind != combined.kind) continue;
     if (counts.empty()) combined.architecture = device.architecture;
+    if (!takes_part(device, combined, is_model)) continue;
+    combined.slots += device.slots;
     ++counts[device.name];
   }
   if (counts.empty() && combined.kind == DeviceKind::kGpu) {

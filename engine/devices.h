@@ -9,8 +9,11 @@ namespace mcpi {
 
 bool has_device(const Backends& backends, DeviceKind kind);
 
-// Stands for all the devices of a kind, which by default is the GPUs if there are any. Fails as kNoDevice if
-// there are none.
-Device combined_device(const Backends& backends, std::optional<DeviceKind> kind);
+// Stands for all the devices that run a job, and has all their slots. Their kind is by default the GPUs, if
+// there are any. Fails as kNoDevice if there are none.
+Device combined_device(const Backends& backends, std::optional<DeviceKind> kind, bool is_model);
+
+// A model's last bits depend on the architecture, so it keeps to that of the first device of its kind.
+bool takes_part(const Device& device, const Device& combined, bool is_model);
 
 }  // namespace mcpi

@@ -41,7 +41,7 @@ JobId Engine::submit(const Request& request, std::shared_ptr<Listener> listener)
   const auto running = std::make_shared<Running>();
   if (!request.model) running->job = std::make_unique<Job>(make_plan(request, options_.caps), request.state);
   running->listener = std::move(listener);
-  running->device = combined_device(backends_, request.device);
+  running->device = combined_device(backends_, request.device, request.model.has_value());
   running->may_move = !request.device;
   running->next_update = kFirstUpdate;
   running->place = take_place();
@@ -89,24 +89,28 @@ void Engine::start(JobId id, const std::shared_ptr<Running>& running) {
   if (running_.contains(id)) prepare(id, *running);
 }
 
-void Engine::dispatch() {
-  const auto has_work = [this](JobId id) { return running_.at(id)->job->has_work(); };
-  for (std::size_t device = 0; device < queues_.size(); ++device) {
-    while (const std::optional<DeviceQueue::Turn> turn = queues_[device].start(has_work)) {
-      Job& job = *running_.at(turn->job)->job;
-      const Job::Work work = job.take(turn->size);
-      const Sampler sampler = job.problem().sampling.sampler;
-      turn->kernel->run(work.slice, [this, device, turn = *turn, sampler, work](auto outcome) {
-        strand_.post([this, device, turn, sampler, work, outcome = std::move(outcome)]() mutable {
-          on_tally(device, turn, sampler, work, std::move(outcome));
-        });
+bool Engine::has_work(JobId id) const {
+  const auto found = running_.find(id);
+  return found != running_.end() && found->second->job->has_work(found->second->device.slots);
+}
+
+void Engine::dispatch(std::size_t device) {
+  while (const std::optional<DeviceQueue::Turn> turn =
+             queues_[device].start(std::bind_front(&Engine::has_work, this))) {
+    Job& job = *running_.at(turn->job)->job;
+    const Job::Work work = job.take(turn->size);
+    const Sampler sampler = job.problem().sampling.sampler;
+    turn->kernel->run(work.slice, [this, device, turn = *turn, sampler, work](auto outcome) {
+      strand_.post([this, device, turn, sampler, work, outcome = std::move(outcome)]() mutable {
+        on_tally(device, turn, sampler, work, std::move(outcome));
       });
-    }
+    });
   }
 }
 
 void Engine::on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler sampler,
                       const Job::Work& work, std::variant<Tally, Error> outcome) {
+  const bool had_work = has_work(turn.job);
   if (const Error* error = std::get_if<Error>(&outcome)) {
     queues_[device].finish(turn, 0, {});
     error->kind() == Error::Kind::kUnavailable ? lose_device(device, error->what())
@@ -119,7 +123,12 @@ void Engine::on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler
       options_.on_slice(where, sampler, work.slice.samples(), tally.time / where.workers);
     if (running_.contains(turn.job)) deliver(turn.job, work, std::move(tally));
   }
-  dispatch();
+  dispatch(device);
+
+  // Other devices have slots to fill only if the job was held back. A cluster has too many to ask each time.
+  if (!had_work && has_work(turn.job)) {
+    for (std::size_t other = 0; other < queues_.size(); ++other) dispatch(other);
+  }
 }
 
 void Engine::deliver(JobId id, const Job::Work& work, Tally tally) {

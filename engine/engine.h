@@ -88,7 +88,8 @@ class Engine {
   void on_turned_down(JobId id, Running& running, const Error& why);
 
   void start(JobId id, const std::shared_ptr<Running>& running);
-  void dispatch();
+  bool has_work(JobId id) const;
+  void dispatch(std::size_t device);
   void on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler sampler, const Job::Work& work,
                 std::variant<Tally, Error> outcome);
   void deliver(JobId id, const Job::Work& work, Tally tally);

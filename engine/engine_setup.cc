@@ -37,7 +37,7 @@ std::shared_ptr<Listener> Engine::abandon(JobId id) {
 void Engine::prepare(JobId id, Running& running) {
   for (std::size_t device = 0; device < queues_.size(); ++device) {
     Backend& backend = *backends_.list[device];
-    if (backend.device().kind != running.device.kind) continue;
+    if (!takes_part(backend.device(), running.device, running.job->problem().model != nullptr)) continue;
     ++running.candidates;
     backend.prepare(running.job->problem(), [this, device, id](auto outcome) {
       strand_.post([this, device, id, outcome = std::move(outcome)] { on_prepared(device, id, outcome); });
@@ -60,7 +60,7 @@ void Engine::on_prepared(std::size_t device, JobId id, std::variant<std::shared_
     running.job->set_ready(Clock::now() - running.started);
   }
   queues_[device].add(id, std::get<0>(std::move(outcome)));
-  dispatch();
+  dispatch(device);
 }
 
 void Engine::on_turned_down(JobId id, Running& running, const Error& why) {
@@ -70,7 +70,7 @@ void Engine::on_turned_down(JobId id, Running& running, const Error& why) {
     fail_job(id, why);
     return;
   }
-  running.device = combined_device(backends_, DeviceKind::kCpu);
+  running.device = combined_device(backends_, DeviceKind::kCpu, running.job->problem().model != nullptr);
   running.job->warn({Warning::Code::kCpuFallback, "", fmt::format("this runs on the CPU: {}", why.what())});
   prepare(id, running);
 }

@@ -15,6 +15,7 @@ constexpr u64 kFirstToleranceCheck = 1024;
 
 // Memory stays bounded while one slice is late and the rest run ahead.
 constexpr std::size_t kMaxEarlyWeight = 1024;
+constexpr std::size_t kEarlyWeightPerSlot = 8;
 
 // One, and one more for each 256 sums, which take 14 kB.
 std::size_t weight_of(const Tally& tally) {
@@ -39,8 +40,9 @@ Job::Job(Plan plan, std::string_view state) : plan_(std::move(plan)), ledger_(ma
   check_stop_rules();
 }
 
-bool Job::has_work() const {
-  return stopped_ == StopReason::kNone && taken_ < plan_.samples.value && early_weight_ < kMaxEarlyWeight &&
+bool Job::has_work(int slots) const {
+  const std::size_t most_early = kMaxEarlyWeight + kEarlyWeightPerSlot * slots;
+  return stopped_ == StopReason::kNone && taken_ < plan_.samples.value && early_weight_ < most_early &&
          !not_finite();
 }
 

@@ -33,7 +33,8 @@ class Job {
   // The time before this, when a model was checked and compiled, does not count towards the rate.
   void set_ready(Seconds elapsed) { ready_at_ = elapsed; }
 
-  bool has_work() const;
+  // The more slices its devices take at once, the further they may run ahead of a late one.
+  bool has_work(int slots = 0) const;
   Work take(u64 size);
 
   // Tallies may come in any order. Those past the stop are dropped.

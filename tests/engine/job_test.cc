@@ -41,6 +41,7 @@ TEST(Job, TakesNoMoreWorkWhileOneSliceIsFarBehind) {
   int ahead = 0;
   for (; job.has_work() && ahead < 100'000; ++ahead) job.deliver(job.take(1), {{1}});
   EXPECT_LE(ahead, 1024);
+  EXPECT_TRUE(job.has_work(/*slots=*/1000));
   job.deliver(late, {{1}});
   EXPECT_TRUE(job.has_work());
 }
