@@ -42,6 +42,7 @@ std::string_view last_cause(std::string_view message) {
 }  // namespace
 
 Connection::Connection(Options options) : options_(std::move(options)) {
+  proto::skip_deadlock_detection();
   try {
     if (options_.local) {
       options_.server.clear();

@@ -1,4 +1,7 @@
 version: v2
+modules:
+  - path: .
+    excludes: [grpc] # Not ours to change.
 lint:
   use: [STANDARD, COMMENTS]
 breaking:

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
+#include <absl/synchronization/mutex.h>
 #include <arpa/inet.h>
 #include <fmt/format.h>
 
@@ -32,6 +33,8 @@ bool Address::is_loopback() const {
   if (inet_pton(AF_INET, host.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
   return host == "localhost" || host == "[::1]";
 }
+
+void skip_deadlock_detection() { absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore); }
 
 std::string read_file(const std::string& path) {
   constexpr std::size_t kLargest = 16 << 20;

@@ -23,6 +23,9 @@ struct Address {
   std::string text() const { return host + ":" + std::to_string(port); }
 };
 
+// Debian builds Abseil with its deadlock detector on, which puts one global lock under all of gRPC's.
+void skip_deadlock_detection();
+
 std::string read_file(const std::string& path);
 
 // One token a line. Blank lines, and those that start with #, are skipped. There must be at least one.

@@ -98,6 +98,7 @@ struct Server::Parts {
   void serve(const std::string& listen) {
     static std::once_flag once;
     std::call_once(once, [] {
+      proto::skip_deadlock_detection();
       grpc::EnableDefaultHealthCheckService(true);
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     });
