@@ -1,0 +1,82 @@
+"""Monte Carlo integrals and simulations on GPUs, with error bounds.
+
+>>> import numpy as np, mcpi
+>>> mcpi.estimate(samples=1e9)
+>>> mcpi.integrate(lambda x, y: np.exp(-(x**2) - y**2), [(0, 1), (0, np.inf)], tolerance=1e-4)
+>>> for update in mcpi.connect("gpu-box:31415").stream("normal(0, 1) > 4", time=10):
+...     print(update)
+
+Jobs go to the server that MCPI_SERVER names, or else to an mcpi-server that this process starts for itself.
+"""
+
+from ._request import Options, PointOptions
+from ._settings import Settings
+from .client import Client, connect
+from .errors import (
+    AccuracyWarning,
+    AuthenticationError,
+    Error,
+    InputError,
+    McpiWarning,
+    NoDeviceError,
+    ServerFullError,
+    StateError,
+    ToleranceWarning,
+    TraceError,
+    UnavailableError,
+)
+from .model import Model
+from .results import Caveat, Estimate, Milestone, Result, ServerInfo
+from .tracing.draws import bernoulli, exponential, integer, lognormal, normal, poisson, uniform, weibull
+from .tracing.tracer import trace
+from .tracing.values import array, zeros
+
+__version__ = "0.1.0"
+
+_default = connect()
+estimate = _default.estimate
+integrate = _default.integrate
+stream = _default.stream
+points = _default.points
+info = _default.info
+
+__all__ = [
+    "AccuracyWarning",
+    "AuthenticationError",
+    "Caveat",
+    "Client",
+    "Error",
+    "Estimate",
+    "InputError",
+    "McpiWarning",
+    "Milestone",
+    "Model",
+    "NoDeviceError",
+    "Options",
+    "PointOptions",
+    "Result",
+    "ServerFullError",
+    "ServerInfo",
+    "Settings",
+    "StateError",
+    "ToleranceWarning",
+    "TraceError",
+    "UnavailableError",
+    "array",
+    "bernoulli",
+    "connect",
+    "estimate",
+    "exponential",
+    "info",
+    "integer",
+    "integrate",
+    "lognormal",
+    "normal",
+    "points",
+    "poisson",
+    "stream",
+    "trace",
+    "uniform",
+    "weibull",
+    "zeros",
+]

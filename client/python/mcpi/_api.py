@@ -1,0 +1,34 @@
+"""The messages and methods of mcpi.v1. proto/mcpi/v1/estimator.proto describes their fields."""
+
+from typing import Any, TypeAlias
+
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+
+from ._schema import read_schema
+
+Message: TypeAlias = Any  # The classes are made as the program runs.
+
+# A pool of its own can't clash with stubs that a program generates from the same file.
+_POOL: Any = descriptor_pool.DescriptorPool()
+for _file in descriptor_pb2.FileDescriptorSet.FromString(read_schema()).file:
+    _POOL.AddSerializedFile(_file.SerializeToString())
+
+SERVICE = "mcpi.v1.EstimatorService"
+
+
+def message_class(name: str) -> Any:
+    return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(f"mcpi.v1.{name}"))
+
+
+def optional(message: Message, field: str) -> Any:
+    return getattr(message, field) if message.HasField(field) else None
+
+
+def enum_word(message: Message, field: str) -> str:
+    """An enum field as a word, such as "server_cap". Empty if unspecified, and "unknown" if too new."""
+    values = message.DESCRIPTOR.fields_by_name[field].enum_type.values_by_number
+    number = getattr(message, field)
+    if number not in values:
+        return "unknown"
+    prefix = values[0].name.removesuffix("UNSPECIFIED")
+    return str(values[number].name).removeprefix(prefix).lower() if number else ""

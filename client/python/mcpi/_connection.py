@@ -1,0 +1,98 @@
+"""Calls to one server, with gRPC's statuses turned into mcpi's exceptions."""
+
+import ipaddress
+import re
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from typing import Any
+
+import grpc
+
+from . import errors
+from ._api import SERVICE, Message, message_class
+
+_CHANNEL_OPTIONS = {
+    "grpc.use_local_subchannel_pool": 1,
+    "grpc.min_reconnect_backoff_ms": 3000,  # Despite its name, the time that a connection may take.
+    "grpc.keepalive_time_ms": 10_000,
+    "grpc.keepalive_timeout_ms": 10_000,
+    "grpc.http2.ping_timeout_ms": 10_000,  # Later releases of gRPC go by this one.
+    "grpc.http2.max_pings_without_data": 0,
+}
+
+_REFUSALS = {
+    grpc.StatusCode.INVALID_ARGUMENT: errors.InputError,
+    grpc.StatusCode.FAILED_PRECONDITION: errors.NoDeviceError,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: errors.ServerFullError,
+}
+
+# A connection that breaks shows as any of these, by how and when it broke.
+_BROKEN = {
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.CANCELLED,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+    grpc.StatusCode.UNKNOWN,
+}
+
+_LARGEST_REQUEST = 4 << 20  # gRPC would report a larger one as a full server.
+
+
+@dataclass(frozen=True)
+class Connection:
+    """Each call dials afresh, so there is nothing to close, and no backoff left from an earlier failure."""
+
+    address: str
+    credentials: grpc.ChannelCredentials | None = None
+    token: str = field(default="", repr=False)
+    retry_time: float = 0
+
+    def __post_init__(self) -> None:
+        match = re.fullmatch(r".+:(\d{1,5})", self.address)
+        if match is None or int(match[1]) > 65535:
+            raise errors.InputError(
+                f"{self.address!r} is not an address; write HOST:PORT, such as 127.0.0.1:31415"
+            )
+
+    def call(self, method: str, request: Message) -> Generator[Message, None, None]:
+        """Yields the replies. Closing the generator, or an exception while it waits, cancels the call."""
+        if request.ByteSize() > _LARGEST_REQUEST:
+            raise errors.InputError("the model and its data are larger than a request's limit of 4 MiB")
+        metadata = (("authorization", f"Bearer {self.token}"),) if self.token else ()
+        with self._dial() as channel:
+            stub: grpc.UnaryStreamMultiCallable[Message, Message] = channel.unary_stream(
+                f"/{SERVICE}/{method}",
+                type(request).SerializeToString,
+                message_class(f"{method}Response").FromString,
+            )
+            try:
+                yield from stub(request, metadata=metadata)
+            except grpc.RpcError as failure:
+                raise self._translate(failure) from None
+
+    def _dial(self) -> grpc.Channel:
+        # gRPC would send even localhost through http_proxy.
+        options = [*_CHANNEL_OPTIONS.items(), ("grpc.enable_http_proxy", int(not self._is_loopback()))]
+        if self.credentials is None:
+            return grpc.insecure_channel(self.address, options)
+        return grpc.secure_channel(self.address, self.credentials, options)
+
+    def _is_loopback(self) -> bool:
+        host = self.address.rpartition(":")[0]
+        try:
+            return ipaddress.ip_address(host.strip("[]")).is_loopback
+        except ValueError:
+            return host == "localhost"
+
+    def _translate(self, failure: grpc.RpcError) -> errors.Error:
+        code, message = failure.code(), failure.details() or ""
+        server = f"the server at {self.address}"
+        trailers: Any = failure.trailing_metadata() or ()
+        if dict(trailers).get("mcpi-bad-field") == "state":
+            return errors.StateError(message)
+        if code in _REFUSALS:
+            return _REFUSALS[code](message)
+        if code == grpc.StatusCode.UNAUTHENTICATED:
+            return errors.AuthenticationError(f"{server} refused the call: {message}")
+        if code in _BROKEN:
+            return errors.UnavailableError(f"{server} is unavailable: {message.split('last error: ')[-1]}")
+        return errors.Error(f"{server} failed with gRPC status {code.name}: {message}")

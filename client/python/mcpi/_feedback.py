@@ -1,0 +1,52 @@
+"""What a job shows besides its answer: a progress bar, and warnings."""
+
+import inspect
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+
+from .errors import AccuracyWarning, McpiWarning, ToleranceWarning
+from .results import Estimate
+
+# Any other code, even one that is newer than this client, is taken as a doubt about the bound.
+_HARMLESS = {"count_rounded", "unused_option", "state_moved", "cpu_fallback"}
+
+_QUIET_SECONDS = 0.5
+
+
+def with_bar(updates: Iterable[Estimate], wanted: bool | None) -> Iterator[Estimate]:
+    """By default a bar shows on a terminal or in a notebook, once the job has run for a while."""
+    watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    if not (watched if wanted is None else wanted):
+        yield from updates
+        return
+    with warnings.catch_warnings(action="ignore"):  # It warns in a notebook that has no widgets.
+        from tqdm.auto import tqdm
+    layout = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+    with tqdm(total=1.0, bar_format=layout, leave=False, delay=0 if wanted else _QUIET_SECONDS) as bar:
+        for update in updates:
+            bar.set_postfix_str(repr(next(iter(update.results.values()), "")), refresh=False)
+            bar.miniters = 0  # Progress may stand still while the estimate moves.
+            bar.update(update.progress - bar.n)
+            yield update
+
+
+def warn_about(estimate: Estimate) -> None:
+    level = _callers_level()
+    for caveat in estimate.warnings:
+        category = McpiWarning if caveat.code in _HARMLESS else AccuracyWarning
+        warnings.warn(str(caveat), category, stacklevel=level)
+    if estimate.tolerance_met is False:
+        message = f"the tolerance was not met in {estimate.samples:,} samples; allow more `time` or `samples`"
+        warnings.warn(message, ToleranceWarning, stacklevel=level)
+    elif estimate.stop_reason == "server_cap":
+        message = f"the server's cap ended the run at {estimate.samples:,} samples"
+        warnings.warn(message, McpiWarning, stacklevel=level)
+
+
+def _callers_level() -> int:
+    """The `stacklevel` at which the calling function's warnings point outside this package."""
+    level, frame = 0, inspect.currentframe()
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    return level

@@ -1,0 +1,21 @@
+"""Numbers for people."""
+
+import math
+
+_DOUBLE_DIGITS = 17
+
+
+def _leading_place(number: float, digits: int) -> int:
+    return int(f"{number:.{digits - 1}e}".partition("e")[2])
+
+
+def supported_digits(value: float, bound: float) -> str:
+    """The value, as far as the second digit of its error bound."""
+    if not (0 < bound < math.inf and math.isfinite(value)):
+        return f"{value:.15g}"
+    last = _leading_place(bound, 2) - 1
+    first = max(_leading_place(value, _DOUBLE_DIGITS) if value else last, last + 1)
+    digits = min(first - last + 1, _DOUBLE_DIGITS)
+    if -4 <= first < _DOUBLE_DIGITS and last <= 0:
+        return f"{value:.{digits - first - 1}f}"
+    return f"{value:.{digits - 1}e}"

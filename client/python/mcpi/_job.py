@@ -1,0 +1,102 @@
+"""A job that outlasts its connection."""
+
+import copy
+import logging
+import random
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+
+from ._api import Message, enum_word
+from ._connection import Connection
+from .errors import ServerFullError, UnavailableError
+
+_FIRST_PAUSE = 0.05
+_LONGEST_PAUSE = 2.0
+_LEAST_TIME_LIMIT = 1e-9
+
+_log = logging.getLogger("mcpi")
+
+
+class ResumableJob:
+    """If the server restarts or the connection drops, the job continues from its newest state, on whichever
+    server answers at the address. Times and history then cover all of its calls.
+    """
+
+    def __init__(self, connection: Connection, request: Message) -> None:
+        self._connection = connection
+        self._request = request
+        self._newest: Message = None
+        self._pauses: Iterator[float] | None = None  # While the server is lost.
+
+    def run(self) -> Generator[Message, None, None]:
+        """Yields the estimates, up to the one with a stop reason."""
+        while not self._ended():
+            try:
+                yield from self._call()
+            except (UnavailableError, ServerFullError) as error:
+                if not self._ended():
+                    self._back_off(error)
+        yield self._newest
+
+    def _ended(self) -> bool:
+        return self._newest is not None and bool(self._newest.stop_reason)
+
+    def _call(self) -> Iterator[Message]:
+        earlier = self._newest
+        with closing(self._connection.call("Estimate", _continuing(self._request, earlier))) as replies:
+            for reply in replies:
+                if self._pauses is not None:
+                    _log.warning("reconnected; continuing from %d samples", earlier.samples)
+                _join(earlier, reply)
+                self._newest, self._pauses = reply, None
+                if not self._ended():
+                    yield reply
+        if not self._ended():
+            raise UnavailableError(f"the server at {self._connection.address} is shutting down")
+
+    def _back_off(self, error: UnavailableError | ServerFullError) -> None:
+        """A server that has never answered is an error at once. A full one is worth a wait in mid-job."""
+        patience = self._connection.retry_time
+        if self._newest is None or patience == 0:
+            raise error
+        if self._pauses is None:
+            _log.warning("%s; reconnecting for up to %g s", error, patience)
+            self._pauses = _pauses(time.monotonic() + patience)
+        if (pause := next(self._pauses, None)) is None:
+            raise type(error)(f"gave up after {patience:g} s: {error}") from None
+        time.sleep(pause)
+
+
+def _pauses(deadline: float) -> Iterator[float]:
+    """The jitter keeps a server's clients from all returning at once, even if they seed `random` alike."""
+    pause = _FIRST_PAUSE
+    while (left := deadline - time.monotonic()) > 0:
+        yield min(left, pause * random.SystemRandom().uniform(0.5, 1))
+        pause = min(2 * pause, _LONGEST_PAUSE)
+
+
+def _continuing(request: Message, earlier: Message | None) -> Message:
+    if earlier is None:
+        return request
+    request = copy.deepcopy(request)
+    request.state = earlier.state or request.state
+    request.seed = earlier.seed
+    if request.HasField("time_limit_seconds"):
+        left = request.time_limit_seconds - earlier.elapsed_seconds
+        request.time_limit_seconds = max(left, _LEAST_TIME_LIMIT)
+    return request
+
+
+def _join(earlier: Message | None, reply: Message) -> None:
+    """Makes a reply read as part of one unbroken call."""
+    if enum_word(reply, "stop_reason") == "shutdown":
+        reply.ClearField("stop_reason")
+    if earlier is None or earlier.elapsed_seconds <= 0:
+        return
+    samples = sum(each.samples_per_second * each.elapsed_seconds for each in (earlier, reply))
+    reply.elapsed_seconds += earlier.elapsed_seconds
+    reply.samples_per_second = samples / reply.elapsed_seconds
+    later = [copy.deepcopy(each) for each in reply.history if each.samples > earlier.samples]
+    del reply.history[:]
+    reply.history.extend([*earlier.history, *later])

@@ -1,0 +1,143 @@
+"""From Python's arguments to the API's requests."""
+
+import numbers
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from decimal import Decimal, InvalidOperation
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from ._api import Message, message_class
+from .errors import InputError
+from .model import Bounds, Function, Model, Params, read_range
+from .tracing.spelling import spell_number
+from .tracing.tracer import trace
+
+Count: TypeAlias = int | float | str
+
+
+class Options(TypedDict, total=False):
+    """How to run a job. The first stop rule met ends it; with none, pi takes 1e9 samples and a model 2^20."""
+
+    samples: Count | None  # Stop rule. 1e9 is read as exactly that.
+    tolerance: float | None  # Stop rule: the interval's half-width. Alone, it gives up after 60 s.
+    relative_tolerance: float | None  # Likewise, as a share of each result.
+    time: float | timedelta | None  # Stop rule, in seconds.
+    sampler: str | None  # "philox" (the default), "sfc32", "mrg31k3p", "sobol" or "lattice".
+    seed: int | None  # A fresh one by default, which the estimate reports.
+    replicates: int | None  # Of a quasi-random sampler: 16 by default.
+    generating_vector: Sequence[int] | None  # Your own, for the lattice.
+    confidence: float | None  # 0.95 by default.
+    anytime: bool  # Wider bounds that hold at every update at once.
+    device: Literal["auto", "cpu", "gpu"]
+    precision: Literal["double", "single"]  # Of a model.
+    history: bool  # Keep the results at geometrically spaced counts.
+    state: bytes | None  # An earlier estimate's, to continue from.
+
+
+class PointOptions(TypedDict, total=False):
+    """Which points to fetch."""
+
+    sampler: str | None
+    seed: int | None
+    replicate: int  # Of a quasi-random sampler, from 0.
+    generating_vector: Sequence[int] | None
+
+
+_COUNTS = {"samples": 64, "seed": 64, "replicate": 64, "replicates": 32, "dimensions": 32}  # Their bits.
+_CHOICES = {
+    "device": {"auto": "DEVICE_KIND_UNSPECIFIED", "cpu": "DEVICE_KIND_CPU", "gpu": "DEVICE_KIND_GPU"},
+    "precision": {"double": "PRECISION_DOUBLE", "single": "PRECISION_SINGLE"},
+}
+
+
+def read_count(count: Count, bits: int) -> int:
+    """By its decimal digits: 1.23456789e17 means that, and not the nearest double."""
+    try:
+        exact = Decimal(str(count))
+        if 0 <= exact < 2**bits and exact == exact.to_integral_value():
+            return int(exact)
+    except InvalidOperation:
+        pass
+    raise ValueError(f"it must be a whole number from 0 to 2**{bits} - 1")
+
+
+@contextmanager
+def _blaming(option: str, value: object) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{option}={value!r:.80}: {error}") from None
+
+
+def _field(option: str, value: Any) -> dict[str, Any]:
+    if option in _COUNTS:
+        return {option: read_count(value, _COUNTS[option])}
+    if option in _CHOICES:
+        if value not in _CHOICES[option]:
+            raise ValueError(f"it must be one of {', '.join(_CHOICES[option])}")
+        field = {option: _CHOICES[option][value]}
+        return {"model": field} if option == "precision" else field
+    if option == "time":
+        return {"time_limit_seconds": value.total_seconds() if isinstance(value, timedelta) else value}
+    if option == "generating_vector":
+        return {option: [read_count(number, 32) for number in value]}
+    return {option: value}
+
+
+def _request(name: str, options: Mapping[str, object], known: Sequence[str]) -> Message:
+    request_class = message_class(name)
+    request = request_class()
+    for option, value in options.items():
+        if option not in known:
+            raise InputError(
+                f"there is no option {option!r}; there are {', '.join(known)}. A model's own go in `params`"
+            )
+        if value is not None:
+            with _blaming(option, value):
+                request.MergeFrom(request_class(**_field(option, value)))
+    return request
+
+
+def points_request(samples: Count, dimensions: int, options: PointOptions) -> Message:
+    shape = {"samples": samples, "dimensions": dimensions}
+    return _request("PointsRequest", shape | options, [*shape, *PointOptions.__annotations__])
+
+
+def _variables(bounds: Bounds) -> list[str]:
+    if not isinstance(bounds, Mapping):
+        raise InputError("for a model in text, name each range, as in {'x': (0, 1)}")
+
+    def end(bound: object) -> str:
+        return spell_number(float(bound)) if isinstance(bound, numbers.Real) else f"({bound})"
+
+    return [f"{name}={':'.join(map(end, read_range(pair)))}" for name, pair in bounds.items()]
+
+
+def estimate_request(
+    model: str | Model | Function | None, bounds: Bounds | None, params: Params | None, options: Options
+) -> tuple[Message, Mapping[str, str]]:
+    """The request, and the model's `labels`. No model means pi."""
+    request = _request("EstimateRequest", options, list(Options.__annotations__))
+    if model is None:
+        if bounds is not None or params or request.HasField("model"):
+            raise InputError("pi takes no bounds, params or precision; give a model")
+        return request, {}
+
+    if isinstance(model, str):
+        model = Model(model)
+        request.model.variables.extend([] if bounds is None else _variables(bounds))
+    elif callable(model):
+        model, params = trace(model, bounds, params=params), None
+    elif not isinstance(model, Model):
+        raise InputError(f"a model is a function or text, not {model!r:.80}")
+    elif bounds is not None:
+        raise InputError("a traced model has its bounds already; give them to trace()")
+
+    request.model.text = model.text
+    for name, value in model.inputs(params or {}).items():
+        if value.ndim == 0:
+            request.model.settings.add(name=name, value=float(value))
+        else:
+            request.model.data.add(name=name, values=value.ravel().tolist())
+    return request, model.labels

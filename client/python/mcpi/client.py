@@ -1,0 +1,139 @@
+"""Running jobs."""
+
+import os
+from collections.abc import Generator, Mapping
+from contextlib import closing
+from typing import Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _settings
+from ._api import Message, message_class
+from ._connection import Connection
+from ._feedback import warn_about, with_bar
+from ._job import ResumableJob
+from ._private_server import private_connection
+from ._request import Count, Options, PointOptions, estimate_request, points_request
+from ._settings import Settings
+from .errors import InputError
+from .model import Bounds, Function, Model, Params
+from .results import Estimate, ServerInfo
+
+
+class Client:
+    """Runs jobs on one server. It holds no connection between calls, and threads may share it."""
+
+    def __init__(self, server: str | None = None, **settings: Unpack[Settings]) -> None:
+        if unknown := settings.keys() - Settings.__annotations__:
+            raise InputError(
+                f"there is no setting {min(unknown)!r}; there are {', '.join(Settings.__annotations__)}"
+            )
+        self._server = server
+        self._settings = settings
+
+    def __repr__(self) -> str:
+        return f"mcpi.connect({self._server!r})" if self._server else "mcpi.connect()"
+
+    def estimate(self, *, progress: bool | None = None, **options: Unpack[Options]) -> Estimate:
+        """Estimates pi. It takes the options of `integrate`."""
+        return _finish(self.stream(**options), progress)
+
+    def integrate(
+        self,
+        model: str | Model | Function,
+        bounds: Bounds | None = None,
+        *,
+        params: Params | None = None,
+        progress: bool | None = None,
+        **options: Unpack[Options],
+    ) -> Estimate:
+        """Estimates a model's integral over `bounds`, and its mean over its draws.
+
+        >>> mcpi.integrate(lambda x, y: np.exp(-x * y), [(0, 1), (0, 2)], tolerance=1e-4)
+
+        model: a function (see `trace`), what `trace` made of one, or text in the model language.
+        bounds: a pair (low, high) for each variable. For text, a mapping such as {"x": (0, 1)}.
+        params: numbers and arrays, by name, that may change without a new compile.
+        progress: whether to show a bar. By default it shows on a terminal and in a notebook.
+        options: the stop rules `samples`, `tolerance`, `relative_tolerance` and `time`; `sampler`, `seed`
+            and the rest of `Options`.
+
+        KeyboardInterrupt cancels the job, and carries the newest estimate, or None, as its `estimate`.
+        """
+        if model is None:
+            raise InputError("a model is a function or text, not None")
+        return _finish(self.stream(model, bounds, params=params, **options), progress)
+
+    def stream(
+        self,
+        model: str | Model | Function | None = None,
+        bounds: Bounds | None = None,
+        *,
+        params: Params | None = None,
+        **options: Unpack[Options],
+    ) -> Generator[Estimate, None, None]:
+        """Yields about ten estimates a second, of a model as for `integrate`, or else of pi.
+
+        The last has a `stop_reason`. Closing or dropping the generator, as `break` does, cancels the job.
+        To stop on what you see, pass anytime=True: ordinary bounds hold for one look only.
+        """
+        return self._run(*estimate_request(model, bounds, params, options))
+
+    def points(
+        self, samples: Count = 1024, dimensions: int = 2, **options: Unpack[PointOptions]
+    ) -> NDArray[np.float64]:
+        """The points of the unit cube that a sampler gives to a job, shaped (samples, dimensions)."""
+        request = points_request(samples, dimensions, options)
+        with closing(self._connect().call("Points", request)) as replies:
+            cells = np.concatenate([np.array(reply.cells, np.uint32) for reply in replies])
+        return (cells.reshape(-1, request.dimensions).astype(np.float64) + 0.5) / 2**32
+
+    def info(self) -> ServerInfo:
+        """Describes the server."""
+        (reply,) = self._connect().call("Describe", message_class("DescribeRequest")())
+        return ServerInfo._read(reply)
+
+    def _run(self, request: Message, labels: Mapping[str, str]) -> Generator[Estimate, None, None]:
+        with closing(ResumableJob(self._connect(), request).run()) as replies:
+            for reply in replies:
+                estimate = Estimate._read(reply, labels)
+                if estimate.stop_reason:
+                    warn_about(estimate)
+                yield estimate
+
+    def _connect(self) -> Connection:
+        address = self._server or os.environ.get("MCPI_SERVER")
+        if not address:
+            return private_connection()
+        settings = self._settings
+        return Connection(
+            address,
+            _settings.credentials(settings),
+            _settings.token(settings),
+            _settings.retry_time(settings),
+        )
+
+
+def connect(server: str | None = None, **settings: Unpack[Settings]) -> Client:
+    """A client for the server at "HOST:PORT", else the one that MCPI_SERVER names, else a private one.
+
+    Nothing is read or dialled until a call. The settings are `tls`, `tls_ca`, `client_cert`, `client_key`,
+    `token`, `token_file` and `retry_time`; see `Settings`.
+    """
+    return Client(server, **settings)
+
+
+def _finish(updates: Generator[Estimate, None, None], progress: bool | None) -> Estimate:
+    newest = None
+    try:
+        with closing(updates):
+            for update in with_bar(updates, progress):
+                newest = update
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["estimate"] = newest
+        if newest is not None:
+            interrupt.add_note(f"The job was cancelled. So far:\n{newest}")
+        raise
+    assert newest is not None
+    return newest

@@ -1,0 +1,45 @@
+"""What mcpi raises and warns of."""
+
+
+class Error(Exception):
+    """The base of mcpi's exceptions."""
+
+
+class InputError(Error, ValueError):
+    """The model or an option is wrong, or the model's value is not finite at some point."""
+
+
+class StateError(InputError):
+    """The `state` is damaged, or belongs to another job."""
+
+
+class TraceError(Error, TypeError):
+    """A function does something that the model language can't. The message says what to write instead."""
+
+
+class NoDeviceError(Error):
+    """The server has no device of the kind asked for."""
+
+
+class ServerFullError(Error):
+    """The server has no room for the job now."""
+
+
+class AuthenticationError(Error):
+    """The server wants a valid token."""
+
+
+class UnavailableError(Error, ConnectionError):
+    """The server can't be reached or started, is stopping, or has lost a device."""
+
+
+class McpiWarning(UserWarning):
+    """The run differs from the request, as when a count is rounded up. The base of mcpi's warnings."""
+
+
+class AccuracyWarning(McpiWarning):
+    """The samples can't support the error bound: there are few hits, no spread or a heavy tail."""
+
+
+class ToleranceWarning(AccuracyWarning):
+    """The run ended before it met its tolerance."""

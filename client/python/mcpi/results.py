@@ -1,0 +1,209 @@
+"""What a server answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._api import Message, enum_word, optional
+from ._format import supported_digits
+from .errors import InputError
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """One estimated quantity, with its confidence interval from `lower` to `upper`."""
+
+    name: str
+    value: float
+    standard_error: float
+    lower: float
+    upper: float
+    exact: bool  # It is provably the same in every sample.
+    tolerance_met: bool | None  # None without a tolerance.
+    gain: float | None  # Quasi-random: how many times more samples plain sampling would need.
+
+    @property
+    def error(self) -> float:
+        """How far the interval reaches from the value."""
+        return max(self.upper - self.value, self.value - self.lower)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __repr__(self) -> str:
+        bound = "(exact)" if self.exact else f"+/- {supported_digits(self.error, self.error)}"
+        return f"{self.name} = {supported_digits(self.value, self.error)} {bound}"
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A warning from the server. `code` is a word such as "heavy_tail"; `result` may be empty."""
+
+    code: str
+    result: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.result}: {self.message}" if self.result else self.message
+
+
+@dataclass(frozen=True)
+class Milestone:
+    """The results of the first `samples` samples.
+
+    Index it by a result's name. With only one result, `value` and its kin need no name.
+    """
+
+    samples: int
+    results: Mapping[str, Result]
+
+    def __getitem__(self, name: str) -> Result:
+        if name not in self.results:
+            raise KeyError(f"{name!r} is not one of the results: {', '.join(self.results)}")
+        return self.results[name]
+
+    __iter__ = None  # Python would otherwise try the indices 0, 1, ...
+
+    @property
+    def _only(self) -> Result:
+        first, *others = self.results.values()
+        if others:
+            raise InputError(f"there are several results; pick one, as in estimate[{first.name!r}]")
+        return first
+
+    @property
+    def value(self) -> float:
+        return self._only.value
+
+    @property
+    def standard_error(self) -> float:
+        return self._only.standard_error
+
+    @property
+    def error(self) -> float:
+        """How far the confidence interval reaches from the value."""
+        return self._only.error
+
+    @property
+    def lower(self) -> float:
+        return self._only.lower
+
+    @property
+    def upper(self) -> float:
+        return self._only.upper
+
+    @property
+    def values(self) -> NDArray[np.float64]:
+        """Every result's value, in order."""
+        return np.array([result.value for result in self.results.values()])
+
+    @property
+    def errors(self) -> NDArray[np.float64]:
+        """Every result's `error`, in order."""
+        return np.array([result.error for result in self.results.values()])
+
+    def __float__(self) -> float:
+        return self.value
+
+
+@dataclass(frozen=True, repr=False)
+class Estimate(Milestone):
+    """A job's results, and how it got them."""
+
+    confidence: float
+    warnings: tuple[Caveat, ...]
+    stop_reason: str | None  # "samples", "tolerance", "time" or "server_cap"; None while the job runs.
+    tolerance_met: bool | None
+    hits: int | None  # For pi.
+    seed: int
+    sampler: str
+    replicates: int | None
+    dimensions: int
+    device: str
+    elapsed_seconds: float
+    samples_per_second: float
+    progress: float  # From 0 to 1.
+    remaining_seconds: float
+    history: tuple[Milestone, ...]  # With history=True: the results at geometrically spaced counts.
+    state: bytes  # Pass it as `state` to continue the job, on any server.
+
+    @classmethod
+    def _read(cls, reply: Message, labels: Mapping[str, str]) -> Self:
+        """`labels` has the caller's names for results that the model's text had to name otherwise."""
+
+        def results(message: Message) -> dict[str, Result]:
+            found = (_read_result(each, labels.get(each.name, each.name)) for each in message.results)
+            return {result.name: result for result in found}
+
+        return cls(
+            samples=reply.samples,
+            results=results(reply),
+            confidence=reply.confidence,
+            warnings=tuple(
+                Caveat(enum_word(each, "code"), labels.get(each.result, each.result), each.message)
+                for each in reply.warnings
+            ),
+            stop_reason=enum_word(reply, "stop_reason") or None,
+            tolerance_met=optional(reply, "tolerance_met"),
+            hits=optional(reply, "hits"),
+            seed=reply.seed,
+            sampler=reply.sampler,
+            replicates=optional(reply, "replicates"),
+            dimensions=reply.dimensions,
+            device=reply.device,
+            elapsed_seconds=reply.elapsed_seconds,
+            samples_per_second=reply.samples_per_second,
+            progress=reply.progress,
+            remaining_seconds=reply.remaining_seconds,
+            history=tuple(Milestone(each.samples, results(each)) for each in reply.history),
+            state=reply.state,
+        )
+
+    def __repr__(self) -> str:
+        run = (
+            f"{100 * self.confidence:.10g}% confidence; {self.samples:,} samples of {self.sampler}, "
+            f"seed {self.seed}; {self.elapsed_seconds:.3g} s on {self.device}"
+        )
+        doubts = [f"warning: {caveat}" for caveat in self.warnings]
+        if self.stop_reason and self.tolerance_met is False:
+            doubts.append("warning: the tolerance was not met")
+        return "\n".join([*map(repr, self.results.values()), run, *doubts])
+
+
+def _read_result(message: Message, name: str) -> Result:
+    return Result(
+        name=name,
+        value=message.value,
+        standard_error=message.standard_error,
+        lower=message.lower,
+        upper=message.upper,
+        exact=message.exact,
+        tolerance_met=optional(message, "tolerance_met"),
+        gain=optional(message, "gain"),
+    )
+
+
+@dataclass(frozen=True)
+class ServerInfo:
+    """A server's release, devices and load."""
+
+    version: str
+    devices: Mapping[str, str]  # Names, by labels such as "cpu" and "gpu0".
+    gpu_note: str  # Why there is no GPU among them, or why one was left out.
+    samplers: Mapping[str, str]  # Summaries, by name.
+    active_jobs: int
+    max_jobs: int
+
+    @classmethod
+    def _read(cls, reply: Message) -> Self:
+        return cls(
+            version=reply.version,
+            devices={device.id: device.name for device in reply.devices},
+            gpu_note=reply.gpu_note,
+            samplers={sampler.name: sampler.summary for sampler in reply.samplers},
+            active_jobs=reply.active_jobs,
+            max_jobs=reply.max_jobs,
+        )

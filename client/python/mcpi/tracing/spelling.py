@@ -1,0 +1,34 @@
+"""Numbers and names, as the model language can read them."""
+
+import itertools
+import math
+import re
+
+_RESERVED = "and break const def else for if in inf not or out over param report while"
+_LONGEST_STEM = 56  # A name has at most 64 characters.
+
+
+def spell_number(number: float) -> str:
+    if math.isnan(number):
+        return "(inf - inf)"
+    digits = repr(abs(number)).removesuffix(".0")
+    return f"(-{digits})" if math.copysign(1, number) < 0 else digits
+
+
+class Names:
+    """Gives out each name once. Only temporaries start with an underscore."""
+
+    def __init__(self) -> None:
+        self._taken = set(_RESERVED.split())
+        self._temporaries = itertools.count(1)
+
+    def like(self, wanted: str) -> str:
+        stem = re.sub(r"\W+", "_", wanted, flags=re.ASCII).strip("_")
+        stem = (stem if stem[:1].isalpha() else f"v{stem}")[:_LONGEST_STEM]
+        candidates = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
+        name = next(name for name in candidates if name not in self._taken)
+        self._taken.add(name)
+        return name
+
+    def temporary(self) -> str:
+        return f"_{next(self._temporaries)}"
