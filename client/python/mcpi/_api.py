@@ -13,11 +13,17 @@ _POOL: Any = descriptor_pool.DescriptorPool()
 for _file in descriptor_pb2.FileDescriptorSet.FromString(read_schema()).file:
     _POOL.AddSerializedFile(_file.SerializeToString())
 
+# Kept for good: protobuf 4 crashes if the class of a message that is in use has been collected.
+_CLASSES = {
+    name: message_factory.GetMessageClass(descriptor)
+    for name, descriptor in _POOL.FindFileByName("mcpi/v1/estimator.proto").message_types_by_name.items()
+}
+
 SERVICE = "mcpi.v1.EstimatorService"
 
 
 def message_class(name: str) -> Any:
-    return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(f"mcpi.v1.{name}"))
+    return _CLASSES[name]
 
 
 def optional(message: Message, field: str) -> Any:
