@@ -29,10 +29,11 @@ std::shared_ptr<Caller::SharedProblem> Caller::share(const Problem& problem, int
     wire::Order order;
     order.mutable_define()->set_id(++last_id_);
     *order.mutable_define()->mutable_problem() = encode(problem);
-    shared.reset(new SharedProblem{last_id_, problem, to_message(order)}, [this](SharedProblem* unused) {
+    const auto drop = [this](const SharedProblem* unused) {
       release(*unused);
       delete unused;
-    });
+    };
+    shared = {new SharedProblem{last_id_, problem, to_message(order)}, drop};
     newest_ = shared;
   }
   if (shared->holders.insert(rank).second) send_(rank, shared->definition);

@@ -5,7 +5,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <variant>
 #include <vector>
 
@@ -64,7 +63,7 @@ class DeviceHost {
   std::vector<Lane> lanes_;
 
   Strand strand_;
-  std::optional<TaskQueue> compiler_{std::in_place, 1};
+  std::unique_ptr<TaskQueue> compiler_ = std::make_unique<TaskQueue>(1);
 };
 
 }  // namespace mcpi::cluster

@@ -19,9 +19,10 @@ namespace wire = cluster::wire;
 class Loopback {
  public:
   explicit Loopback(Backends devices)
-      : host_(std::in_place, std::move(devices), [this](const cluster::Message& message) {
+      : host_(std::make_unique<cluster::DeviceHost>(std::move(devices), [this](
+                                                                            const cluster::Message& message) {
           network_->push([this, message] { caller.receive(cluster::parse<wire::Report>(*message).reply()); });
-        }) {}
+        })) {}
 
   ~Loopback() {
     settle();
@@ -53,8 +54,8 @@ class Loopback {
   }};
 
  private:
-  std::optional<TaskQueue> network_{std::in_place, 1};
-  std::optional<cluster::DeviceHost> host_;
+  std::unique_ptr<TaskQueue> network_ = std::make_unique<TaskQueue>(1);
+  std::unique_ptr<cluster::DeviceHost> host_;
 };
 
 Backends open_remote_cpu() {
