@@ -15,24 +15,40 @@ inline constexpr u32 kMultiplier1 = 0xCD9E8D57;
 inline constexpr u32 kKeyStep0 = 0x9E3779B9;
 inline constexpr u32 kKeyStep1 = 0xBB67AE85;
 
-MCPI_PORTABLE Block encrypt(Block counter, u64 key) {
-  u32 key0 = low_word(key);
-  u32 key1 = high_word(key);
-  for (int round = 0; round < kRounds; ++round) {
+// A kernel that reads these from its arguments spares two additions a round.
+struct RoundKeys {
+  u32 word[kRounds][2];
+};
+
+MCPI_PORTABLE RoundKeys round_keys(u64 key) {
+  RoundKeys keys;
+  for (u32 round = 0; round < kRounds; ++round) {
+    keys.word[round][0] = low_word(key) + round * kKeyStep0;
+    keys.word[round][1] = high_word(key) + round * kKeyStep1;
+  }
+  return keys;
+}
+
+MCPI_PORTABLE Block encrypt(Block counter, const RoundKeys& keys) {
+  for (const auto& key : keys.word) {
     const u64 product0 = u64{kMultiplier0} * counter.word[0];
     const u64 product1 = u64{kMultiplier1} * counter.word[2];
-    counter = {high_word(product1) ^ counter.word[1] ^ key0, low_word(product1),
-               high_word(product0) ^ counter.word[3] ^ key1, low_word(product0)};
-    key0 += kKeyStep0;
-    key1 += kKeyStep1;
+    counter = {high_word(product1) ^ counter.word[1] ^ key[0], low_word(product1),
+               high_word(product0) ^ counter.word[3] ^ key[1], low_word(product0)};
   }
   return counter;
 }
 
+MCPI_PORTABLE Block encrypt(Block counter, u64 key) { return encrypt(counter, round_keys(key)); }
+
 // A counter is (column, lane, row high, row low). Where a thread keeps its lane and its neighbours share
 // the row, the first three rounds leave the inner loop.
+MCPI_PORTABLE Block block(const RoundKeys& keys, u32 column, u32 lane, u64 row) {
+  return encrypt({column, lane, high_word(row), low_word(row)}, keys);
+}
+
 MCPI_PORTABLE Block block(u64 seed, u32 column, u32 lane, u64 row) {
-  return encrypt({column, lane, high_word(row), low_word(row)}, seed);
+  return block(round_keys(seed), column, lane, row);
 }
 
 // Samples take the lanes below kLanes, two samples a block. The other samplers' random bits come from above.
