@@ -81,6 +81,9 @@ class Kernel {
   // Samples a second on one worker, roughly. It sizes the first slices; later ones are sized by measurement.
   virtual double nominal_rate() const = 0;
 
+  // A slice of fewer samples would leave the device part idle and end no sooner, however long this one takes.
+  virtual u64 least_slice() const { return 1; }
+
   // Starts a slice without blocking. The tally depends only on the problem and the slice. The caller keeps
   // the kernel alive until `done`, and at most `Device::slots` slices in flight over all of a backend's
   // kernels.

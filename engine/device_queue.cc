@@ -30,7 +30,8 @@ std::optional<DeviceQueue::Turn> DeviceQueue::start(const std::function<bool(Job
   share.used += device_.slice_time;
   ages_.emplace(++turns_, Seconds{});
   const double size = share.recent_samples * (device_.slice_time / share.recent_time);
-  return Turn{turns_, next->first, share.kernel, static_cast<u64>(std::clamp(size, 1.0, kLargestSlice))};
+  return Turn{turns_, next->first, share.kernel,
+              std::max(static_cast<u64>(std::clamp(size, 1.0, kLargestSlice)), share.kernel->least_slice())};
 }
 
 void DeviceQueue::finish(const Turn& turn, u64 samples, Seconds time) {
