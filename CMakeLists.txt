@@ -9,6 +9,7 @@ set(MCPI_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
 
 include(cmake/toolchain.cmake)
 include(cmake/cuda.cmake)
+include(cmake/embed.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt CONFIG REQUIRED)

@@ -1,7 +1,54 @@
-if(MCPI_HAS_CUDA)
-  add_library(mcpi_gpu STATIC count_hits.cu gpu_backend.cc stream_pool.cc sum_rows.cu)
-  target_link_libraries(mcpi_gpu PUBLIC CUDA::cudart_static)
-else()
+if(NOT MCPI_HAS_CUDA)
   add_library(mcpi_gpu STATIC no_cuda.cc)
+  target_link_libraries(mcpi_gpu PUBLIC mcpi_engine)
+  return()
 endif()
-target_link_libraries(mcpi_gpu PUBLIC mcpi_engine)
+
+add_library(
+  mcpi_gpu STATIC
+  count_hits.cu
+  gpu_backend.cc
+  model/batches.cc
+  model/compiler.cc
+  model/embedded_headers.cc
+  model/fixed_kernels.cu
+  model/inputs.cc
+  model/memory_pool.cc
+  model/model_kernel.cc
+  model/model_loader.cc
+  model/module.cc
+  model/nvrtc.cc
+  model/shape.cc
+  model/source.cc
+  stream_pool.cc
+  sum_rows.cu)
+target_link_libraries(mcpi_gpu PUBLIC mcpi_engine CUDA::cudart_static ${CMAKE_DL_LIBS})
+set_source_files_properties(model/fixed_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
+set_source_files_properties(
+  model/nvrtc.cc PROPERTIES COMPILE_DEFINITIONS
+  "MCPI_CUDA_MAJOR=\"${CUDAToolkit_VERSION_MAJOR}\";MCPI_CUDA_LIBRARY_DIR=\"${CUDAToolkit_LIBRARY_DIR}\"")
+
+# All that a generated kernel includes.
+mcpi_embed(
+  ${CMAKE_CURRENT_BINARY_DIR}/headers.inc
+  core/distributions.h
+  core/distributions/exponential.h
+  core/distributions/fits.h
+  core/distributions/normal.h
+  core/distributions/poisson.h
+  core/distributions/uniform.h
+  core/moments.h
+  core/moments/accumulator.h
+  core/moments/co_moments.h
+  core/numeric.h
+  core/portable.h
+  core/samplers/lattice.h
+  core/samplers/mrg31k3p.h
+  core/samplers/philox.h
+  core/samplers/sfc32.h
+  core/samplers/sobol.h
+  gpu/model/device/columns.cuh
+  gpu/model/device/launch.h
+  gpu/model/device/operations.cuh
+  gpu/model/device/points.cuh
+  gpu/model/device/summarize.cuh)

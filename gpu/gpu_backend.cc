@@ -5,6 +5,7 @@
 
 #include "gpu/count_hits.h"
 #include "gpu/handles.h"
+#include "gpu/model/model_loader.h"
 #include "gpu/stream_pool.h"
 
 namespace mcpi::gpu {
@@ -36,7 +37,7 @@ class PiKernel final : public Kernel {
 
 class GpuBackend final : public Backend {
  public:
-  GpuBackend(int ordinal, const cudaDeviceProp& properties)
+  GpuBackend(int ordinal, const cudaDeviceProp& properties, std::shared_ptr<Compiler> compiler)
       : ordinal_(ordinal),
         multiprocessors_(properties.multiProcessorCount),
         device_{.kind = DeviceKind::kGpu,
@@ -45,15 +46,22 @@ class GpuBackend final : public Backend {
                 .architecture = fmt::format("sm_{}{}", properties.major, properties.minor),
                 .slots = kStreams,
                 .slice_time = kSliceTime},
-        pool_(ordinal, kStreams) {
+        pool_(ordinal, kStreams),
+        models_(ordinal, multiprocessors_, device_.architecture, pool_, std::move(compiler)) {
     for (const SamplerInfo& sampler : kSamplers) warm_up(sampler.sampler);
   }
 
   const Device& device() const override { return device_; }
 
   void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) override {
-    done(std::make_shared<PiKernel>(make_hit_counter(problem.sampling, multiprocessors_), pool_));
+    if (problem.model) {
+      models_.prepare(problem, std::move(done));
+    } else {
+      done(std::make_shared<PiKernel>(make_hit_counter(problem.sampling, multiprocessors_), pool_));
+    }
   }
+
+  CompileCounts compile_counts() const override { return models_.compile_counts(); }
 
   u64 memory_used() const override {
     std::size_t free = 0;
@@ -77,6 +85,7 @@ class GpuBackend final : public Backend {
   int multiprocessors_;
   Device device_;
   StreamPool pool_;
+  ModelLoader models_;
 };
 
 int count_gpus() {
@@ -89,13 +98,13 @@ int count_gpus() {
   return count;
 }
 
-std::unique_ptr<Backend> open_gpu(int ordinal) {
+std::unique_ptr<Backend> open_gpu(int ordinal, std::shared_ptr<Compiler> compiler) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "reading a device's properties");
   if (properties.major * 10 + properties.minor < 75) {
     fail(Error::Kind::kNoDevice, "{} is older than compute capability 7.5", properties.name);
   }
-  return std::make_unique<GpuBackend>(ordinal, properties);
+  return std::make_unique<GpuBackend>(ordinal, properties, std::move(compiler));
 }
 
 }  // namespace
@@ -105,8 +114,9 @@ Backends make_backends(int process, int processes) {
   std::vector<std::future<std::unique_ptr<Backend>>> opening;  // Each takes a third of a second.
   try {
     const int count = count_gpus();
+    const auto compiler = std::make_shared<Compiler>();
     for (int ordinal = process % std::max(count, 1); ordinal < count; ordinal += processes) {
-      opening.push_back(std::async(std::launch::async, open_gpu, ordinal));
+      opening.push_back(std::async(std::launch::async, open_gpu, ordinal, compiler));
     }
   } catch (const Error& error) {
     backends.why_no_gpu = error.what();

@@ -11,12 +11,13 @@
 
 namespace mcpi::gpu {
 
-// After start-up nothing is allocated, so a failure means that the device is lost. Many are sticky, too:
+// Running out of memory fails one job. Any other failure means that the device is lost. Many are sticky, too:
 // every stream is dead until the process restarts.
 inline void check(cudaError_t status, std::string_view doing) {
-  if (status != cudaSuccess) {
-    fail(Error::Kind::kUnavailable, "CUDA failed while {}: {}", doing, cudaGetErrorString(status));
-  }
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or this thread's next launch would report it again.
+  fail(status == cudaErrorMemoryAllocation ? Error::Kind::kFull : Error::Kind::kUnavailable,
+       "CUDA failed while {}: {}", doing, cudaGetErrorString(status));
 }
 
 // A release that fails is left unreported: the error has surfaced elsewhere, or the process is ending.
@@ -27,6 +28,8 @@ struct Releaser {
 
 using StreamHandle = std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>>;
 using EventHandle = std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>>;
+using LibraryHandle = std::unique_ptr<CUlib_st, Releaser<cudaLibraryUnload>>;
+using PoolHandle = std::unique_ptr<CUmemPoolHandle_st, Releaser<cudaMemPoolDestroy>>;
 template <class T>
 using DeviceArray = std::unique_ptr<T[], Releaser<cudaFree>>;
 template <class T>

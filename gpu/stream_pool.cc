@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gpu/outcome.h"
+
 namespace mcpi::gpu {
 namespace {
 
@@ -15,14 +17,16 @@ StreamPool::StreamPool(int ordinal, int streams) : ordinal_(ordinal) {
   for (Stream& stream : streams_) free_.push_back(&stream);
 }
 
-void StreamPool::run(const Launch& launch, Read read, Callback<Tally> done) {
+void StreamPool::run(const Launch& launch, Read read, Callback<Tally> done, Start start) {
   Stream& stream = lease();
   const Clock::time_point launched = Clock::now();
   try {
     check(cudaSetDevice(ordinal_), "choosing a device");
     // Left to race, this slice's thread blocks would hold back the reduction of the one before. Both would
     // then end together, with nothing queued behind them.
-    if (newest_ != nullptr) check(cudaStreamWaitEvent(stream.handle.get(), newest_), "queuing a slice");
+    if (newest_ != nullptr && start == Start::kInTurn) {
+      check(cudaStreamWaitEvent(stream.handle.get(), newest_), "queuing a slice");
+    }
     newest_ = stream.finished.get();
     launch(stream.workspace());
     check(cudaEventRecord(stream.finished.get(), stream.handle.get()), "launching a slice");
@@ -52,7 +56,7 @@ void StreamPool::release(Stream& stream) {
 
 std::variant<Tally, Error> StreamPool::await(const Stream& stream, const Read& read,
                                              Clock::time_point launched) {
-  try {
+  return outcome_of([&] {
     check(cudaSetDevice(ordinal_), "choosing a device");
     // Waking from sleep takes time. A slice queued behind this one hides that; with none, a client is
     // waiting.
@@ -61,15 +65,13 @@ std::variant<Tally, Error> StreamPool::await(const Stream& stream, const Read& r
            cudaEventQuery(stream.finished.get()) == cudaErrorNotReady) {
     }
     check(cudaEventSynchronize(stream.finished.get()), "running a slice");
-  } catch (const Error& error) {
-    return error;
-  }
 
-  // Slices run in turn, so each is charged from the end of the one before.
-  const Clock::time_point now = Clock::now();
-  Tally tally = read(stream.workspace());
-  tally.time = now - std::max(launched, std::exchange(last_finished_, now));
-  return tally;
+    // Slices run in turn, so each is charged from the end of the one before.
+    const Clock::time_point now = Clock::now();
+    Tally tally = read(stream.workspace());
+    tally.time = now - std::max(launched, std::exchange(last_finished_, now));
+    return tally;
+  });
 }
 
 }  // namespace mcpi::gpu

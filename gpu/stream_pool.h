@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <vector>
@@ -13,17 +14,21 @@
 
 namespace mcpi::gpu {
 
-// Everything is allocated at the start, since freeing device memory stalls every stream.
+// Its buffers are allocated at the start, since freeing device memory stalls every stream.
 class StreamPool {
  public:
   using Launch = std::function<void(const Workspace&)>;  // Queues a slice's kernels. It may throw Error.
-  using Read = std::function<Tally(const Workspace&)>;   // Copies out what they left.
+  using Read = std::function<Tally(const Workspace&)>;   // Copies out what they left. Likewise.
+
+  // A slice that starts early fills the room that the last thread blocks of the one before leave. That suits
+  // long thread blocks, and needs reductions that are launched at a higher priority.
+  enum class Start : std::uint8_t { kInTurn, kEarly };
 
   StreamPool(int ordinal, int streams);
 
   // Leases a stream, of which one must be free. `done` runs on the pool's own thread, after the lease has
   // ended.
-  void run(const Launch& launch, Read read, Callback<Tally> done);
+  void run(const Launch& launch, Read read, Callback<Tally> done, Start start = Start::kInTurn);
 
  private:
   using Clock = std::chrono::steady_clock;

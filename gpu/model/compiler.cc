@@ -1,0 +1,75 @@
+#include "gpu/model/compiler.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "gpu/outcome.h"
+
+namespace mcpi::gpu {
+
+void Compiler::request(Client client, std::string source, std::string architecture, Done done) {
+  Key key(std::move(source), std::move(architecture));
+  const std::lock_guard lock(mutex_);
+  if (const auto cached = cache_.find(key); cached != cache_.end()) {
+    cached->second.last_use = ++uses_;
+    ++counts_[client].cache_hits;
+    done(cached->second.module);
+  } else if (queue_.size() >= options_.max_queued && !queue_.contains(key)) {
+    done(Error(Error::Kind::kFull, fmt::format("{} models are waiting to be compiled", queue_.size())));
+  } else {
+    const auto [queued, is_new] = queue_.try_emplace(std::move(key));
+    queued->second.push_back({client, std::move(done)});
+    if (is_new) threads_.push([this, at = queued] { compile(at); });
+  }
+}
+
+void Compiler::forget(Client client) {
+  const std::lock_guard lock(mutex_);
+  for (auto& [key, waiters] : queue_) {
+    std::erase_if(waiters, [&](const Waiter& waiter) { return waiter.client == client; });
+  }
+  counts_.erase(client);
+}
+
+CompileCounts Compiler::counts(Client client) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = counts_.find(client);
+  return found == counts_.end() ? CompileCounts() : found->second;
+}
+
+void Compiler::compile(Queue::iterator queued) {
+  std::shared_ptr<Module>
+      evicted;  // Unloading may wait for the device, so it comes after the lock's release.
+  std::unique_lock lock(mutex_);
+  if (queued->second.empty()) {
+    queue_.erase(queued);
+    return;
+  }
+
+  lock.unlock();
+  const auto start = std::chrono::steady_clock::now();
+  const auto outcome = outcome_of(
+      [&] { return std::make_shared<Module>(options_.compile(queued->first.first, queued->first.second)); });
+  const Seconds time = std::chrono::steady_clock::now() - start;
+  lock.lock();
+
+  auto entry = queue_.extract(queued);
+  if (const auto* module = std::get_if<0>(&outcome)) {
+    evicted = make_room();
+    cache_[std::move(entry.key())] = {*module, ++uses_};
+    for (bool first = true; const Waiter& waiter : entry.mapped()) {
+      CompileCounts& counts = counts_[waiter.client];
+      if (first) counts.time += time;
+      ++(std::exchange(first, false) ? counts.compiles : counts.cache_hits);
+    }
+  }
+  for (const Waiter& waiter : entry.mapped()) waiter.done(outcome);
+}
+
+std::shared_ptr<Module> Compiler::make_room() {
+  if (cache_.size() < options_.max_cached) return nullptr;
+  const auto oldest = std::ranges::min_element(cache_, {}, [](const auto& at) { return at.second.last_use; });
+  return std::move(cache_.extract(oldest).mapped().module);
+}
+
+}  // namespace mcpi::gpu

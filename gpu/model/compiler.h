@@ -1,0 +1,73 @@
+// Compiles kernels on threads of its own, once for all the GPUs and requests that want the same one.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/backend.h"
+#include "engine/task_queue.h"
+#include "gpu/model/module.h"
+#include "gpu/model/nvrtc.h"
+
+namespace mcpi::gpu {
+
+struct CompilerOptions {
+  int threads = 2;              // So that one slow compile does not hold up the rest.
+  std::size_t max_queued = 32;  // With those that are being compiled.
+  std::size_t max_cached = 64;  // A cubin takes from 10 kB to about a megabyte.
+  std::function<std::string(const std::string& source, const std::string& architecture)> compile =
+      compile_to_cubin;
+};
+
+// Thread-safe.
+class Compiler {
+ public:
+  using Client = const void*;
+  using Done = Callback<std::shared_ptr<Module>>;
+
+  explicit Compiler(CompilerOptions options = {})
+      : options_(std::move(options)), threads_(options_.threads) {}
+
+  // Does not block. `done` runs under the compiler's lock, so it should only pass its argument on. A full
+  // queue gives an error of kind kFull. Failures are not cached.
+  void request(Client client, std::string source, std::string architecture, Done done);
+
+  // Drops the client's requests: none of its callbacks runs after this.
+  void forget(Client client);
+
+  // A compile counts for the client that has waited longest for it, and as a hit for the others.
+  CompileCounts counts(Client client) const;
+
+ private:
+  using Key = std::pair<std::string, std::string>;  // The source and the architecture.
+
+  struct Waiter {
+    Client client;
+    Done done;
+  };
+
+  struct Cached {
+    std::shared_ptr<Module> module;
+    u64 last_use = 0;
+  };
+
+  using Queue = std::map<Key, std::vector<Waiter>>;
+
+  void compile(Queue::iterator queued);
+  std::shared_ptr<Module> make_room();
+
+  CompilerOptions options_;
+  mutable std::mutex mutex_;
+  Queue queue_;
+  std::map<Key, Cached> cache_;
+  std::map<Client, CompileCounts> counts_;
+  u64 uses_ = 0;
+  TaskQueue threads_;
+};
+
+}  // namespace mcpi::gpu

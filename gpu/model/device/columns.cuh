@@ -1,0 +1,127 @@
+// How a warp gathers the moments of a leaf. A column is a result, or a pair of results.
+#pragma once
+
+#include "core/moments/accumulator.h"
+#include "gpu/model/device/launch.h"
+
+namespace mcpi::gpu {
+
+class ResultColumn {
+ public:
+  static constexpr int kInputs = 1;
+  using Summary = Moments;
+
+  __device__ __forceinline__ void add(Real value, Real /*unused*/, u32 offset) {
+    accumulator_.add(value, 0);
+    if (!isfinite(value)) first_not_finite_ = min(first_not_finite_, offset);
+  }
+
+  __device__ Moments summary(u64 first) const {
+    Moments moments = accumulator_.moments();
+    if (first_not_finite_ != ~0U) moments.first_not_finite = first + first_not_finite_;
+    return moments;
+  }
+
+ private:
+  Accumulator<Real> accumulator_;
+  u32 first_not_finite_ = ~0U;  // The accumulator would need the offsets in rising order.
+};
+
+class PairColumn {
+ public:
+  static constexpr int kInputs = 2;
+  using Summary = CoMoments;
+
+  __device__ __forceinline__ void add(Real x, Real y, u32 /*offset*/) {
+    pair_.add(x_.add(x, 0), y_.add(y, 0));
+  }
+  __device__ CoMoments summary(u64 /*first*/) const { return pair_.moments(x_, y_); }
+
+ private:
+  Accumulator<Real> x_, y_;
+  PairAccumulator pair_;
+};
+
+// Merges each lane with those a multiple of `distance` above it, as a binary tree.
+template <class Summary>
+__device__ __forceinline__ Summary merge_lanes(Summary summary, u32 distance) {
+#pragma unroll 1
+  for (; distance < kWarp; distance *= 2) {
+    u64 words[sizeof(Summary) / sizeof(u64)];
+    memcpy(words, &summary, sizeof(Summary));
+    for (u64& word : words) word = __shfl_down_sync(~0U, word, distance);
+    Summary later;
+    memcpy(&later, words, sizeof(Summary));
+    summary = merge(summary, later);
+  }
+  return summary;
+}
+
+// An accumulator takes 15 registers, so no thread could hold one for each of 20 results. Instead the lanes
+// trade their values through shared memory, and each gathers one column of a round of up to 32. With fewer
+// columns, several lanes share each.
+template <class Column, int kColumns>
+class Columns {
+ public:
+  // `values` holds the inputs of each column in turn, from this lane's sample. offset_of(lane) is the place
+  // of any lane's sample in the leaf, and those from `count` up are left out.
+  template <class OffsetOf>
+  __device__ __forceinline__ void add(const Real* values, OffsetOf offset_of, u32 count) {
+    if constexpr (kColumns == 1) {
+      const u32 offset = offset_of(threadIdx.x);
+      if (offset < count) columns_[0].add(values[0], values[kInputs - 1], offset);
+    } else {
+      __shared__ Real
+          traded[kInputs][min_of(kRoundColumns, kColumns)][kWarp + 1];  // Padded across the banks.
+      const u32 mine = threadIdx.x % kRoundColumns;
+#pragma unroll
+      for (int round = 0; round < kRounds; ++round) {
+        const int columns = min_of(kRoundColumns, kColumns - round * kRoundColumns);
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < columns * kInputs; ++i) {
+          traded[i % kInputs][i / kInputs][threadIdx.x] = values[round * kRoundColumns * kInputs + i];
+        }
+        __syncwarp();
+#pragma unroll 1
+        for (u32 i = 0; i < kRoundColumns; ++i) {
+          const u32 lane = threadIdx.x - mine + i;
+          const u32 offset = offset_of(lane);
+          if (mine < columns && offset < count) {
+            columns_[round].add(traded[0][mine][lane], traded[kInputs - 1][mine][lane], offset);
+          }
+        }
+      }
+    }
+  }
+
+  // Column c goes to summaries[c * stride].
+  __device__ __forceinline__ void write(u64 first, typename Column::Summary* summaries, u32 stride) const {
+#pragma unroll
+    for (int round = 0; round < kRounds; ++round) {
+      const auto summary = merge_lanes(columns_[round].summary(first), kRoundColumns);
+      const u32 column = round * kRoundColumns + threadIdx.x;
+      if (threadIdx.x < kRoundColumns && column < kColumns) summaries[u64{column} * stride] = summary;
+    }
+  }
+
+ private:
+  __device__ static constexpr int min_of(int a, int b) { return a < b ? a : b; }
+  __device__ static constexpr int ceiling(int n) { return n <= 1 ? 1 : 2 * ceiling((n + 1) / 2); }
+
+  static constexpr int kInputs = Column::kInputs;
+  static constexpr int kRoundColumns = min_of(ceiling(kColumns), kWarp / kInputs);  // A power of two.
+  static constexpr int kRounds = (kColumns + kRoundColumns - 1) / kRoundColumns;
+
+  Column columns_[kRounds];
+};
+
+// Most models have no pairs.
+template <class Column>
+struct Columns<Column, 0> {
+  template <class OffsetOf>
+  __device__ void add(const Real*, OffsetOf, u32) {}
+  __device__ void write(u64, typename Column::Summary*, u32) const {}
+};
+
+}  // namespace mcpi::gpu

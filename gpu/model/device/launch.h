@@ -1,0 +1,45 @@
+// What the host passes to a model's kernel.
+#pragma once
+
+#include "core/moments/co_moments.h"
+#include "core/samplers/lattice.h"
+#include "core/samplers/mrg31k3p.h"
+#include "core/samplers/sobol.h"
+
+namespace mcpi::gpu {
+
+// A thread block is one warp. The compiler then knows that a leaf's position is the same in all its lanes,
+// and no warp ever waits for another.
+inline constexpr u32 kWarp = 32;
+
+// One replicate's scrambled Sobol points are a table of words. It starts with the first kSobolHead points of
+// each dimension in turn, and goes on with direction 0 of every dimension, then direction 1, and so on.
+inline constexpr u32 kSobolHead = 2 * kWarp;
+inline constexpr u32 kSobolWords = kSobolHead + sobol::kBits;  // For each dimension.
+
+// The points from `begin` to `end - 1` are cut into leaves, each of which one warp summarizes. blockIdx.y
+// counts the replicates of this launch.
+struct ModelLaunch {
+  u64 seed;
+  u64 begin;
+  u64 end;
+  u32 leaf_samples;
+  u32 leaves;  // In each replicate.
+
+  const double* values;
+  const float* single_values;  // The same, rounded.
+  const u32* poisson_tables;   // Word k is where the table of fixed draw k starts, or 0 if it has none.
+
+  philox::RoundKeys round_keys;
+  mrg31k3p::Generator generator;  // At `begin`.
+  const mrg31k3p::Jump* jumps;
+  const u32* sobol_tables;            // By replicate.
+  const lattice::Axis* lattice_axes;  // By replicate and dimension.
+
+  void* cells;  // For each thread block, the writable tables that are too large for its threads to hold.
+
+  Moments* results;  // By replicate, result and leaf.
+  CoMoments* pairs;  // By replicate, pair and leaf.
+};
+
+}  // namespace mcpi::gpu

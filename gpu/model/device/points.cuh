@@ -1,0 +1,196 @@
+// Each sampler's points in a leaf, word for word those of core/point_stream.h. A warp goes through its leaf
+// in steps, in each of which a thread evaluates kWidth samples:
+//
+//   Points(launch, first)                 for the leaf that starts at the point `first`
+//   steps(launch, count)                  how many steps cover the leaf's first `count` points
+//   offset(launch, step, lane, sample)    which of the leaf's points that is
+//   start(step)                           for each step in turn
+//   next(words)                           the next coordinate of each sample; the whole warp calls it
+//   together
+#pragma once
+
+#include "core/samplers/philox.h"
+#include "core/samplers/sfc32.h"
+#include "gpu/model/device/operations.cuh"
+
+namespace mcpi::gpu {
+
+// For samplers that can go straight to any point: a step takes 64 consecutive ones.
+struct InPairs {
+  static constexpr int kWidth = 2;
+  static constexpr u32 kStepPoints = kWidth * kWarp;
+
+  __device__ static u32 steps(const ModelLaunch&, u32 count) {
+    return (count + kStepPoints - 1) / kStepPoints;
+  }
+  __device__ static u32 offset(const ModelLaunch&, u32 step, u32 lane, u32 sample) {
+    return step * kStepPoints + lane * kWidth + sample;
+  }
+};
+
+// For generators that are costly to move: each thread has a stretch of consecutive points.
+struct InStretches {
+  static constexpr int kWidth = 1;
+
+  __device__ static u32 stretch(const ModelLaunch& launch) {
+    return (launch.leaf_samples + kWarp - 1) / kWarp;
+  }
+  __device__ static u32 steps(const ModelLaunch& launch, u32 count) { return min(stretch(launch), count); }
+  __device__ static u32 offset(const ModelLaunch& launch, u32 step, u32 lane, u32 /*sample*/) {
+    return lane * stretch(launch) + step;
+  }
+};
+
+// A block holds two coordinates of two samples.
+class PhiloxPoints : public InPairs {
+ public:
+  __device__ PhiloxPoints(const ModelLaunch& launch, u64 first) : keys_(launch.round_keys), first_(first) {}
+
+  __device__ void start(u32 step) {
+    const u64 point = first_ + step * kStepPoints;
+    row_ = point / philox::kRowSamples;
+    lane_ = low_word(point / 2) % philox::kLanes + threadIdx.x;
+    column_ = 0;
+    has_spare_ = false;
+  }
+
+  __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
+    if (!has_spare_) block_ = make_block(keys_, column_++, lane_, row_);
+    words[0] = has_spare_ ? block_.word[1] : block_.word[0];
+    words[1] = has_spare_ ? block_.word[3] : block_.word[2];
+    has_spare_ = !has_spare_;
+  }
+
+ private:
+  MCPI_COSTLY static philox::Block make_block(const philox::RoundKeys& keys, u32 column, u32 lane, u64 row) {
+    return philox::block(keys, column, lane, row);
+  }
+
+  const philox::RoundKeys& keys_;
+  u64 first_, row_;
+  u32 lane_, column_;
+  bool has_spare_;  // Apart from the column, so that it is a constant in a loop unrolled by two.
+  philox::Block block_{};
+};
+
+class Sfc32Points : public InStretches {
+ public:
+  __device__ Sfc32Points(const ModelLaunch& launch, u64 first) : seed_(launch.seed) {
+    const u64 point = first + offset(launch, 0, threadIdx.x, 0);
+    run_ = point / kRunSamples;
+    used_ = low_word(point % kRunSamples);
+    generator_ = sfc32::for_run(seed_, run_);
+    for (u32 word = 0; word < used_ * kDimension; ++word) generator_.next();
+  }
+
+  __device__ void start(u32 /*step*/) {
+    if (used_ == kRunSamples) {
+      generator_ = sfc32::for_run(seed_, ++run_);
+      used_ = 0;
+    }
+    ++used_;
+  }
+
+  __device__ __forceinline__ void next(u32 (&words)[kWidth]) { words[0] = generator_.next(); }
+
+ private:
+  static constexpr u32 kRunSamples = sfc32::run_samples(kDimension > 0 ? kDimension : 1);
+
+  u64 seed_, run_;
+  u32 used_;  // Of the run's samples.
+  sfc32::Generator generator_;
+};
+
+class Mrg31k3pPoints : public InStretches {
+ public:
+  __device__ Mrg31k3pPoints(const ModelLaunch& launch, u64 first) {
+    const u64 points = first - launch.begin + offset(launch, 0, threadIdx.x, 0);
+    generator_ = mrg31k3p::skip(launch.generator, points * kDimension, launch.jumps);
+  }
+
+  __device__ void start(u32 /*step*/) {}
+
+  __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
+    const Drawn drawn = draw(generator_);
+    generator_ = drawn.generator;
+    words[0] = drawn.word;
+  }
+
+ private:
+  struct Drawn {
+    u32 word;
+    mrg31k3p::Generator generator;
+  };
+
+  // By value, so that the state stays in registers across a call.
+  MCPI_COSTLY static Drawn draw(mrg31k3p::Generator generator) {
+    const u32 word = generator.next();
+    return {word, generator};
+  }
+
+  mrg31k3p::Generator generator_;
+};
+
+// The sequence is linear, so a step's points are the first 64, moved by one word for each dimension. The
+// lanes work out those words for 32 dimensions at a time, and pass them round. No state grows with the
+// dimension.
+class SobolPoints : public InPairs {
+ public:
+  __device__ SobolPoints(const ModelLaunch& launch, u64 first)
+      : table_(launch.sobol_tables + u64{blockIdx.y} * kDimension * kSobolWords), first_(low_word(first)) {}
+
+  __device__ void start(u32 step) {
+    const u32 point = first_ + step * kStepPoints;
+    const u32 gray = point ^ (point >> 1);
+    if constexpr (kDimension <= kWarp) move_ ^= combine(table_, gray ^ gray_, threadIdx.x);
+    gray_ = gray;
+    dimension_ = 0;
+  }
+
+  __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
+    if (kDimension > kWarp && dimension_ % kWarp == 0)
+      move_ = combine(table_, gray_, dimension_ + threadIdx.x);
+    const u32 move = __shfl_sync(~0U, move_, dimension_);
+    const auto* heads = reinterpret_cast<const uint2*>(table_) + threadIdx.x;
+    const uint2 head = __ldg(heads + op::within(dimension_++, kDimension) * kWarp);
+    words[0] = head.x ^ move;
+    words[1] = head.y ^ move;
+  }
+
+ private:
+  // The sum of the directions that `bits` picks.
+  MCPI_COSTLY static u32 combine(const u32* table, u32 bits, u32 dimension) {
+    const u32* directions = table + kDimension * kSobolHead + op::within(dimension, kDimension);
+    u32 word = 0;
+#pragma unroll 1
+    for (; bits != 0; bits &= bits - 1) word ^= __ldg(directions + (__ffs(bits) - 1) * kDimension);
+    return word;
+  }
+
+  const u32* table_;
+  u32 first_, dimension_;
+  u32 gray_ = 0;
+  u32 move_ = 0;
+};
+
+class LatticePoints : public InPairs {
+ public:
+  __device__ LatticePoints(const ModelLaunch& launch, u64 first)
+      : axes_(launch.lattice_axes + u64{blockIdx.y} * kDimension), first_(low_word(first)) {}
+
+  __device__ void start(u32 step) {
+    point_ = first_ + step * kStepPoints + threadIdx.x * kWidth;
+    dimension_ = 0;
+  }
+
+  __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
+    const uint2 axis = __ldg(reinterpret_cast<const uint2*>(axes_ + op::within(dimension_++, kDimension)));
+    for (int i = 0; i < kWidth; ++i) words[i] = lattice::tent(lattice::Axis{axis.x, axis.y}.at(point_ + i));
+  }
+
+ private:
+  const lattice::Axis* axes_;
+  u32 first_, point_, dimension_;
+};
+
+}  // namespace mcpi::gpu

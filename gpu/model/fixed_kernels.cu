@@ -1,0 +1,103 @@
+// Built without fused multiply-adds, so that a merge has the same bits here as on the host.
+#include <algorithm>
+
+#include "gpu/model/fixed_kernels.h"
+
+namespace mcpi::gpu {
+namespace {
+
+constexpr u32 kMergeThreads = 256;
+
+// A warp for each dimension of each replicate, and a lane for each direction.
+__global__ void scramble_axes(const Replicates replicates, const sobol::Axis* plain, u32* tables) {
+  static_assert(sobol::kBits == kWarp);
+  const u32 dimension = blockIdx.x;
+  const sobol::Scramble scramble(replicates.seed, replicates.first + blockIdx.y, dimension);
+  __shared__ sobol::Axis axis;
+  axis.direction[threadIdx.x] = scramble(plain[dimension].direction[threadIdx.x]);
+  if (threadIdx.x == 0) axis.origin = scramble.shift();
+  __syncwarp();
+
+  u32* const table = tables + u64{blockIdx.y} * replicates.dimensions * kSobolWords;
+  for (u32 point = threadIdx.x; point < kSobolHead; point += kWarp) {
+    table[dimension * kSobolHead + point] = axis.at(point);
+  }
+  table[(kSobolHead + threadIdx.x) * replicates.dimensions + dimension] = axis.direction[threadIdx.x];
+}
+
+__global__ void shift_axes(const Replicates replicates, const u32* steps, lattice::Axis* axes) {
+  const u32 dimension = blockIdx.x * kWarp + threadIdx.x;
+  if (dimension >= replicates.dimensions) return;
+  axes[u64{blockIdx.y} * replicates.dimensions + dimension] =
+      lattice::shifted_axis(replicates.seed, replicates.first + blockIdx.y, dimension, steps[dimension]);
+}
+
+struct LeafBlocks {
+  LeafBlock block[kMaxBatchBlocks];
+};
+
+// The grid is columns by blocks by replicates. Neighbours merge in place, then neighbouring pairs, and so on.
+template <class Summary>
+__global__ void __launch_bounds__(kMergeThreads)
+    merge_blocks(const __grid_constant__ LeafBlocks blocks, u32 column_leaves, Summary* leaves,
+                 Summary* merged) {
+  const LeafBlock block = blocks.block[blockIdx.y];
+  leaves += (u64{blockIdx.z} * gridDim.x + blockIdx.x) * column_leaves + block.first;
+  for (u32 gap = 1; gap < block.leaves; gap *= 2) {
+    for (u32 at = 2 * gap * threadIdx.x; at + gap < block.leaves; at += 2 * gap * blockDim.x) {
+      leaves[at] = merge(leaves[at], leaves[at + gap]);
+    }
+    __syncthreads();
+  }
+  if (threadIdx.x == 0)
+    merged[(u64{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x] = leaves[0];
+}
+
+// These kernels are brief. At the usual priority they would wait for all of the other stream's slice.
+template <class... Parameters, class... Arguments>
+cudaError_t launch_ahead(void (*kernel)(Parameters...), dim3 grid, u32 threads, cudaStream_t stream,
+                         const Arguments&... arguments) {
+  cudaLaunchAttribute priority{.id = cudaLaunchAttributePriority};
+  priority.val.priority = -1;
+  const cudaLaunchConfig_t config{grid, threads, 0, stream, &priority, 1};
+  return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+}  // namespace
+
+cudaError_t scramble_sobol(const Replicates& replicates, const sobol::Axis* plain, u32* tables,
+                           cudaStream_t stream) {
+  return launch_ahead(scramble_axes, {replicates.dimensions, replicates.count}, kWarp, stream, replicates,
+                      plain, tables);
+}
+
+cudaError_t shift_lattice(const Replicates& replicates, const u32* steps, lattice::Axis* axes,
+                          cudaStream_t stream) {
+  const dim3 grid(divide_up(replicates.dimensions, kWarp), replicates.count);
+  return launch_ahead(shift_axes, grid, kWarp, stream, replicates, steps, axes);
+}
+
+template <class Summary>
+cudaError_t merge_leaves(const Batch& batch, u32 columns, Summary* leaves, Summary* merged,
+                         cudaStream_t stream) {
+  if (columns == 0) return cudaSuccess;
+  LeafBlocks blocks;
+  std::copy(batch.blocks.begin(), batch.blocks.end(), blocks.block);
+  const dim3 grid(columns, batch.blocks.size(), batch.slice.replicates);
+  const u32 threads = batch.leaves() > 4 * kWarp ? kMergeThreads : kWarp;
+  return launch_ahead(merge_blocks<Summary>, grid, threads, stream, blocks, batch.leaves(), leaves, merged);
+}
+
+template cudaError_t merge_leaves(const Batch&, u32, Moments*, Moments*, cudaStream_t);
+template cudaError_t merge_leaves(const Batch&, u32, CoMoments*, CoMoments*, cudaStream_t);
+
+cudaError_t load_fixed_kernels() {
+  cudaFuncAttributes attributes;
+  cudaFuncGetAttributes(&attributes, scramble_axes);
+  cudaFuncGetAttributes(&attributes, shift_axes);
+  cudaFuncGetAttributes(&attributes, merge_blocks<Moments>);
+  cudaFuncGetAttributes(&attributes, merge_blocks<CoMoments>);
+  return cudaGetLastError();
+}
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,23 @@
+// What a job keeps on the device for all its slices.
+#pragma once
+
+#include "engine/backend.h"
+#include "gpu/model/device/launch.h"
+#include "gpu/model/memory_pool.h"
+
+namespace mcpi::gpu {
+
+// Those that the job has no use for are null.
+struct Inputs {
+  PoolArray<double> values;
+  PoolArray<float> single_values;
+  PoolArray<u32> poisson_tables;
+  PoolArray<mrg31k3p::Jump> jumps;
+  PoolArray<sobol::Axis> plain_axes;
+  PoolArray<u32> lattice_steps;
+};
+
+// Waits for the copies.
+Inputs upload_inputs(const Problem& problem, const MemoryPool& memory);
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,177 @@
+#include "gpu/model/model_kernel.h"
+
+#include <algorithm>
+#include <array>
+
+#include "gpu/model/batches.h"
+#include "gpu/model/fixed_kernels.h"
+#include "gpu/model/inputs.h"
+
+namespace mcpi::gpu {
+namespace {
+
+// The most that one launch takes for its leaves' moments, its replicates' axes and its writable tables.
+constexpr std::size_t kLeafBytes = std::size_t{64} << 20;
+constexpr std::size_t kAxisBytes = std::size_t{64} << 20;
+constexpr std::size_t kCellBytes = std::size_t{512} << 20;
+
+// Of Shape::work, on an H100. It errs low, so that first slices are short on a slower card too.
+constexpr double kWorkPerSecondPerMultiprocessor = 6e10;
+
+// With fewer, a multiprocessor only waits for each instruction, and a slice ends no sooner.
+constexpr u64 kLeastWarpsPerMultiprocessor = 8;
+
+template <class T>
+std::vector<T> download(const PoolArray<T>& array, std::size_t size, cudaStream_t stream) {
+  std::vector<T> copy(size);
+  if (size == 0) return copy;
+  check(cudaMemcpyAsync(copy.data(), array.get(), size * sizeof(T), cudaMemcpyDeviceToHost, stream),
+        "reading a tally");
+  check(cudaStreamSynchronize(stream), "reading a tally");
+  return copy;
+}
+
+class ModelKernel final : public Kernel {
+ public:
+  ModelKernel(ModelDevice device, const Problem& problem, Shape shape, std::shared_ptr<Module> module)
+      : device_(std::move(device)),
+        shape_(std::move(shape)),
+        module_(std::move(module)),
+        kernel_(module_->load()),
+        inputs_(upload_inputs(problem, *device_.memory)),
+        seed_(problem.sampling.seed),
+        dimensions_(problem.model->model.program.dimension),
+        results_(problem.model->model.program.results.size()),
+        pairs_(problem.model->pairs.size()),
+        max_warps_(shape_.cell_bytes == 0 ? ~0U : low_word(kCellBytes / shape_.cell_bytes)) {
+    const std::size_t axis_bytes =
+        std::max({sobol_words() * sizeof(u32), lattice_axes() * sizeof(lattice::Axis), 1UL});
+    limits_ = {.tile_samples = problem.model->tile_samples,
+               .leaf_samples = shape_.leaf_samples,
+               .leaves = kLeafBytes / (results_ * sizeof(Moments) + pairs_ * sizeof(CoMoments)),
+               .replicates = std::min(low_word(kAxisBytes / axis_bytes), max_warps_)};
+  }
+
+  double nominal_rate() const override {
+    return kWorkPerSecondPerMultiprocessor * device_.multiprocessors / static_cast<double>(shape_.work);
+  }
+
+  u64 least_slice() const override {
+    return std::min<u64>(kLeastWarpsPerMultiprocessor * device_.multiprocessors, max_warps_) *
+           shape_.leaf_samples;
+  }
+
+  void run(const Slice& slice, Callback<Tally> done) override {
+    const auto queued = std::make_shared<std::vector<Queued>>();
+    device_.streams.run(
+        [&](const Workspace& workspace) {
+          std::vector<Queued> batches;
+          for (Batch& batch : cut_into_batches(slice, limits_)) {
+            batches.push_back(launch(std::move(batch), workspace.stream));
+          }
+          *queued = std::move(batches);
+        },
+        [this, slice, queued](const Workspace& workspace) {
+          Tally tally;
+          tally.blocks.resize(slice.replicates);
+          for (const Queued& batch : std::exchange(*queued, {})) read(batch, slice, workspace.stream, tally);
+          return tally;
+        },
+        std::move(done), StreamPool::Start::kEarly);
+  }
+
+ private:
+  // A batch, and where its blocks will be.
+  struct Queued {
+    Batch batch;
+    PoolArray<Moments> results;
+    PoolArray<CoMoments> pairs;
+  };
+
+  // For each replicate.
+  std::size_t sobol_words() const { return inputs_.plain_axes ? std::size_t{dimensions_} * kSobolWords : 0; }
+  std::size_t lattice_axes() const { return inputs_.lattice_steps ? dimensions_ : 0; }
+
+  Queued launch(Batch batch, cudaStream_t stream) const {
+    constexpr std::string_view kDoing = "launching a slice";
+    const MemoryPool& memory = *device_.memory;
+    const Slice& slice = batch.slice;
+    const dim3 grid(std::min(batch.leaves(), max_warps_ / slice.replicates), slice.replicates);
+    const std::size_t leaves = std::size_t{batch.leaves()} * slice.replicates;
+    const std::size_t blocks = batch.blocks.size() * slice.replicates;
+
+    const auto tables = memory.allocate<u32>(sobol_words() * slice.replicates, stream);
+    const auto axes = memory.allocate<lattice::Axis>(lattice_axes() * slice.replicates, stream);
+    const auto cells = memory.allocate<std::byte>(shape_.cell_bytes * grid.x * grid.y, stream);
+    const auto leaf_results = memory.allocate<Moments>(leaves * results_, stream);
+    const auto leaf_pairs = memory.allocate<CoMoments>(leaves * pairs_, stream);
+    auto results = memory.allocate<Moments>(blocks * results_, stream);
+    auto pairs = memory.allocate<CoMoments>(blocks * pairs_, stream);
+
+    ModelLaunch argument{.seed = seed_,
+                         .begin = slice.begin,
+                         .end = slice.end,
+                         .leaf_samples = shape_.leaf_samples,
+                         .leaves = batch.leaves(),
+                         .values = inputs_.values.get(),
+                         .single_values = inputs_.single_values.get(),
+                         .poisson_tables = inputs_.poisson_tables.get(),
+                         .round_keys = philox::round_keys(seed_),
+                         .jumps = inputs_.jumps.get(),
+                         .sobol_tables = tables.get(),
+                         .lattice_axes = axes.get(),
+                         .cells = cells.get(),
+                         .results = leaf_results.get(),
+                         .pairs = leaf_pairs.get()};
+    const Replicates replicates{seed_, slice.first_replicate, slice.replicates, dimensions_};
+    if (tables) check(scramble_sobol(replicates, inputs_.plain_axes.get(), tables.get(), stream), kDoing);
+    if (axes) check(shift_lattice(replicates, inputs_.lattice_steps.get(), axes.get(), stream), kDoing);
+    if (inputs_.jumps)
+      argument.generator = mrg31k3p::skip_samples(mrg31k3p::stream(seed_), slice.begin, dimensions_);
+
+    std::array<void*, 1> arguments = {&argument};
+    check(cudaLaunchKernel(kernel_, grid, kWarp, arguments.data(), 0, stream), kDoing);
+    check(merge_leaves(batch, results_, leaf_results.get(), results.get(), stream), kDoing);
+    check(merge_leaves(batch, pairs_, leaf_pairs.get(), pairs.get(), stream), kDoing);
+    return {std::move(batch), std::move(results), std::move(pairs)};
+  }
+
+  void read(const Queued& queued, const Slice& slice, cudaStream_t stream, Tally& tally) const {
+    const Batch& batch = queued.batch;
+    const std::size_t blocks = batch.blocks.size() * batch.slice.replicates;
+    const std::vector<Moments> results = download(queued.results, blocks * results_, stream);
+    const std::vector<CoMoments> pairs = download(queued.pairs, blocks * pairs_, stream);
+    auto result = results.begin();
+    auto pair = pairs.begin();
+    for (u32 i = 0; i < batch.slice.replicates; ++i) {
+      for (const LeafBlock& block : batch.blocks) {
+        tally.blocks[batch.slice.first_replicate - slice.first_replicate + i].push_back(
+            {block.level, {{result, result + results_}, {pair, pair + pairs_}}});
+        result += results_;
+        pair += pairs_;
+      }
+    }
+  }
+
+  ModelDevice device_;
+  Shape shape_;
+  std::shared_ptr<Module> module_;
+  cudaKernel_t kernel_;
+  Inputs inputs_;
+  u64 seed_;
+  u32 dimensions_;
+  u32 results_;
+  u32 pairs_;
+  u32 max_warps_;  // In one launch.
+  BatchLimits limits_;
+};
+
+}  // namespace
+
+std::shared_ptr<Kernel> make_model_kernel(const ModelDevice& device, const Problem& problem, Shape shape,
+                                          std::shared_ptr<Module> module) {
+  check(cudaSetDevice(device.ordinal), "choosing a device");
+  return std::make_shared<ModelKernel>(device, problem, std::move(shape), std::move(module));
+}
+
+}  // namespace mcpi::gpu

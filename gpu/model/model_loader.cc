@@ -1,0 +1,43 @@
+#include "gpu/model/model_loader.h"
+
+#include "gpu/model/fixed_kernels.h"
+#include "gpu/model/source.h"
+#include "gpu/outcome.h"
+
+namespace mcpi::gpu {
+
+ModelLoader::ModelLoader(int ordinal, int multiprocessors, std::string architecture, StreamPool& streams,
+                         std::shared_ptr<Compiler> compiler)
+    : device_{ordinal, multiprocessors, streams},
+      architecture_(std::move(architecture)),
+      compiler_(std::move(compiler)) {
+  try {
+    device_.memory = std::make_shared<MemoryPool>(ordinal);
+    check(load_fixed_kernels(), "loading the kernels for models");
+  } catch (const Error& error) {
+    why_unusable_ = error.what();  // Some virtual GPUs have no memory pools, and can still estimate pi.
+  }
+}
+
+void ModelLoader::prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) {
+  Shape shape;
+  try {
+    if (!why_unusable_.empty()) throw Error(Error::Kind::kNoDevice, why_unusable_);
+    shape = shape_of(*problem.model, problem.sampling.sampler);
+  } catch (const Error& error) {
+    done(error);
+    return;
+  }
+
+  const auto load = [this, problem, shape, done = std::move(done)](const auto& compiled) {
+    done(outcome_of([&] {
+      if (const Error* error = std::get_if<Error>(&compiled)) throw Error(*error);
+      return make_model_kernel(device_, problem, shape, std::get<0>(compiled));
+    }));
+  };
+  compiler_->request(
+      this, generate_source(*problem.model, shape), architecture_,
+      [this, load](const auto& compiled) { thread_.push([load, compiled] { load(compiled); }); });
+}
+
+}  // namespace mcpi::gpu

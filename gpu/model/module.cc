@@ -1,0 +1,32 @@
+#include "gpu/model/module.h"
+
+#include "gpu/model/source.h"
+
+namespace mcpi::gpu {
+namespace {
+
+// Enough for the most results that a model may have. The driver sets a kernel's stack aside for every thread
+// that the device can hold, which for this much is 2.2 GB on an H100.
+constexpr std::size_t kMaxStackBytes = 8192;
+
+}  // namespace
+
+cudaKernel_t Module::load() {
+  const std::lock_guard lock(mutex_);
+  if (!library_) {
+    cudaLibrary_t library = nullptr;
+    check(cudaLibraryLoadData(&library, cubin_.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+          "loading a model");
+    library_.reset(library);
+  }
+  cudaKernel_t kernel = nullptr;
+  check(cudaLibraryGetKernel(&kernel, library_.get(), kKernelName), "loading a model");
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a model");
+  if (attributes.localSizeBytes > kMaxStackBytes) {
+    fail(Error::Kind::kNoDevice, "the model holds too many variables at once for a GPU; a table would fit");
+  }
+  return kernel;
+}
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,154 @@
+#include "gpu/model/shape.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "gpu/model/device/launch.h"
+#include "model/work.h"
+
+namespace mcpi::gpu {
+namespace {
+
+using model::Instruction;
+using model::Op;
+using model::Program;
+using model::Type;
+
+// Sizes and work are in machine instructions for one sample, as `weight` guesses them.
+
+// Enough for a leaf's start and its merge across the warp to be a few percent of it, and little enough for
+// a slice to make many waves of leaves.
+constexpr u64 kLeafWork = u64{1} << 21;
+
+// A launch can't be interrupted, and lasts as long as one warp's samples at least.
+constexpr u64 kMaxSampleWork = u64{1} << 24;
+
+// Unrolling a short nest of loops makes its indices constants, and so keeps its tables in registers.
+constexpr u64 kMaxUnrolledNest = 1200;
+constexpr u64 kMaxUnrolledBody = 400;
+
+// These bound the time to compile, which docs/performance-models.md gives for the worst programs.
+constexpr u64 kMaxInlinedSize = 2500;
+constexpr u64 kCallSize = 8;
+constexpr u64 kMaxCompactSize = 4000;
+constexpr std::size_t kMaxPairs = 128;
+
+// The driver keeps a kilobyte of stack for every thread. To give more, it would stall the device.
+constexpr int kMaxThreadCells = 32;
+
+u64 weight(const Program& program, const Instruction& step) {
+  switch (step.op) {
+    case Op::kLiteral:
+    case Op::kEnd: return 0;
+    case Op::kStore:  // An index that is NaN fills the table.
+      return program.registers[step.a] == Type::kVarying ? 8 + program.tables[step.n].size : 2;
+    case Op::kNext:
+    case Op::kDrawFixedPoisson:
+    case Op::kDivide:
+    case Op::kSqrt: return 15;
+    case Op::kDrawNormal:
+    case Op::kDrawExponential:
+    case Op::kExp: return 35;
+    case Op::kPow:
+    case Op::kLgamma:
+    case Op::kTgamma: return 200;
+    case Op::kDrawPoisson: return 400;
+    case Op::kAbs:
+    case Op::kFloor: return 1;
+    default: return step.op >= Op::kPow ? 70 : step.op >= Op::kMin || step.op < Op::kCopy ? 3 : 1;
+  }
+}
+
+// A stretch of code with its loops.
+struct Span {
+  u64 size = 0;    // As it will be unrolled.
+  u64 passes = 0;  // Its size if every loop in it were unrolled, or any number above kMaxUnrolledNest.
+  int draws = 0;
+  bool has_loop = false;
+};
+
+// Chooses the unrolling of each loop from `at` to the matching kEnd, where it leaves `at`.
+Span plan_loops(const Program& program, std::size_t& at, std::vector<int>& unrolls) {
+  Span span;
+  for (; at < program.code.size() && program.code[at].op != Op::kEnd; ++at) {
+    const Instruction& step = program.code[at];
+    if (step.op != Op::kLoop) {
+      span.size += weight(program, step);
+      span.passes += weight(program, step);
+      span.draws += step.op == Op::kNext;
+      continue;
+    }
+    int& unroll = unrolls[at];
+    const Span body = plan_loops(program, ++at, unrolls);
+    const u64 passes = std::min((body.passes + 1) * step.n, kMaxUnrolledNest + 1);
+    if (passes <= kMaxUnrolledNest) {
+      unroll = kUnrollAll;
+    } else if (!body.has_loop && body.size <= kMaxUnrolledBody) {
+      // Philox makes coordinates in twos, and an even number in each pass spares it a branch.
+      unroll = body.draws == 0 ? 4 : 1 + body.draws % 2;
+    }
+    span.size += unroll == kUnrollAll ? passes : unroll * body.size;
+    span.passes += passes;
+    span.has_loop = true;
+  }
+  return span;
+}
+
+// The checker worked out indices and loop bounds with the host's functions, which CUDA's may not match.
+bool may_round_otherwise(const Program& program, const Instruction& step) {
+  constexpr std::array kExactOnWholeNumbers = {Op::kPow, Op::kAbs, Op::kFloor, Op::kSqrt, Op::kLog2};
+  return step.op >= Op::kPow && program.registers[step.out] == Type::kDouble &&
+         std::ranges::count(kExactOnWholeNumbers, step.op) == 0;
+}
+
+void check_fit(const ModelProblem& problem, const Shape& shape) {
+  constexpr Error::Kind kKind = Error::Kind::kNoDevice;
+  const Program& program = problem.model.program;
+  u64 compact_size = 0;
+  for (const Instruction& step : program.code) {
+    compact_size += step.op == Op::kLoop ? 2 * kCallSize : std::min(weight(program, step), kCallSize);
+    if (may_round_otherwise(program, step)) {
+      fail(kKind, "an index or a loop's bound uses {}, which a GPU may round another way", name_of(step.op));
+    }
+  }
+  if (compact_size > kMaxCompactSize) {
+    fail(kKind,
+         "the model's {} instructions would take too long to compile for a GPU; a loop's body counts once",
+         program.code.size());
+  }
+  if (shape.work > kMaxSampleWork) fail(kKind, "one sample of the model would hold a GPU for too long");
+  if (problem.pairs.size() > kMaxPairs) {
+    fail(kKind, "the model's reports relate {} pairs of results, and a GPU takes at most {}",
+         problem.pairs.size(), kMaxPairs);
+  }
+}
+
+}  // namespace
+
+Shape shape_of(const ModelProblem& problem, Sampler sampler) {
+  const Program& program = problem.model.program;
+  Shape shape;
+  shape.sampler = program.dimension == 0 ? Sampler::kPhilox : sampler;
+  shape.width = shape.sampler == Sampler::kSfc32 || shape.sampler == Sampler::kMrg31k3p ? 1 : 2;
+
+  constexpr u64 kColumnWork = 20;
+  shape.work = total_work(program, [&](const Instruction& step) { return weight(program, step); }) +
+               kColumnWork * (program.results.size() + 2 * problem.pairs.size());
+  check_fit(problem, shape);
+  const u64 leaf = std::max<u64>(std::bit_floor(kLeafWork / shape.work), 2 * u64{kWarp});
+  shape.leaf_samples = low_word(std::min(leaf, problem.tile_samples));
+
+  std::size_t at = 0;
+  shape.unrolls.assign(program.code.size(), 1);
+  shape.compact = plan_loops(program, at, shape.unrolls).size > kMaxInlinedSize;
+  if (shape.compact) std::ranges::fill(shape.unrolls, 1);
+
+  for (const model::Table& table : program.tables) shape.memory_cells += table.writable ? table.size : 0;
+  if (shape.memory_cells <= kMaxThreadCells) shape.memory_cells = 0;
+  const std::size_t real_bytes = problem.precision == Precision::kSingle ? sizeof(float) : sizeof(double);
+  shape.cell_bytes = real_bytes * shape.memory_cells * shape.width * kWarp;
+  return shape;
+}
+
+}  // namespace mcpi::gpu

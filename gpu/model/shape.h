@@ -1,0 +1,28 @@
+// What follows from a model for its kernel: how it is compiled, and how its samples are grouped.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "engine/backend.h"
+
+namespace mcpi::gpu {
+
+// It depends on the program, the sampler and the precision, and never on the device.
+struct Shape {
+  Sampler sampler = Sampler::kPhilox;  // A model that draws nothing has one kernel for all samplers.
+  int width = 1;                       // How many samples a thread evaluates together.
+  bool compact = false;                // Whether costly operations are called rather than inlined.
+  std::vector<int> unrolls;            // By instruction: the passes of a loop to lay end to end.
+  int memory_cells = 0;                // Those of the writable tables, unless threads hold them.
+  std::size_t cell_bytes = 0;          // What those take for a warp.
+  u64 work = 0;                        // The machine instructions that a sample runs, roughly.
+  u32 leaf_samples = 0;                // A power of two that divides the tile.
+};
+
+inline constexpr int kUnrollAll = 0;
+
+// Fails with kNoDevice for a model that would take too long to compile, or hold the device too long.
+Shape shape_of(const ModelProblem& problem, Sampler sampler);
+
+}  // namespace mcpi::gpu

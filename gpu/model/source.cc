@@ -1,0 +1,235 @@
+#include "gpu/model/source.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <set>
+
+#include "core/numeric.h"
+
+namespace mcpi::gpu {
+namespace {
+
+using model::Instruction;
+using model::Op;
+using model::Register;
+using model::Type;
+
+// The bound on registers leaves room for 16 warps on a multiprocessor.
+constexpr const char* kFrame = R"(#include "core/portable.h"
+#define MCPI_COMPACT {compact:d}
+namespace mcpi::gpu {{
+using Real = {real};
+constexpr u32 kDimension = {dimension};
+}}
+#include "gpu/model/device/summarize.cuh"
+namespace mcpi::gpu {{
+{functions}
+extern "C" __global__ void __launch_bounds__(kWarp, 16) {name}(const __grid_constant__ ModelLaunch launch) {{
+summarize_leaves<{points}, {results}, {pairs}>(launch, [&]({points}& points, auto& outputs) {{
+u32 words[{width}];
+{body}}});
+}}
+}}
+)";
+
+// In the order of Sampler.
+constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Points", "Mrg31k3pPoints", "SobolPoints",
+                                     "LatticePoints"};
+static_assert(kPointsNames.size() == kSamplers.size());
+
+// An expression of the operands {0} to {2}, in the type {3}. Null for a function of CUDA's own.
+const char* pattern_of(Op op, Type type) {
+  // Never fused, so that an index or a bound is the number that the checker saw.
+  if (type == Type::kDouble && op == Op::kMultiply) return "__dmul_rn({0}, {1})";
+  if (type == Type::kDouble && op == Op::kPow) return "op::whole_pow({0}, {1})";
+  switch (op) {
+    case Op::kCopy: return "{0}";
+    case Op::kNegate: return "-{0}";
+    case Op::kAdd: return "{0} + {1}";
+    case Op::kSubtract: return "{0} - {1}";
+    case Op::kMultiply: return "{0} * {1}";
+    case Op::kMin: return "op::min({0}, {1})";
+    case Op::kMax: return "op::max({0}, {1})";
+    case Op::kLess: return "op::unless_nan<{3}>({0}, {1}, {0} < {1})";
+    case Op::kLessEqual: return "op::unless_nan<{3}>({0}, {1}, {0} <= {1})";
+    case Op::kEqual: return "op::unless_nan<{3}>({0}, {1}, {0} == {1})";
+    case Op::kNotEqual: return "op::unless_nan<{3}>({0}, {1}, {0} != {1})";
+    case Op::kSelect: return "op::select({0}, {1}, {2})";
+    case Op::kAbs: return "abs({0})";
+    case Op::kFloor: return "floor({0})";
+    default: return nullptr;
+  }
+}
+
+// A finite number is a constant from the start, in time for a loop that it bounds to be unrolled.
+std::string literal(double number) {
+  return std::isfinite(number) ? fmt::format("{:a}", number)
+                               : fmt::format("numeric::from_bits({:#x})", numeric::to_bits(number));
+}
+
+// Register 7 is the variable r7, or if it varies, the array r7 with an element for each of a thread's
+// samples.
+class SourceWriter {
+ public:
+  SourceWriter(const ModelProblem& problem, const Shape& shape)
+      : problem_(problem), program_(problem.model.program), shape_(shape) {}
+
+  std::string write() {
+    declare();
+    for (std::size_t at = 0; at < program_.code.size(); ++at) write(program_.code[at], shape_.unrolls[at]);
+    write_outputs();
+    return fmt::format(kFrame, fmt::arg("compact", shape_.compact),
+                       fmt::arg("real", problem_.precision == Precision::kSingle ? "float" : "double"),
+                       fmt::arg("dimension", program_.dimension),
+                       fmt::arg("functions", fmt::join(functions_, "\n")), fmt::arg("name", kKernelName),
+                       fmt::arg("points", kPointsNames.at(static_cast<std::size_t>(shape_.sampler))),
+                       fmt::arg("results", program_.results.size()), fmt::arg("pairs", problem_.pairs.size()),
+                       fmt::arg("width", shape_.width), fmt::arg("body", body_));
+  }
+
+ private:
+  template <class... Args>
+  void line(fmt::format_string<Args...> format, Args&&... args) {
+    fmt::format_to(std::back_inserter(body_), format, std::forward<Args>(args)...);
+    body_ += '\n';
+  }
+
+  bool varies(Register id) const { return program_.registers[id] == Type::kVarying; }
+
+  std::string_view type_of(Register id) const {
+    const Type type = program_.registers[id];
+    if (type == Type::kInteger) return "int";
+    return type == Type::kDouble ? "double" : "Real";
+  }
+
+  std::string variable(Register id, int sample) const {
+    return varies(id) ? fmt::format("r{}[{}]", id, sample) : fmt::format("r{}", id);
+  }
+
+  std::string as(std::string_view type, Register id, int sample = 0) const {
+    if (id == model::kNoRegister) return "";
+    return type == type_of(id) ? variable(id, sample) : fmt::format("{}({})", type, variable(id, sample));
+  }
+
+  void declare() {
+    for (Register id = 0; id < std::ssize(program_.registers); ++id) {
+      line("{} {};", type_of(id), variable(id, shape_.width));
+    }
+    for (int n = 0, offset = 0; n < std::ssize(program_.tables); ++n) {
+      const model::Table& table = program_.tables[n];
+      if (!table.writable) continue;
+      if (shape_.memory_cells == 0) {
+        line("op::ThreadTable<{}, {}> t{};", table.size, shape_.width, n);
+      } else {
+        line("op::MemoryTable<{}, {}, {}, {}> t{}(launch);", table.size, shape_.width, offset,
+             shape_.memory_cells, n);
+      }
+      offset += table.size;
+    }
+  }
+
+  void write(const Instruction& step, int unroll) {
+    switch (step.op) {
+      case Op::kLoop:
+        line("#pragma unroll {}", unroll == kUnrollAll ? "" : std::to_string(unroll));
+        line("for (r{0} = {1}; r{0} <= numeric::smaller({2}, {1} + {3}); ++r{0}) {{", step.out,
+             as("int", step.a), as("int", step.b), step.n - 1);
+        break;
+      case Op::kEnd: line("}}"); break;
+      case Op::kNext: line("points.next(words);"); break;
+      case Op::kDrawNormal: line("op::draw_normals(words, r{});", step.out); break;
+      case Op::kStore:
+        for (int sample = 0; sample < shape_.width; ++sample) write_store(step, sample);
+        break;
+      default:
+        for (int sample = 0; sample < (varies(step.out) ? shape_.width : 1); ++sample) {
+          line("{} = {};", variable(step.out, sample), expression(step, sample));
+        }
+        fixed_draws_ += step.op == Op::kDrawFixedPoisson;
+    }
+  }
+
+  std::string cell(const Instruction& step, int sample) const {
+    const model::Table& table = program_.tables[step.n];
+    const std::string index = fmt::format("op::within({}, {})", as("int", step.a, sample), table.size);
+    if (table.writable) return fmt::format("t{}.at({}, {})", step.n, index, sample);
+    return fmt::format("op::value<{}>(launch, {} + {})", type_of(step.out), table.offset, index);
+  }
+
+  void write_store(const Instruction& step, int sample) {
+    const std::string value = as("Real", step.b, sample);
+    if (varies(step.a)) {
+      line("op::store(t{}, {}, {}, {});", step.n, sample, variable(step.a, sample), value);
+    } else {
+      line("{} = {};", cell(step, sample), value);
+    }
+  }
+
+  std::string expression(const Instruction& step, int sample) {
+    const std::string_view type = type_of(step.out);
+    const std::string word = fmt::format("words[{}]", sample);
+    const std::string a = as(type, step.a, sample);
+    switch (step.op) {
+      case Op::kLiteral: return fmt::format("{}({})", type, literal(step.number));
+      case Op::kValue: return fmt::format("op::value<{}>(launch, {})", type, step.n);
+      case Op::kLoad:
+        if (!varies(step.a)) return cell(step, sample);
+        return fmt::format("op::unless_nan({0}, {0}, {1})", a, cell(step, sample));
+      case Op::kIndex: return fmt::format("op::index({}, {})", a, step.n);
+      case Op::kDrawUniform: return fmt::format("standard_uniform<Real>({})", word);
+      case Op::kDrawComplement: return fmt::format("uniform_complement<Real>({})", word);
+      case Op::kDrawExponential: return fmt::format("op::draw_exponential({})", word);
+      case Op::kDrawInteger:
+        return fmt::format("op::draw_integer({}, {})", as("double", step.a, sample), word);
+      case Op::kDrawPoisson: return fmt::format("op::draw_poisson({}, {})", a, word);
+      case Op::kDrawFixedPoisson:
+        return fmt::format(
+            "op::draw_fixed_poisson<Real>(launch.poisson_tables, {}, op::value<double>(launch, {}), {})",
+            fixed_draws_, step.n, word);
+      default: break;
+    }
+    const std::string b = as(type, step.b, sample);
+    if (const char* pattern = pattern_of(step.op, program_.registers[step.out])) {
+      return fmt::format(fmt::runtime(pattern), a, b, as(type, step.c, sample), type);
+    }
+    return call(step.op, a, b);
+  }
+
+  // Through a function of our own, which a compact kernel does not inline.
+  std::string call(Op op, const std::string& a, const std::string& b) {
+    const char* name = name_of(op);
+    const std::string value =
+        op == Op::kDivide ? "a / b" : fmt::format("{}(a{})", name, b.empty() ? "" : ", b");
+    functions_.insert(fmt::format("template <class T> MCPI_COSTLY T call_{}(T a{}) {{ return {}; }}", name,
+                                  b.empty() ? "" : ", T b", value));
+    return fmt::format("call_{}({}{}{})", name, a, b.empty() ? "" : ", ", b);
+  }
+
+  void write_outputs() {
+    std::vector<Register> outputs;
+    for (const model::Result& result : program_.results) outputs.push_back(result.value);
+    for (const auto [x, y] : problem_.pairs) outputs.insert(outputs.end(), {outputs[x], outputs[y]});
+    for (int sample = 0; sample < shape_.width; ++sample) {
+      for (int k = 0; const Register id : outputs)
+        line("outputs[{}][{}] = {};", sample, k++, as("Real", id, sample));
+    }
+  }
+
+  const ModelProblem& problem_;
+  const model::Program& program_;
+  const Shape& shape_;
+  std::set<std::string> functions_;
+  std::string body_;
+  int fixed_draws_ = 0;
+};
+
+}  // namespace
+
+std::string generate_source(const ModelProblem& problem, const Shape& shape) {
+  return SourceWriter(problem, shape).write();
+}
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,163 @@
+// The paths of a model's kernel that the conformance suite's models don't reach, against the CPU's tallies.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <future>
+
+#include "core/distributions.h"
+#include "cpu/cpu_backend.h"
+#include "engine/model_problem.h"
+#include "gpu/gpu_backend.h"
+
+namespace mcpi::gpu {
+namespace {
+
+template <class T, class Start>
+T wait_for(Start start) {
+  const auto promise = std::make_shared<std::promise<std::variant<T, Error>>>();
+  start([promise](std::variant<T, Error> outcome) { promise->set_value(std::move(outcome)); });
+  std::variant<T, Error> outcome = promise->get_future().get();
+  if (const Error* error = std::get_if<Error>(&outcome)) throw Error(*error);
+  return std::get<T>(std::move(outcome));
+}
+
+class GpuModel : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (backends.list.empty()) GTEST_SKIP() << backends.why_no_gpu;
+  }
+
+  Backend& gpu() { return *backends.list[0]; }
+
+  static std::shared_ptr<Kernel> prepare(Backend& backend, const model::Source& source,
+                                         const Sampling& sampling = {},
+                                         Precision precision = Precision::kDouble) {
+    const Problem problem{sampling, std::make_shared<ModelProblem>(make_model_problem(source, precision))};
+    return wait_for<std::shared_ptr<Kernel>>([&](auto done) { backend.prepare(problem, done); });
+  }
+
+  static Tally run(Kernel& kernel, const Slice& slice) {
+    return wait_for<Tally>([&](auto done) { kernel.run(slice, done); });
+  }
+
+  // Of the slice's last replicate.
+  static ModelMoments total(Kernel& kernel, const Slice& slice) {
+    const Tally tally = run(kernel, slice);
+    ModelMoments sum;
+    for (const TileBlock& block : tally.blocks.back()) sum = merge(sum, block.moments);
+    return sum;
+  }
+
+  void expect_cpu_tally(const std::string& text, const Slice& slice, Sampler sampler = Sampler::kPhilox) {
+    SCOPED_TRACE(text.substr(0, 200));
+    const auto cpu = cpu::make_backend(1);
+    const Slice last{slice.begin, slice.end, slice.first_replicate + slice.replicates - 1};
+    const ModelMoments truth = total(*prepare(*cpu, {text}, {sampler, 3}), last);
+    const ModelMoments found = total(*prepare(gpu(), {text}, {sampler, 3}), slice);
+    ASSERT_EQ(found.results.size(), truth.results.size());
+    ASSERT_EQ(found.pairs.size(), truth.pairs.size());
+    for (std::size_t i = 0; i < truth.results.size(); ++i) expect_close(found.results[i], truth.results[i]);
+    for (std::size_t i = 0; i < truth.pairs.size(); ++i) {
+      const double expected = products(truth.pairs[i]);
+      EXPECT_NEAR(products(found.pairs[i]), expected, 1e-8 * std::abs(expected));
+    }
+  }
+
+  static double products(const CoMoments& pair) { return pair.products * pair.unit_x * pair.unit_y; }
+
+  static void expect_close(const Moments& found, const Moments& truth) {
+    EXPECT_EQ(found.count, truth.count);
+    EXPECT_EQ(found.first_not_finite, truth.first_not_finite);
+    if (truth.first_not_finite != kAllFinite) return;
+    const double tolerance = 1e-9 * std::max(-truth.min, truth.max);
+    EXPECT_EQ(found.nonzero, truth.nonzero);
+    EXPECT_NEAR(found.mean, truth.mean, tolerance);
+    EXPECT_NEAR(found.standard_deviation(), truth.standard_deviation(), tolerance);
+  }
+
+  Backends backends = make_backends();
+};
+
+TEST_F(GpuModel, GathersManyResultsAndPairs) {
+  const std::string text =
+      "z = normal(0, 1); out a = z; out b = z^3; out c = exp(z); out d = z > 0; out f = max(z, 1); out g = "
+      "tanh(z)\n"
+      "out h = 2 * z; report r = mean(a) + mean(b) + mean(c) + mean(d) + mean(f) + mean(g) + mean(h)\n"
+      "for k in 1:240 { out p[k] = log(z + 2 + k / 20) }";
+  expect_cpu_tally(text, {0, 5001});
+  expect_cpu_tally(text, {0, 5001}, Sampler::kSfc32);
+}
+
+TEST_F(GpuModel, WritesSmallAndLargeTables) {
+  for (const int cells : {6, 4096}) {
+    expect_cpu_tally(fmt::format("const n = {}; a = zeros(n); b = zeros(n)\n"
+                                 "for i in 1:n {{ a[i] = normal(0, 1) }}\n"
+                                 "k = integer(1, n); b[k] = 5; out x = a[k] + b[integer(1, n)] + b[k]\n"
+                                 "b[if(a[1] > 2, 0, 1)] = 1; out y = b[2]",
+                                 cells),
+                     {0, 9001});
+  }
+}
+
+TEST_F(GpuModel, DrawsPoissonCountsWithAndWithoutTables) {
+  expect_cpu_tally(
+      "param small = 0.001; param large = 1e9; out a = poisson(small); out b = poisson(50); out c = "
+      "poisson(large)\n"
+      "out d = poisson(50); out f = poisson(1e6); out g = poisson(uniform(0, 100))",
+      {0, 100'000});
+}
+
+TEST_F(GpuModel, RunsALargeProgramWithEverySampler) {
+  std::string text = "s = 0\n";
+  for (int i = 0; i < 70; ++i) text += "s = sin(s) + normal(0, 1) * exponential(2)^0.3\n";
+  for (const SamplerInfo& sampler : kSamplers) expect_cpu_tally(text + "s", {0, 1001}, sampler.sampler);
+}
+
+TEST_F(GpuModel, RunsLoopsWhoseBoundsArePowers) {
+  expect_cpu_tally("sum(level in 1:4, sum(k in 1:5^level, normal(0, 1)))", {0, 1001}, Sampler::kLattice);
+}
+
+TEST_F(GpuModel, TakesManyReplicatesInAllOfSobolsDimensions) {
+  expect_cpu_tally("sum(j in 1:3667, uniform(0, 1) * j)", {0, 70, 2, 120}, Sampler::kSobol);
+  expect_cpu_tally("uniform(0, 1)^2", {0, 3, 0, kMaxSliceReplicates}, Sampler::kSobol);
+}
+
+// The device's inverse starts from an approximate reciprocal. The least and greatest of a replicate's
+// draws are single values, which lie further into the tails the more points it has.
+TEST_F(GpuModel, NormalsMatchTheHosts) {
+  for (const Precision precision : {Precision::kDouble, Precision::kSingle}) {
+    const auto uniform = prepare(gpu(), {"uniform(0, 1)"}, {Sampler::kSobol, 1});
+    const auto normal = prepare(gpu(), {"normal(0, 1)"}, {Sampler::kSobol, 1}, precision);
+    double worst = 0;
+    for (const u64 points : {1, 4, 64, 1024, 16384}) {
+      const Slice slice{0, points, 0, 2048};
+      const Tally cells = run(*uniform, slice);
+      const Tally draws = run(*normal, slice);
+      for (u32 r = 0; r < slice.replicates; ++r) {
+        for (const auto end : {&Moments::min, &Moments::max}) {
+          const auto word = static_cast<u32>(cells.blocks[r][0].moments.results[0].*end * 0x1p32);
+          const double found = draws.blocks[r][0].moments.results[0].*end;
+          worst = std::max(worst, std::abs(found / standard_normal<double>(word) - 1));
+        }
+      }
+    }
+    RecordProperty(precision == Precision::kDouble ? "double" : "single", fmt::format("{:.2g}", worst));
+    EXPECT_LT(worst, precision == Precision::kDouble ? 1e-13 : 1e-6);
+  }
+}
+
+TEST_F(GpuModel, CompilesOnceForAnySeedParamsAndData) {
+  for (const double value : {1, 2, 3}) {
+    const model::Source source{"param a = 0; param y[]; a + y[250000] + 0 * uniform(0, 1)",
+                               {},
+                               {{"a", value}},
+                               {{"y", std::vector(250'000, value)}}};
+    const auto kernel = prepare(gpu(), source, {Sampler::kPhilox, static_cast<u64>(value)});
+    EXPECT_EQ(total(*kernel, {0, 100}).results[0].mean, 2 * value);
+  }
+  EXPECT_EQ(gpu().compile_counts().compiles, 1);
+  EXPECT_EQ(gpu().compile_counts().cache_hits, 2);
+}
+
+}  // namespace
+}  // namespace mcpi::gpu
