@@ -9,4 +9,7 @@ if(MCPI_HAS_CUDA)
   target_sources(mcpi-bench PRIVATE curand_baselines.cu)
   target_compile_definitions(mcpi-bench PRIVATE MCPI_HAS_CUDA)
   target_link_libraries(mcpi-bench PRIVATE CUDA::curand)
+
+  add_executable(mcpi-bench-kernels model_kernels.cu)
+  target_include_directories(mcpi-bench-kernels PRIVATE ${PROJECT_SOURCE_DIR})
 endif()
