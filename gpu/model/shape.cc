@@ -56,8 +56,10 @@ u64 weight(const Program& program, const Instruction& step) {
     case Op::kDrawPoisson: return 400;
     case Op::kAbs:
     case Op::kFloor: return 1;
-    default: return step.op >= Op::kPow ? 70 : step.op >= Op::kMin || step.op < Op::kCopy ? 3 : 1;
+    default: break;
   }
+  if (step.op >= Op::kPow) return 70;
+  return step.op >= Op::kCopy && step.op <= Op::kMultiply ? 1 : 3;
 }
 
 // A stretch of code with its loops.

@@ -210,6 +210,7 @@ class SourceWriter {
 
   void write_outputs() {
     std::vector<Register> outputs;
+    outputs.reserve(program_.results.size() + 2 * problem_.pairs.size());
     for (const model::Result& result : program_.results) outputs.push_back(result.value);
     for (const auto [x, y] : problem_.pairs) outputs.insert(outputs.end(), {outputs[x], outputs[y]});
     for (int sample = 0; sample < shape_.width; ++sample) {
