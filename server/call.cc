@@ -1,6 +1,7 @@
 #include "server/call.h"
 
 #include "proto/endpoint.h"
+#include "server/handoff.h"
 
 namespace mcpi::server {
 namespace {
@@ -63,6 +64,9 @@ grpc::Status Call::end(Outcome outcome, grpc::Status status) {
   return status;
 }
 
-void Call::write_log() const { log(level_, name(method_), fields_); }
+void Call::write_log() const {
+  log(level_, name(method_), fields_);
+  hand_to_grpc(&metrics_);
+}
 
 }  // namespace mcpi::server

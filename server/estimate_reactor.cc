@@ -1,5 +1,6 @@
 #include "server/estimate_reactor.h"
 
+#include "server/handoff.h"
 #include "server/translate.h"
 
 namespace mcpi::server {
@@ -20,6 +21,7 @@ EstimateReactor* EstimateReactor::start(Engine& engine, const Access& access, Ca
     reactor->status_ = std::move(refusal);
     reactor->write_next(std::move(lock));
   }
+  hand_to_grpc(reactor.get());
   return reactor.get();
 }
 
@@ -51,12 +53,14 @@ void EstimateReactor::on_error(const Error& error) {
 
 // A write fails only when the call is dead, and then OnCancel follows.
 void EstimateReactor::OnWriteDone(bool /*ok*/) {
+  take_from_grpc(this);
   std::unique_lock lock(mutex_);
   writing_ = false;
   write_next(std::move(lock));
 }
 
 void EstimateReactor::OnCancel() {
+  take_from_grpc(this);
   std::unique_lock lock(mutex_);
   const std::optional<JobId> job = job_;
   lock.unlock();
@@ -64,6 +68,7 @@ void EstimateReactor::OnCancel() {
 }
 
 void EstimateReactor::OnDone() {
+  take_from_grpc(this);
   std::shared_ptr<EstimateReactor> last_owner;
   const std::lock_guard lock(mutex_);
   last_owner = std::move(self_);
@@ -78,6 +83,7 @@ void EstimateReactor::write_next(std::unique_lock<std::mutex> lock) {
   if (unsent_) sending_ = std::move(*unsent_);
   unsent_.reset();
   lock.unlock();
+  hand_to_grpc(this);
 
   if (!status || (has_message && !status->ok())) {
     StartWrite(&sending_);

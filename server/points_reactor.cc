@@ -1,5 +1,6 @@
 #include "server/points_reactor.h"
 
+#include "server/handoff.h"
 #include "server/translate.h"
 
 namespace mcpi::server {
@@ -19,9 +20,11 @@ PointsReactor::PointsReactor(Engine& engine, const Access& access, Call call,
   if (!status) status = next_batch();
   lock.unlock();
   send(status);
+  hand_to_grpc(this);
 }
 
 void PointsReactor::OnWriteDone(bool ok) {
+  take_from_grpc(this);
   std::unique_lock lock(mutex_);
   const std::optional<grpc::Status> status = ok ? next_batch() : call_.cancel();
   if (status) place_.reset();
@@ -30,6 +33,7 @@ void PointsReactor::OnWriteDone(bool ok) {
 }
 
 void PointsReactor::OnDone() {
+  take_from_grpc(this);
   {
     const std::lock_guard lock(mutex_);
     call_.write_log();

@@ -69,6 +69,7 @@ struct Server::Parts {
     set_unhealthy();
     engine.drain(drain_time);
     grpc_server->Shutdown(std::chrono::system_clock::now() + kLastWrites);
+    take_from_grpc(metrics.get());  // Every call has ended.
   }
 
   EngineOptions engine_options(const Options& options) {
@@ -110,6 +111,7 @@ struct Server::Parts {
       at = proto::Address::parse(listen);
       builder.AddListeningPort(listen, access.credentials(), &at.port);
     }
+    hand_to_grpc(&service);
     grpc_server = builder.BuildAndStart();
     if (!grpc_server) fail(Error::Kind::kFailed, "cannot listen on {}: {}", listen, kCannotBind);
     if (!listen.empty()) address = at.text();

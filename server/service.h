@@ -5,6 +5,7 @@
 #include "mcpi/v1/estimator.grpc.pb.h"
 #include "server/access.h"
 #include "server/estimate_reactor.h"
+#include "server/handoff.h"
 #include "server/metrics.h"
 #include "server/points_reactor.h"
 #include "server/translate.h"
@@ -18,17 +19,20 @@ class Service final : public v1::EstimatorService::CallbackService {
 
   grpc::ServerWriteReactor<v1::EstimateResponse>* Estimate(grpc::CallbackServerContext* context,
                                                            const v1::EstimateRequest* request) override {
+    take_from_grpc(this);
     return EstimateReactor::start(engine_, access_, {Method::kEstimate, *context, metrics_}, *request);
   }
 
   grpc::ServerWriteReactor<v1::PointsResponse>* Points(grpc::CallbackServerContext* context,
                                                        const v1::PointsRequest* request) override {
+    take_from_grpc(this);
     return new PointsReactor(engine_, access_, {Method::kPoints, *context, metrics_}, *request);
   }
 
   grpc::ServerUnaryReactor* Describe(grpc::CallbackServerContext* context,
                                      const v1::DescribeRequest* /*request*/,
                                      v1::DescribeResponse* response) override {
+    take_from_grpc(this);
     Call call(Method::kDescribe, *context, metrics_);
     const std::optional<grpc::Status> refusal = call.attempt(access_, [&] { *response = describe(engine_); });
     const grpc::Status status = refusal ? *refusal : call.succeed();

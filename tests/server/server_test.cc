@@ -21,6 +21,12 @@ using testing::HasSubstr;
 
 constexpr u64 kEndless = 1'000'000'000'000'000'000;
 
+#ifdef __SANITIZE_THREAD__
+constexpr int kCrowd = 16;  // Each call raises many false alarms in gRPC, and suppressing one is slow.
+#else
+constexpr int kCrowd = 200;
+#endif
+
 v1::EstimateRequest pi_request(u64 samples) {
   v1::EstimateRequest request;
   request.set_seed(42);
@@ -167,11 +173,11 @@ TEST_F(ServerTest, AClientThatStopsReadingHoldsUpNobodyAndGetsTheLastEstimate) {
   EXPECT_LE(stalled.messages, 5);
 }
 
-TEST_F(ServerTest, TwoHundredClientsWithRandomCancelsGetOnlyRightCounts) {
+TEST_F(ServerTest, ACrowdWithRandomCancelsGetsOnlyRightCounts) {
   start({.max_jobs = 1000});
   std::vector<std::jthread> clients;
-  clients.reserve(200);
-  for (int client = 0; client < 200; ++client) {
+  clients.reserve(kCrowd);
+  for (int client = 0; client < kCrowd; ++client) {
     clients.emplace_back([this, client] {
       std::mt19937 random(client);
       const auto cancelled = call(pi_request(random() % 2 == 0 ? kEndless : 1'000'000));
