@@ -35,6 +35,7 @@ class Job {
 
   // The more slices its devices take at once, the further they may run ahead of a late one.
   bool has_work(int slots = 0) const;
+  u64 least_worthwhile_size() const { return plan_.layout.least_worthwhile_size(); }
   Work take(u64 size);
 
   // Tallies may come in any order. Those past the stop are dropped.

@@ -73,6 +73,14 @@ TEST(Engine, OneJobUsesEveryDeviceOfItsKind) {
   EXPECT_EQ(used.size(), 2);
 }
 
+TEST(Engine, SlicesDoNotShrinkWhenTheirSetUpTakesLongerThanASliceShould) {
+  std::atomic<int> slices = 0;
+  Engine engine(only(cpu::make_backend(1)), {.on_slice = [&](auto&&...) { ++slices; }});
+  submit(engine, {.sampler = Sampler::kSobol, .replicates = kMaxReplicates, .samples = kMaxReplicates * 256})
+      ->last();
+  EXPECT_EQ(slices, 1);
+}
+
 TEST(Engine, SaysWhyThereIsNoGpu) {
   Engine engine(only(cpu::make_backend(1)), {});
   EXPECT_THAT([&] { submit(engine, {.device = DeviceKind::kGpu}); },
