@@ -68,7 +68,7 @@ TEST_F(CompilerTest, TheLeastRecentlyUsedKernelMakesRoom) {
 }
 
 TEST_F(CompilerTest, AFullQueueRefusesOnlyNewKernels) {
-  auto slow = request("slow 1");
+  request("slow 1");
   EXPECT_EQ(cubin_of(request("a")), "a for sm_90");
   request("slow 2");
   request("slow 3");

@@ -33,11 +33,11 @@ class GpuModel : public testing::Test {
                                          const Sampling& sampling = {},
                                          Precision precision = Precision::kDouble) {
     const Problem problem{sampling, std::make_shared<ModelProblem>(make_model_problem(source, precision))};
-    return wait_for<std::shared_ptr<Kernel>>([&](auto done) { backend.prepare(problem, done); });
+    return wait_for<std::shared_ptr<Kernel>>([&](const auto& done) { backend.prepare(problem, done); });
   }
 
   static Tally run(Kernel& kernel, const Slice& slice) {
-    return wait_for<Tally>([&](auto done) { kernel.run(slice, done); });
+    return wait_for<Tally>([&](const auto& done) { kernel.run(slice, done); });
   }
 
   // Of the slice's last replicate.
