@@ -12,7 +12,7 @@ class Sfc32Walk {
 
   using Key = u64;
   using Cursor = sfc32::Generator;
-  static constexpr Tuning kTuning{.rate = 11e9, .resident_blocks = 8, .integer_bound = true};
+  static constexpr Tuning kTuning{.rate = 11e9, .resident_blocks = kFullOccupancy, .integer_bound = true};
 
   static Key key(const Sampling& sampling) { return sampling.seed; }
 

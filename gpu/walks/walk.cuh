@@ -19,6 +19,13 @@ inline constexpr u32 kThreadPoints = 512;  // One run of sfc32, and enough to hi
 inline constexpr u32 kGroupPoints = 32;  // Larger groups are in doubt more often, and outgrow the code cache.
 inline constexpr u32 kTileSamples = kThreads * kThreadPoints;
 
+// Thread blocks that a multiprocessor is sure to hold. Asking for more than it can is an error.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+inline constexpr int kFullOccupancy = 2048 / kThreads;
+#else
+inline constexpr int kFullOccupancy = 1024 / kThreads;
+#endif
+
 // Chosen by timing each walk on a Hopper card.
 struct Tuning {
   double rate;          // Samples a second on one multiprocessor, roughly.
