@@ -59,7 +59,8 @@ grpc::Status Call::end(Outcome outcome, grpc::Status status) {
   const Seconds duration = elapsed();
   metrics_.count_call(method_, outcome, duration);
   note({{"seconds", duration.count()}, {"outcome", std::string(name(outcome))}});
-  if (!status.error_message().empty()) note({{"error", status.error_message()}});
+  const bool is_private = private_refusal_ && outcome == Outcome::kInvalid;
+  if (!status.error_message().empty() && !is_private) note({{"error", status.error_message()}});
   if (outcome == Outcome::kFailed) level_ = LogLevel::kError;
   return status;
 }

@@ -31,6 +31,9 @@ class Call {
   Seconds elapsed() const { return std::chrono::steady_clock::now() - started_; }
   void note(std::vector<LogField> fields);
 
+  // For a request whose refusal may quote the user's model, which must stay out of the log.
+  void keep_refusal_private() { private_refusal_ = true; }
+
   // Apart from the status, so that a slow log never holds up the engine or the reply.
   void write_log() const;
 
@@ -42,6 +45,7 @@ class Call {
   Metrics& metrics_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   LogLevel level_ = LogLevel::kInfo;
+  bool private_refusal_ = false;
   std::vector<LogField> fields_;
 };
 

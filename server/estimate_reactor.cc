@@ -9,6 +9,7 @@ EstimateReactor* EstimateReactor::start(Engine& engine, const Access& access, Ca
                                         const v1::EstimateRequest& request) {
   const auto reactor = std::make_shared<EstimateReactor>(engine, std::move(call));
   reactor->call_.note({{"problem", request.has_model() ? "model" : "pi"}});
+  if (request.has_model()) reactor->call_.keep_refusal_private();
   std::optional<JobId> job;
   std::optional<grpc::Status> refusal =
       reactor->call_.attempt(access, [&] { job = engine.submit(from_proto(request), reactor); });
