@@ -62,6 +62,12 @@ TEST(Job, AQuasiRandomRunThatMeetsItsToleranceReportsItAsTheBound) {
   EXPECT_NEAR(estimate.summary.half_width(), 1e-3, 1e-15);
 }
 
+TEST(Job, ARelativeToleranceIsAShareOfPi) {
+  const Estimate estimate = run_inline({.seed = 1, .relative_tolerance = 1e-3});
+  EXPECT_EQ(estimate.summary.results.at(0).tolerance_met, true);
+  EXPECT_NEAR(estimate.summary.half_width(), 3.05e-3, 1e-4);
+}
+
 TEST(Job, TheFirstRuleMetEndsTheRun) {
   const Estimate short_of_it = run_inline({.seed = 1, .samples = 5000, .tolerance = 1e-6});
   EXPECT_EQ(short_of_it.stop_reason, StopReason::kSamples);

@@ -19,6 +19,8 @@ TEST(Plan, RefusesBadInputByItsCause) {
       {{.confidence = 1}, "confidence"},
       {{.confidence = NAN}, "confidence"},
       {{.tolerance = -1}, "tolerance"},
+      {{.relative_tolerance = 0}, "relative tolerance"},
+      {{.forecast_relative_tolerance = -1}, "relative tolerance"},
       {{.tolerance = 0}, "tolerance"},
       {{.tolerance = NAN}, "tolerance"},
       {{.forecast_tolerance = INFINITY}, "tolerance"},

@@ -3,28 +3,14 @@
 #include <cmath>
 #include <random>
 
-#include "tests/support/jobs.h"
+#include "tests/engine/states.h"
 
 namespace mcpi {
 namespace {
 
+using test::resuming;
 using test::run_inline;
-
-auto resuming(Request request, const std::string& state) {
-  request.state = state;
-  return [request] { run_inline(request); };
-}
-
-// The state with one word changed and its checksum made right.
-std::string with_word(const std::string& state, std::size_t index, u64 value) {
-  WordReader in(state);
-  WordWriter out;
-  for (std::size_t i = 0; !in.done(); ++i) {
-    const u64 word = in.word();
-    out.word(i == index ? value : word);
-  }
-  return std::move(out).seal();
-}
+using test::with_word;
 
 TEST(State, ARunBrokenAfterEverySliceEndsWithTheSameBits) {
   for (const SamplerInfo& sampler : kSamplers) {

@@ -12,15 +12,15 @@ namespace {
 
 constexpr Integral kIntegrals[] = {
     {"oscillatory", MCPI_GENZ "cos(2 * pi * w[1] + sum(j in 1:5, a[j] * x[j]))", 0.305179634377816},
-    {"corner_peak", MCPI_GENZ "(1 + sum(j in 1:5, a[j] * x[j]))^-6", 1.15617542518127e-4},
+    {"corner_peak", MCPI_GENZ "(1 + sum(j in 1:5, a[j] * x[j]))^-6", 1.15617542518127e-4, 1 << 16},
     {"gaussian", MCPI_GENZ "exp(-sum(j in 1:5, a[j]^2 * (x[j] - w[j])^2))", 0.187322741194594},
     {"discontinuous", MCPI_GENZ "if(x[1] <= w[1] and x[2] <= w[2], exp(sum(j in 1:5, a[j] * x[j])), 0)",
-     17.4310933753653, false},
+     17.4310933753653},
     {"keister_3", "pi^1.5 * cos(sqrt(sum(j in 1:3, normal(0, 1)^2) / 2))", 2.16830910216548},
     {"keister_25", "pi^12.5 * cos(sqrt(sum(j in 1:25, normal(0, 1)^2) / 2))", -1356914.09789792},
     {"distance", "over x[3] = 0:1; sqrt(x[1]^2 + x[2]^2 + x[3]^2)", 0.960591956455053},
     {"call", "exp(-0.05) * max(100 * exp(0.03 + 0.2 * normal(0, 1)) - 100, 0)", 10.4505835721856},
-    {"ball", "over x[5] = -1:1; sum(j in 1:5, x[j]^2) <= 1", 5.26378901391432, false},
+    {"ball", "over x[5] = -1:1; sum(j in 1:5, x[j]^2) <= 1", 5.26378901391432},
 };
 
 #undef MCPI_GENZ

@@ -15,7 +15,7 @@ struct Integral {
   const char* name;
   const char* text;
   double value;
-  bool smooth = true;
+  u64 enough_samples = 1 << 12;  // For a mean to be near enough to normal.
 };
 
 // Genz's families, Keister's integral and others from the literature.
