@@ -25,7 +25,7 @@ Engine::Engine(Backends backends, EngineOptions options)
     : backends_(std::move(backends)),
       options_(std::move(options)),
       admission_(options_.max_jobs),
-      checkers_(std::in_place, kCheckers),
+      checkers_(std::make_unique<TaskQueue>(kCheckers)),
       ticker_(kTick, [this] { strand_.post([this] { tick(); }); }) {
   for (const auto& backend : backends_.list) queues_.emplace_back(backend->device());
 }

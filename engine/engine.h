@@ -116,7 +116,7 @@ class Engine {
   std::optional<Error> lost_;
 
   Strand strand_;
-  std::optional<TaskQueue> checkers_;  // For work on a model that is too long for the strand.
+  std::unique_ptr<TaskQueue> checkers_;  // For work on a model that is too long for the strand.
   Ticker ticker_;
 };
 

@@ -65,7 +65,7 @@ Slice Layout::tiled_slice(const Tiling& tiling, u64 position, u64 size, u64 stop
   // A replicate has tables to set up, so even a short one counts as a tile.
   const u64 fitting = std::max<u64>(size / std::max(turn.to - begin, tiling.tile), 1);
   const u64 left = position < grown() ? replicates_ - turn.replicate : (stop - position) / max_points_;
-  return {begin, turn.to, turn.replicate, low_word(std::min<u64>({fitting, left, tiling.slice_replicates}))};
+  return {begin, turn.to, turn.replicate, low_word(std::min({fitting, left, u64{tiling.slice_replicates}}))};
 }
 
 u64 Layout::after(u64 position, const Slice& slice) const {

@@ -19,7 +19,7 @@ constexpr Seconds kToleranceBudget{60};
 constexpr u64 kSliceSums = 4096;
 
 void check_positive(std::string_view what, std::optional<double> value) {
-  if (value && !(*value > 0 && std::isfinite(*value))) {
+  if (value && (*value <= 0 || !std::isfinite(*value))) {
     refuse("the {} must be a finite number above 0, not {}", what, *value);
   }
 }
@@ -130,8 +130,7 @@ u64 fresh_seed() {
 }
 
 Plan make_plan(const Request& request, const Caps& caps) {
-  if (!(request.confidence > 0 &&
-        request.confidence < 1)) {  // NOLINT(readability-simplify-boolean-expr): NaN
+  if (std::isnan(request.confidence) || request.confidence <= 0 || request.confidence >= 1) {
     refuse("the confidence must lie between 0 and 1, such as 0.95, not {}", request.confidence);
   }
   const Sampling sampling{request.sampler, plan_seed(request), request.generating_vector};

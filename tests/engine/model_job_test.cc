@@ -29,7 +29,7 @@ TEST(ModelJob, TakesTwoToTheTwentiethSamplesByDefault) {
 }
 
 TEST(ModelJob, AQuasiRandomBoundIsStudentsTOverTheReplicates) {
-  const Request request = model_request("over x = 0:1; over y = 0:1; exp(x * y)", 16 * 64, Sampler::kLattice);
+  const Request request = model_request("over x = 0:1; over y = 0:1; exp(x * y)", 1024, Sampler::kLattice);
   const model::Model model = model::compile({"over x = 0:1; over y = 0:1; exp(x * y)"});
   Spread means;
   Spread values;

@@ -55,7 +55,7 @@ TEST_P(Conformance, ReplicatesAreAddedOnceTheyAreFull) {
   for (const Sampler sampler : {Sampler::kLattice, Sampler::kSobol}) {
     Request request =
         model_request("over x = 0:1; over y = 0:1; x^2 + y^2 < 1", 3 * info(sampler).max_points, sampler);
-    if (sampler == Sampler::kSobol && !affords(*request.samples)) continue;
+    if (sampler == Sampler::kSobol && !affords(3 * info(sampler).max_points)) continue;
     request.replicates = 2;
     for (const double value : {std::atan(1), 4 * std::atan(1)}) {
       const Summary summary = summary_of(request);
