@@ -1,8 +1,9 @@
 #include "core/samplers/sobol.h"
 
+#include <array>
 #include <bit>
 #include <boost/random/detail/sobol_table.hpp>
-#include <vector>
+#include <mutex>
 
 #include "core/sampler.h"
 
@@ -33,12 +34,13 @@ Axis make_axis(u32 dimension) {
 }  // namespace
 
 const Axis& plain_axis(u32 dimension) {
-  static const std::vector<Axis> kAxes = [] {
-    std::vector<Axis> axes(Table::max_dimension);
+  // An array has no destructor, so a slice that is still running while the process exits can read it.
+  static std::array<Axis, Table::max_dimension> axes;
+  static std::once_flag filled;
+  std::call_once(filled, [] {
     for (u32 j = 0; j < axes.size(); ++j) axes[j] = make_axis(j);
-    return axes;
-  }();
-  return kAxes.at(dimension);
+  });
+  return axes.at(dimension);
 }
 
 Axis scrambled_axis(u64 seed, u64 replicate, u32 dimension) {
