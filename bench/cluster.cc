@@ -20,7 +20,7 @@ Launch under_mpirun() {
   Launch launch{.program = "mcpi-cluster", .stop_signal = SIGUSR1};
   std::istringstream words(
       fmt::format("mpirun -n {} --allow-run-as-root --oversubscribe --bind-to none --stdin none --mca "
-                  "plm_rsh_agent false "
+                  "plm rsh --mca plm_rsh_agent false "
                   "--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader",
                   kRanks));
   for (std::string word; words >> word;) launch.launcher.push_back(word);

@@ -31,10 +31,11 @@ class OwnBackend final : public Backend {
 class RemoteKernel final : public Kernel {
  public:
   RemoteKernel(Caller& caller, DeviceAddress address, std::shared_ptr<Caller::SharedProblem> problem,
-               double rate)
-      : caller_(caller), address_(address), problem_(std::move(problem)), rate_(rate) {}
+               wire::Reply::Prepared prepared)
+      : caller_(caller), address_(address), problem_(std::move(problem)), prepared_(std::move(prepared)) {}
 
-  double nominal_rate() const override { return rate_; }
+  double nominal_rate() const override { return prepared_.nominal_rate(); }
+  u64 least_slice() const override { return prepared_.least_slice(); }
 
   void run(const Slice& slice, Callback<Tally> done) override {
     caller_.call(address_, *problem_, &slice, [done = std::move(done)](const wire::Reply& reply) {
@@ -46,7 +47,7 @@ class RemoteKernel final : public Kernel {
   Caller& caller_;
   DeviceAddress address_;
   std::shared_ptr<Caller::SharedProblem> problem_;
-  double rate_;
+  wire::Reply::Prepared prepared_;
 };
 
 class RemoteBackend final : public Backend {
@@ -59,15 +60,15 @@ class RemoteBackend final : public Backend {
 
   void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) override {
     const auto shared = caller_.share(problem, address_.rank);
-    caller_.call(
-        address_, *shared, nullptr, [this, shared, done = std::move(done)](const wire::Reply& reply) {
-          if (reply.has_error()) {
-            done(decode(reply.error()));
-            return;
-          }
-          set_usage(reply.prepared().usage());
-          done(std::make_shared<RemoteKernel>(caller_, address_, shared, reply.prepared().nominal_rate()));
-        });
+    caller_.call(address_, *shared, nullptr,
+                 [this, shared, done = std::move(done)](const wire::Reply& reply) {
+                   if (reply.has_error()) {
+                     done(decode(reply.error()));
+                     return;
+                   }
+                   set_usage(reply.prepared().usage());
+                   done(std::make_shared<RemoteKernel>(caller_, address_, shared, reply.prepared()));
+                 });
   }
 
   // These are as of the start of the newest job, so that reading the metrics waits for no rank.

@@ -73,6 +73,7 @@ void DeviceHost::prepare(const wire::Call& call) {
       held->second.kernels[call.device()] = kernel;
       wire::Reply reply;
       reply.mutable_prepared()->set_nominal_rate(kernel->nominal_rate());
+      reply.mutable_prepared()->set_least_slice(kernel->least_slice());
       *reply.mutable_prepared()->mutable_usage() = encode_usage(backend);
       answer(call.id(), std::move(reply));
     });

@@ -15,6 +15,7 @@ ODD_RANK = BIN / "mcpi-odd-rank"
 OPEN_MPI = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_plm": "rsh",  # The `isolated` launcher passes no signals on.
     "OMPI_MCA_plm_rsh_agent": "false",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_pml": "ob1",
