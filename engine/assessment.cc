@@ -35,6 +35,7 @@ class Assessor {
       if (method_.replicates > 2) allow_for_skew();
       check_rounding();
     }
+    allow_for_rounding(facts_.rounding);
     check_values();
     check_hits();
     return std::move(found_);
@@ -104,15 +105,25 @@ class Assessor {
   }
 
   void check_rounding() {
-    const double reach = method_.multiplier * found_.result.standard_error;
     const double deviation = samples_.standard_deviation();
-    if (reach < epsilon(method_.precision) * std::hypot(samples_.mean, deviation)) {
-      warn(Warning::Code::kResolution, "the bound is below the rounding of {} precision, which it leaves out",
-           precision());
-    } else if (reach < 0x1p-32 * deviation) {
+    const double least = epsilon(method_.precision) * std::hypot(samples_.mean, deviation);
+    if (!allow_for_rounding(std::max(least, facts_.rounding)) &&
+        found_.result.half_width() < 0x1p-32 * deviation) {
       warn(Warning::Code::kResolution,
-           "the bound is finer than the 32-bit coordinates, whose error it leaves out");
+           "the sampling error is finer than the 32-bit coordinates, whose error the bound leaves out");
     }
+  }
+
+  // More samples do not reduce rounding, so a bound never goes below it, and a finer tolerance is never met.
+  bool allow_for_rounding(double rounding) {
+    Result& result = found_.result;
+    if (result.half_width() >= rounding) return false;
+    found_.unseen = std::max(found_.unseen, rounding);
+    result.lower -= rounding;
+    result.upper += rounding;
+    warn(Warning::Code::kResolution,
+         "the rounding of {} precision outweighs the sampling error, and sets the bound", precision());
+    return true;
   }
 
   void check_hits() {

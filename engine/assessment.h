@@ -24,7 +24,8 @@ struct BoundMethod {
 struct Assessment {
   Result result;
   std::vector<Warning> warnings;
-  double unseen = 0;  // The reach of a bound that comes from no spread, and so from no standard error.
+  double unseen =
+      0;  // The reach of a bound that comes from no spread or from rounding, and so from no standard error.
 };
 
 // Counting keeps an indicator's mean exact.

@@ -1,9 +1,11 @@
 #include "engine/model_problem.h"
 
+#include <algorithm>
 #include <cfenv>
 #include <cmath>
 
 #include "core/point_stream.h"
+#include "core/spread.h"
 #include "engine/tile.h"
 #include "model/evaluate.h"
 #include "model/limits.h"
@@ -17,6 +19,28 @@ u64 checksum_of(const model::Model& model) {
   for (const double value : model.values) values.real(value);
   values.word(checksum(model::cache_key(model.program)));
   return checksum(values.bytes());
+}
+
+// Cancellation or a long product can make rounding errors far larger than the precision's epsilon. So they
+// are measured, against double precision, at as many points as take a few milliseconds.
+std::vector<double> single_precision_errors(const model::Model& model) {
+  const model::Program& program = model.program;
+  std::vector<Spread> errors(program.results.size());
+  for (auto left = std::clamp<std::int64_t>((1 << 19) / (program.cost + 1), 2, 1024); left > 0; --left) {
+    const std::vector<u32> words = model_words({}, program.dimension, 0, left);
+    const std::vector<double> exact = model::evaluate(model, words);
+    const std::vector<double> rounded = model::evaluate(model, words, Precision::kSingle);
+    for (std::size_t i = 0; i < errors.size(); ++i) {
+      if (std::isfinite(rounded[i] - exact[i])) errors[i].add(rounded[i] - exact[i]);
+    }
+  }
+  std::vector<double> reaches(errors.size());
+  std::ranges::transform(errors, reaches.begin(), [](const Spread& error) {
+    return error.count < 2
+               ? 0
+               : std::abs(error.mean) + 3 * std::sqrt(error.variance() / static_cast<double>(error.count));
+  });
+  return reaches;
 }
 
 }  // namespace
@@ -43,13 +67,16 @@ ModelFacts::ModelFacts(const ModelProblem& problem) : checksum(checksum_of(probl
   std::feclearexcept(FE_UNDERFLOW);
   const std::vector<double> values = model::evaluate(problem.model, words);
   const bool underflowed = std::fetestexcept(FE_UNDERFLOW) != 0;
+  const std::vector<double> rounding = problem.precision == Precision::kSingle
+                                           ? single_precision_errors(problem.model)
+                                           : std::vector<double>(values.size());
 
   for (int i = 0; i < std::ssize(values); ++i) {
     const bool constant = program.results[i].constant;
     if (constant && !std::isfinite(values[i])) refuse("{}", model::describe_fault(problem.model, words, i));
     all_exact = all_exact && constant;
     const bool tiny = values[i] == 0 ? underflowed : std::abs(values[i]) < smallest_normal(problem.precision);
-    results.push_back({ranges[i], values[i], tiny && !program.results[i].indicator});
+    results.push_back({ranges[i], values[i], tiny && !program.results[i].indicator, rounding[i]});
   }
 }
 

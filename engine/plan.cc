@@ -107,9 +107,11 @@ void plan_tiles(Plan& plan) {
   const u32 replicates = plan.layout.replicates();
   check_state_size(model, plan.layout);
 
-  // Estimates from less than a tile repeat work, so they are skipped unless a rule might use them.
+  // Estimates from less than a tile repeat work, so they are skipped unless a rule might use them. Even
+  // then, a replicate's set-up costs about as much as 64 points.
   const bool early = plan.tolerance || plan.forecast_tolerance || plan.history || plan.time;
-  const u64 first_points = early ? 1 : std::min(model.tile_samples, plan.samples.value / replicates);
+  const u64 first_points =
+      std::min({early ? u64{64} : model.tile_samples, model.tile_samples, plan.samples.value / replicates});
   plan.layout = Layout(plan.problem.sampling.sampler, replicates,
                        Tiling{model.tile_samples, first_points, low_word(kSliceSums / sums_kept(model))});
 }

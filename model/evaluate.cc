@@ -78,8 +78,8 @@ std::string describe_cause(const Machine::Fault& fault) {
 
 }  // namespace
 
-std::vector<double> evaluate(const Model& model, std::span<const u32> words) {
-  const Machine machine(model, words);
+std::vector<double> evaluate(const Model& model, std::span<const u32> words, Precision precision) {
+  const Machine machine(model, words, precision);
   std::vector<double> results;
   results.reserve(model.program.results.size());
   for (const Result& result : model.program.results) results.push_back(machine[result.value].value);

@@ -10,8 +10,11 @@
 namespace mcpi::model {
 
 // Memory starts as NaN, so that a program that reads before it writes fails its tests.
-Machine::Machine(const Model& model, std::span<const u32> words)
-    : model_(model), words_(words), registers_(model.program.registers.size(), {kNan}) {
+Machine::Machine(const Model& model, std::span<const u32> words, Precision precision)
+    : model_(model),
+      words_(words),
+      precision_(precision),
+      registers_(model.program.registers.size(), {kNan}) {
   if (std::ssize(words) < model.program.dimension)
     throw std::invalid_argument("too few coordinates for the model");
   for (const Table& table : model.program.tables)
@@ -33,6 +36,7 @@ std::size_t Machine::run_block(std::size_t at) {
       case Op::kValue: registers_[step.out] = {model_.values[step.n]}; break;
       default: registers_[step.out] = compute(step);
     }
+    if (precision_ == Precision::kSingle && step.out != kNoRegister) round_to_single(step.out);
   }
   return at;
 }
@@ -50,6 +54,12 @@ std::size_t Machine::run_loop(std::size_t at) {
     open += static_cast<int>(code[end].op == Op::kLoop) - static_cast<int>(code[end].op == Op::kEnd);
   }
   return end;
+}
+
+void Machine::round_to_single(Register id) {
+  const Type type = model_.program.registers[id];
+  double& number = registers_[id].value;
+  if (type == Type::kUniform || type == Type::kVarying) number = static_cast<float>(number);
 }
 
 void Machine::store(const Instruction& step) {

@@ -1,10 +1,11 @@
-// Runs one sample in double precision, and remembers where each number that is not finite came from.
+// Runs one sample, and remembers where each number that is not finite came from.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "core/portable.h"
+#include "core/precision.h"
 #include "model/model.h"
 
 namespace mcpi::model {
@@ -30,7 +31,7 @@ class Machine {
   };
 
   // Runs the sample. The model must outlive the machine.
-  Machine(const Model& model, std::span<const u32> words);
+  Machine(const Model& model, std::span<const u32> words, Precision precision = Precision::kDouble);
 
   const Number& operator[](Register id) const { return registers_[id]; }
   std::span<const Number> cells(int writable_table) const { return tables_[writable_table]; }
@@ -40,6 +41,7 @@ class Machine {
   double value(Register id) const { return id == kNoRegister ? 0 : registers_[id].value; }
   std::size_t run_block(std::size_t at);
   std::size_t run_loop(std::size_t at);
+  void round_to_single(Register id);
   void store(const Instruction& step);
   Number load(const Instruction& step) const;
   double draw(const Instruction& step) const;
@@ -48,6 +50,7 @@ class Machine {
 
   const Model& model_;
   std::span<const u32> words_;
+  Precision precision_;
   int coordinate_ = -1;
   std::vector<Number> registers_;
   std::vector<std::vector<Number>> tables_;

@@ -162,3 +162,29 @@ def test_a_plot_has_a_chart_for_each_result(server, tmp_path, command, model, ti
     assert titles <= texts
     assert not {"true value", "true error"} & texts
     assert not re.search(r"\b(nan|inf)\b", plot.read_text())
+
+
+@pytest.mark.parametrize(
+    ("words", "truth"),
+    [
+        (["(1+0.05/365)^(3650*x)", "x=0:1", "--sampler", "sobol"], 1.2974185),
+        (["1-cos(x)", "x=0:0.001"], 1e-9 / 6),
+        (["1-cos(x)", "x=0:0.01", "--sampler", "sobol"], 1.6666583e-7),
+        (["mod(integer(1, 1e8), 2)"], 0.5),
+        (["1e9+x", "x=0:1"], 1e9 + 0.5),
+    ],
+)
+def test_a_single_precision_bound_allows_for_cancellation_and_long_products(server, words, truth):
+    last = server.client.json("integrate", *words, "--precision", "single", "--seed", 1)
+    assert last["results"][0]["lower"] <= truth <= last["results"][0]["upper"]
+    assert "WARNING_CODE_RESOLUTION" in [warning["code"] for warning in last["warnings"]]
+
+
+def test_a_tolerance_below_the_rounding_is_not_met(server):
+    flags = ["--sampler", "sobol", "--precision", "single", "--tolerance", "1e-9", "--samples", "2^24"]
+    assert server.client.run("integrate", "x*exp(x)", "x=0:1", *flags).returncode == 3
+
+
+def test_a_late_nan_voids_the_estimates_before_it(server):
+    done = server.client.run("integrate", "log(x - 1e-8)", "x=0:1", "--seed", 1, "--samples", "1e10")
+    assert (done.returncode, done.stdout) == (2, "")
