@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <bit>
 #include <optional>
 #include <set>
 
@@ -29,9 +30,10 @@ struct Comparison {
   std::vector<std::string> skipped;  // Each names a sampler, and says why.
 };
 
-v1::EstimateRequest with_comparison_defaults(v1::EstimateRequest request) {
+v1::EstimateRequest with_comparison_defaults(v1::EstimateRequest request, std::uint64_t cap) {
   if (!request.has_samples() && !request.has_time_limit_seconds()) {
-    request.set_samples(request.has_model() ? kComparedModelSamples : kComparedSamples);
+    request.set_samples(
+        std::min(request.has_model() ? kComparedModelSamples : kComparedSamples, std::bit_floor(cap)));
   }
   if (!request.has_forecast_tolerance() && !request.has_forecast_relative_tolerance()) {
     request.has_model() ? request.set_forecast_relative_tolerance(kComparedRelativeTolerance)
@@ -52,8 +54,8 @@ std::vector<v1::DeviceKind> compared_devices(DeviceChoice choice, const v1::Desc
 // input is refused before any real work, and no timing includes a cold start.
 Comparison plan_comparison(const CommandLine& line, const client::Client& client,
                            const std::stop_token& stop) {
-  v1::EstimateRequest common = with_comparison_defaults(line.estimate);
   const v1::DescribeResponse server = client.describe();
+  v1::EstimateRequest common = with_comparison_defaults(line.estimate, server.max_samples());
   const std::vector<v1::DeviceKind> devices = compared_devices(line.device, server);
   Comparison plan;
   std::uint32_t dimensions = 0;  // The first sampler takes any model, and its trial tells.

@@ -15,14 +15,12 @@ namespace {
 
 int exit_code_of(const v1::EstimateResponse& last) {
   if (last.stop_reason() == v1::STOP_REASON_CANCELLED) return kExitInterrupted;
-  if (last.has_tolerance_met()) {
-    if (last.tolerance_met()) return kExitDone;
-    tell(format_missed_tolerance(last));
-    return kExitToleranceMissed;
-  }
-  if (last.stop_reason() != v1::STOP_REASON_SERVER_CAP) return kExitDone;
-  tell("the server's cap ended the run early");
-  return kExitFailed;
+  if (last.tolerance_met()) return kExitDone;
+  const bool capped = last.stop_reason() == v1::STOP_REASON_SERVER_CAP;
+  if (capped) tell("the server's cap ended the run early");
+  if (!last.has_tolerance_met()) return capped ? kExitFailed : kExitDone;
+  tell(format_missed_tolerance(last));
+  return kExitToleranceMissed;
 }
 
 // However the job ends, the newest estimate is printed, saved and drawn.
@@ -49,7 +47,8 @@ class EstimateCommand {
         throw client::Error(error.kind(),
                             fmt::format("cannot continue from {}: {}", line_.checkpoint, error.what()));
       }
-      conclude(/*printed=*/line_.json);
+      // A value that is not finite voids the estimates before it.
+      if (error.kind() != client::Error::Kind::kBadInput) conclude(/*printed=*/line_.json);
       throw;
     } catch (const ClosedPipe&) {
       conclude(/*printed=*/true);

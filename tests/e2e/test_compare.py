@@ -53,3 +53,8 @@ def test_the_table_and_the_plot_name_every_sampler(server, tmp_path):
 def test_bad_input_for_any_sampler_is_refused_before_the_first_runs(server, flags):
     done = server.client.run("compare", "--samples", "1e18", *flags)
     assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_the_default_count_keeps_within_a_servers_cap(start_server):
+    capped = start_server("--device", "cpu", "--max-samples", "1e6")
+    assert {run["samples"] for run in compare(capped)} == {str(2**19)}

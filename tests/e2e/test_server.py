@@ -162,3 +162,18 @@ def test_a_job_logs_one_line_that_a_user_cannot_forge(tmp_path, log_format):
         assert sorted(json.loads(line)["outcome"] for line in jobs) == ["invalid", "ok"]
     else:
         assert sorted(re.findall(r' outcome="(\w+)"', "".join(jobs))) == ["invalid", "ok"]
+
+
+def test_a_models_text_stays_out_of_the_log_and_only_a_new_shape_compiles(start_server):
+    server = start_server()
+    assert server.client.run("integrate", "my_secret + 1").returncode == 2
+    for seed in 1, 2:
+        server.client.json(
+            "integrate", "param a = 1; a * uniform(0, 1)", "--set", f"a={seed}", "--seed", seed
+        )
+    on_gpu = any(event["id"].startswith("gpu") for event in server.events("device"))
+    assert server.metric("mcpi_model_compiles_total") == on_gpu
+    assert (server.metric("mcpi_model_cache_hits_total") > 0) == on_gpu
+    server.stop()
+    assert [event["problem"] for event in server.events("estimate")] == ["model"] * 3
+    assert "my_secret" not in server.log_path.read_text()
