@@ -35,9 +35,9 @@ class Assessor {
       if (method_.replicates > 2) allow_for_skew();
       check_rounding();
     }
-    allow_for_rounding(facts_.rounding);
     check_values();
     check_hits();
+    allow_for_rounding(facts_.rounding);
     return std::move(found_);
   }
 

@@ -10,9 +10,6 @@
 namespace mcpi {
 namespace {
 
-// A bound from fewer samples is too unsteady to stop on.
-constexpr u64 kFirstToleranceCheck = 1024;
-
 // Memory stays bounded while one slice is late and the rest run ahead.
 constexpr std::size_t kMaxEarlyWeight = 1024;
 constexpr std::size_t kEarlyWeightPerSlot = 8;

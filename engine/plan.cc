@@ -1,5 +1,6 @@
 #include "engine/plan.h"
 
+#include <bit>
 #include <cmath>
 #include <random>
 
@@ -107,11 +108,13 @@ void plan_tiles(Plan& plan) {
   const u32 replicates = plan.layout.replicates();
   check_state_size(model, plan.layout);
 
-  // Estimates from less than a tile repeat work, so they are skipped unless a rule might use them. Even
-  // then, a replicate's set-up costs about as much as 64 points.
-  const bool early = plan.tolerance || plan.forecast_tolerance || plan.history || plan.time;
-  const u64 first_points =
-      std::min({early ? u64{64} : model.tile_samples, model.tile_samples, plan.samples.value / replicates});
+  // Estimates from less than a tile repeat work, and each one sets every replicate up again. So they start
+  // only as early as something might use them.
+  u64 first_points = std::min(model.tile_samples, plan.samples.value / replicates);
+  if (plan.tolerance || plan.forecast_tolerance || plan.time) {
+    first_points = std::clamp<u64>(std::bit_floor(kFirstToleranceCheck / replicates), 1, first_points);
+  }
+  if (plan.history) first_points = 1;
   plan.layout = Layout(plan.problem.sampling.sampler, replicates,
                        Tiling{model.tile_samples, first_points, low_word(kSliceSums / sums_kept(model))});
 }

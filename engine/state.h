@@ -2,8 +2,8 @@
 //
 // Version 1, in the words of words.h: the version; the release that wrote it; a checksum of the device's
 // architecture; the kind of problem (0 for pi, 1 for a model in double precision, 2 in single); a checksum
-// of its program and values; the sampler; the seed; the
-// replicates; a checksum of the generating vector's entries that are in use; and then the ledger's own words.
+// of its program and values; the sampler; the seed; the replicates; a checksum of the generating vector's
+// entries that are in use; and then the ledger's own words.
 #pragma once
 
 #include <string>

@@ -8,6 +8,9 @@
 
 namespace mcpi {
 
+// A bound from fewer samples is too unsteady to stop on.
+inline constexpr u64 kFirstToleranceCheck = 1024;
+
 // A result may meet either part. Zero stands for a part that was not asked for.
 struct Tolerance {
   double absolute = 0;

@@ -40,8 +40,7 @@ class EstimateCommand {
 
   int run(const std::stop_token& stop) {
     try {
-      newest_ =
-          client::Client(line_.connection).estimate(request_, [this](const auto& e) { update(e); }, stop);
+      keep(client::Client(line_.connection).estimate(request_, [this](const auto& e) { update(e); }, stop));
     } catch (const client::Error& error) {
       if (error.kind() == client::Error::Kind::kBadState) {
         throw client::Error(error.kind(),
@@ -59,9 +58,13 @@ class EstimateCommand {
   }
 
  private:
-  void update(const v1::EstimateResponse& estimate) {
+  void keep(const v1::EstimateResponse& estimate) {
     if (newest_.results().empty() && !request_.state().empty()) tell("continuing from " + line_.checkpoint);
     newest_ = estimate;
+  }
+
+  void update(const v1::EstimateResponse& estimate) {
+    keep(estimate);
     line_.json ? print(proto::to_json(estimate) + "\n") : check_for_reader();
     show_live(format_progress(estimate));
     try {
