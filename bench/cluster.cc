@@ -17,10 +17,10 @@ constexpr double kRoundSeconds = 1.5;
 constexpr double kCostSeconds = 4;
 
 Launch under_mpirun() {
-  Launch launch{.program = "mcpi-cluster", .stop_signal = SIGUSR1};
+  Launch launch{.program = "mcpi-cluster"};
   std::istringstream words(
       fmt::format("mpirun -n {} --allow-run-as-root --oversubscribe --bind-to none --stdin none --mca "
-                  "plm rsh --mca plm_rsh_agent false "
+                  "plm_rsh_agent false "
                   "--mca oob_tcp_if_include lo --mca pml ob1 --mca btl self,vader",
                   kRanks));
   for (std::string word; words >> word;) launch.launcher.push_back(word);

@@ -36,13 +36,11 @@ def check(name: str, found: Measurement, expected: tuple[float, float]) -> Measu
     return found
 
 
-def read(name: str, reply: dict[str, Any], precision: str = "double") -> Measurement:
+def read(name: str, reply: dict[str, Any]) -> Measurement:
     results = reply["results"]
     result = next((each for each in results if each["name"] == "price[100]"), results[0])
     rate = int(reply["samples"]) / reply["elapsed_seconds"]
-    # With Sobol points the standard error falls below the rounding of a model's constants to float.
-    rounding = abs(result["value"]) * 2**-24 if precision == "single" else 0
-    error = math.hypot(result["standard_error"], rounding)
+    error = (result["upper"] - result["lower"]) / 2 / 1.96  # The bound, which allows for rounding too.
     return check(name, Measurement(rate, result["value"], error), KNOWN[name])
 
 
@@ -52,8 +50,7 @@ def with_mcpi(service: Service, name: str, precision: str = "double", sampler: s
     service.integrate(example(name), *flags, "--samples", 1024)
     samples = service.integrate(example(name), *flags, "--time", RUN_TIME)[0]["samples"]
     runs = [
-        read(name, service.integrate(example(name), *flags, "--samples", samples)[0], precision)
-        for _ in range(RUNS)
+        read(name, service.integrate(example(name), *flags, "--samples", samples)[0]) for _ in range(RUNS)
     ]
     return sorted(runs, key=lambda run: run.rate)[RUNS // 2]
 

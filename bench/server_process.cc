@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
@@ -16,8 +17,7 @@ std::string path_of(const Launch& launch) {
   return std::filesystem::canonical("/proc/self/exe").replace_filename(launch.program);
 }
 
-ServerProcess::ServerProcess(std::vector<std::string> flags, const Launch& launch)
-    : stop_signal_(launch.stop_signal) {
+ServerProcess::ServerProcess(std::vector<std::string> flags, const Launch& launch) {
   flags.insert(flags.begin(), {path_of(launch), "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"});
   flags.insert(flags.begin(), launch.launcher.begin(), launch.launcher.end());
   const std::string program = flags.front();
@@ -45,12 +45,14 @@ ServerProcess::ServerProcess(std::vector<std::string> flags, const Launch& launc
       address_ = line.substr(0, line.find('"'));
     }
   }
+  const std::size_t rank_zero = said.find(" pid=");
+  serving_pid_ = rank_zero == std::string::npos ? pid_ : std::stoi(said.substr(rank_zero + 5));
   log_reader_ = std::jthread([this, log = std::move(log)]() mutable { std::getline(log, log_, '\0'); });
 }
 
 const std::string& ServerProcess::stop() {
   if (log_reader_.joinable()) {
-    kill(pid_, stop_signal_);
+    kill(serving_pid_, SIGTERM);
     waitpid(pid_, nullptr, 0);
     log_reader_.join();
   }

@@ -3,7 +3,6 @@
 
 #include <sys/types.h>
 
-#include <csignal>
 #include <string>
 #include <thread>
 #include <vector>
@@ -15,7 +14,6 @@ namespace mcpi::bench {
 struct Launch {
   std::string program = "mcpi-server";  // It lies beside this one.
   std::vector<std::string> launcher;    // A command to start it with, such as mpirun.
-  int stop_signal = SIGTERM;
 };
 
 std::string path_of(const Launch& launch);
@@ -41,7 +39,7 @@ class ServerProcess {
   double status_bytes(std::string_view key) const;
 
   pid_t pid_ = 0;
-  int stop_signal_;
+  pid_t serving_pid_ = 0;  // Under a launcher, that of rank 0.
   std::string address_;
   std::string log_;
   std::jthread log_reader_;

@@ -15,7 +15,6 @@ ODD_RANK = BIN / "mcpi-odd-rank"
 OPEN_MPI = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
-    "OMPI_MCA_plm": "rsh",  # The `isolated` launcher passes no signals on.
     "OMPI_MCA_plm_rsh_agent": "false",
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "OMPI_MCA_pml": "ob1",
@@ -91,7 +90,8 @@ def start_cluster(tmp_path):
     yield start
     for cluster in clusters:
         if cluster.process.poll() is None:
-            assert cluster.stop(signal.SIGUSR1) == 0, cluster.log_path.read_text()
+            cluster.signal_rank(0, signal.SIGUSR1)
+            assert cluster.process.wait(60) == 0, cluster.log_path.read_text()
 
 
 def answer(estimate):
