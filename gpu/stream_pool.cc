@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/outcome.h"
+#include "core/error.h"
 
 namespace mcpi::gpu {
 namespace {
@@ -56,7 +56,7 @@ void StreamPool::release(Stream& stream) {
 
 std::variant<Tally, Error> StreamPool::await(const Stream& stream, const Read& read,
                                              Clock::time_point launched) {
-  return outcome_of([&] {
+  return attempt([&] {
     check(cudaSetDevice(ordinal_), "choosing a device");
     // Waking from sleep takes time. A slice queued behind this one hides that; with none, a client is
     // waiting.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "gpu/outcome.h"
+#include "core/error.h"
 
 namespace mcpi::gpu {
 
@@ -48,7 +48,7 @@ void Compiler::compile(Queue::iterator queued) {
 
   lock.unlock();
   const auto start = std::chrono::steady_clock::now();
-  const auto outcome = outcome_of(
+  const auto outcome = attempt(
       [&] { return std::make_shared<Module>(options_.compile(queued->first.first, queued->first.second)); });
   const Seconds time = std::chrono::steady_clock::now() - start;
   lock.lock();

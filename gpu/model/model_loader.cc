@@ -1,8 +1,8 @@
 #include "gpu/model/model_loader.h"
 
+#include "core/error.h"
 #include "gpu/model/fixed_kernels.h"
 #include "gpu/model/source.h"
-#include "gpu/outcome.h"
 
 namespace mcpi::gpu {
 
@@ -30,7 +30,7 @@ void ModelLoader::prepare(const Problem& problem, Callback<std::shared_ptr<Kerne
   }
 
   const auto load = [this, problem, shape, done = std::move(done)](const auto& compiled) {
-    done(outcome_of([&] {
+    done(attempt([&] {
       if (const Error* error = std::get_if<Error>(&compiled)) throw Error(*error);
       return make_model_kernel(device_, problem, shape, std::get<0>(compiled));
     }));
