@@ -1,7 +1,11 @@
 import itertools
+import signal
 
 import pytest
 from harness import Server
+
+# A shell starts a background job with SIGINT ignored, and the programs that a test starts would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
