@@ -22,7 +22,8 @@ u64 checksum_of(const model::Model& model) {
 }
 
 // Cancellation or a long product can make rounding errors far larger than the precision's epsilon. So they
-// are measured, against double precision, at as many points as take a few milliseconds.
+// are measured, against double precision, at as many points as take a few milliseconds. A device's functions
+// may all err to one side, so the errors are not trusted to average out.
 std::vector<double> single_precision_errors(const model::Model& model) {
   const model::Program& program = model.program;
   std::vector<Spread> errors(program.results.size());
@@ -36,9 +37,7 @@ std::vector<double> single_precision_errors(const model::Model& model) {
   }
   std::vector<double> reaches(errors.size());
   std::ranges::transform(errors, reaches.begin(), [](const Spread& error) {
-    return error.count < 2
-               ? 0
-               : std::abs(error.mean) + 3 * std::sqrt(error.variance() / static_cast<double>(error.count));
+    return error.count < 2 ? 0 : std::abs(error.mean) + std::sqrt(error.variance());
   });
   return reaches;
 }
