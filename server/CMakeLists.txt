@@ -10,7 +10,7 @@ target_include_directories(mcpi_service PUBLIC $<BUILD_INTERFACE:${PROJECT_BINAR
 target_link_libraries(
   mcpi_service
   PUBLIC mcpi_proto $<BUILD_INTERFACE:fmt::fmt>
-  PRIVATE mcpi_cpu mcpi_gpu gRPC::grpc++_reflection OpenSSL::SSL prometheus-cpp::pull spdlog::spdlog)
+  PRIVATE mcpi_cpu mcpi_gpu absl::strings gRPC::grpc++_reflection OpenSSL::SSL prometheus-cpp::pull spdlog::spdlog)
 
 add_library(mcpi_daemon STATIC daemon.cc flags.cc)
 target_link_libraries(mcpi_daemon PUBLIC mcpi_service PRIVATE CLI11::CLI11)

@@ -1,9 +1,9 @@
 #include "server/access.h"
 
+#include <absl/strings/match.h>
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
 #include <openssl/ssl.h>
-#include <strings.h>
 
 #include "core/error.h"
 #include "proto/endpoint.h"
@@ -71,8 +71,7 @@ bool Access::allows(const grpc::CallbackServerContext& call) const {
   if (header == call.client_metadata().end()) return false;
   const std::string_view value(header->second.data(), header->second.size());
   const std::string_view scheme = proto::kBearerPrefix;
-  if (value.size() < scheme.size() || strncasecmp(value.data(), scheme.data(), scheme.size()) != 0)
-    return false;
+  if (!absl::StartsWithIgnoreCase(std::string(value), std::string(scheme))) return false;
 
   // Digests have one length, so the comparison does not give away a token's.
   const Digest offered = digest(value.substr(scheme.size()));
