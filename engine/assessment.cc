@@ -111,6 +111,7 @@ class Assessor {
         found_.result.half_width() < 0x1p-32 * deviation) {
       warn(Warning::Code::kResolution,
            "the sampling error is finer than the 32-bit coordinates, whose error the bound leaves out");
+      found_.warnings.back().moot_above = 0x1p-32 * deviation;
     }
   }
 
@@ -123,6 +124,7 @@ class Assessor {
     result.upper += rounding;
     warn(Warning::Code::kResolution,
          "the rounding of {} precision outweighs the sampling error, and sets the bound", precision());
+    found_.warnings.back().moot_above = result.half_width();
     return true;
   }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ struct Warning {
   Code code;
   std::string result;  // Empty if it concerns the whole run.
   std::string message;
+  double moot_above = std::numeric_limits<double>::infinity();  // A wider bound has no need of it.
 };
 
 // What the samples behind a bound can support, from the least to the most.

@@ -132,6 +132,9 @@ void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
     const double reach = tolerance.half_width_for(result);
     result.lower = result.value - reach;
     result.upper = result.value + reach;
+    std::erase_if(estimate.summary.warnings, [&](const Warning& warning) {
+      return warning.result == result.name && reach > warning.moot_above;
+    });
   }
 }
 

@@ -188,3 +188,11 @@ def test_a_tolerance_below_the_rounding_is_not_met(server):
 def test_a_late_nan_voids_the_estimates_before_it(server):
     done = server.client.run("integrate", "log(x - 1e-8)", "x=0:1", "--seed", 1, "--samples", "1e10")
     assert (done.returncode, done.stdout) == (2, "")
+
+
+def test_a_bound_widened_to_its_tolerance_has_no_warning_of_being_too_fine(server):
+    words = ["x+y+z", "x=0:1", "y=0:1", "z=0:1", "--sampler", "sobol", "--seed", 1]
+    stopped = server.client.json("integrate", *words, "--tolerance", "1e-5")
+    counted = server.client.json("integrate", *words, "--samples", stopped["samples"])
+    assert [warning["code"] for warning in counted["warnings"]] == ["WARNING_CODE_RESOLUTION"]
+    assert stopped["warnings"] == []

@@ -66,8 +66,8 @@ TEST(ModelEngine, FallsBackToTheCpuUnlessAGpuWasNamed) {
   const Estimate estimate = submit(engine, request)->last();
   EXPECT_EQ(estimate.device_kind, DeviceKind::kCpu);
   EXPECT_THAT(estimate.summary.warnings,
-              testing::ElementsAre(
-                  testing::FieldsAre(Warning::Code::kCpuFallback, "", testing::HasSubstr("no compiler"))));
+              testing::ElementsAre(testing::FieldsAre(Warning::Code::kCpuFallback, "",
+                                                      testing::HasSubstr("no compiler"), testing::_)));
   request.device = DeviceKind::kGpu;
   EXPECT_THAT([&] { submit(engine, request)->last(); }, test::throws(Error::Kind::kNoDevice, "no compiler"));
 }

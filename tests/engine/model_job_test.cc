@@ -84,8 +84,8 @@ TEST(ModelJob, AReportIsNoSurerThanItsResults) {
       model_request("over x = 0:1; out a = x; out b = x * (x > 2); report r = mean(a) + mean(b)", 4096), 0.1);
   EXPECT_EQ(estimate.summary.results.at(0).tolerance_met, true);
   EXPECT_EQ(estimate.summary.results.at(2).tolerance_met, false);
-  EXPECT_THAT(estimate.summary.warnings,
-              testing::Contains(testing::FieldsAre(Code::kNoHits, "r", testing::HasSubstr("'b'"))));
+  EXPECT_THAT(estimate.summary.warnings, testing::Contains(testing::FieldsAre(
+                                             Code::kNoHits, "r", testing::HasSubstr("'b'"), testing::_)));
 }
 
 TEST(ModelJob, AReportThatIsUndefinedAtFirstMayRecover) {
