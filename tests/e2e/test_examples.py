@@ -23,6 +23,7 @@ MODELS = {
     ),
     "product_peak": ([], {"result": 133.462432982422}),
     "queue": (["--samples", "1e4"], {"mean_wait": 3.95}),
+    "sharp_peak": (["--samples", "2^28"], {"result": 0.87067591732831}),
     "strikes": ([], {"price[100]": 5.835, "price[1000]": 0}),
     "triangle": ([], {"area": 1 / 2, "moment_x": 1 / 3, "moment_y": 1 / 6}),
 }
