@@ -1,15 +1,14 @@
-add_executable(mcpi-bench cluster.cc load.cc main.cc memory.cc random123_baseline.cc server_process.cc speed.cc)
+add_executable(mcpi-bench calls.cc cluster.cc idle.cc load.cc main.cc memory.cc server_process.cc)
 target_link_libraries(mcpi-bench PRIVATE mcpi_client fmt::fmt)
 add_dependencies(mcpi-bench mcpi-server)
 
-# The baseline is the scalar loop, so the compiler must not vectorize it.
-set_source_files_properties(random123_baseline.cc PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+add_executable(mcpi-bench-peers native/loops.cc native/main.cc)
+target_include_directories(mcpi-bench-peers PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(mcpi-bench-peers PRIVATE fmt::fmt)
 
 if(MCPI_HAS_CUDA)
-  target_sources(mcpi-bench PRIVATE curand_baselines.cu)
-  target_compile_definitions(mcpi-bench PRIVATE MCPI_HAS_CUDA)
-  target_link_libraries(mcpi-bench PRIVATE CUDA::curand)
-
-  add_executable(mcpi-bench-kernels model_kernels.cu)
-  target_include_directories(mcpi-bench-kernels PRIVATE ${PROJECT_SOURCE_DIR})
+  target_sources(mcpi-bench-peers PRIVATE native/model_kernels.cu native/pi_kernels.cu)
+  target_compile_definitions(mcpi-bench-peers PRIVATE MCPI_HAS_CUDA)
+  target_compile_options(mcpi-bench-peers PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math --compress-mode=size>)
+  target_link_libraries(mcpi-bench-peers PRIVATE CUDA::curand)
 endif()

@@ -32,21 +32,10 @@ struct Timings {
   double median() const { return quantile(0.5); }
 };
 
-// After one run to warm up.
-inline Timings time_runs(int runs, const std::function<void()>& work) {
-  work();
-  Timings timings;
-  for (; runs > 0; --runs) timings.sorted.push_back(seconds_for(work));
-  std::ranges::sort(timings.sorted);
-  return timings;
-}
-
-// A contender that does not find pi is not timed. The allowance covers the bias of a single-precision hit
-// test.
 inline void check_pi(std::uint64_t hits, std::uint64_t samples) {
   const auto n = static_cast<double>(samples);
   const double value = 4 * static_cast<double>(hits) / n;
-  if (std::abs(value - std::numbers::pi) > 6 * 1.65 / std::sqrt(n) + 1e-6) {
+  if (std::abs(value - std::numbers::pi) > 6 * 1.65 / std::sqrt(n)) {
     throw std::runtime_error(fmt::format("{} samples gave {} for pi", samples, value));
   }
 }

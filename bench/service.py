@@ -1,4 +1,4 @@
-"""A real mcpi-server on a free loopback port, driven through mcpi-client."""
+"""A real mcpi-server on a free loopback port, and calls to it from the C++ client."""
 
 import json
 import os
@@ -7,37 +7,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("MCPI_")}
+from .problems import model_file
+from .runs import PeerError, Run
 
 
-@dataclass
-class Service:
-    programs: Path
-    address: str
-
-    def integrate(self, model: Path, *flags: object) -> tuple[dict[str, Any], float]:
-        """The last reply, and the seconds from starting the client to its exit."""
-        command = [
-            self.programs / "mcpi-client",
-            "integrate",
-            "--server",
-            self.address,
-            "--json",
-            "--file",
-            model,
-        ]
-        start = time.perf_counter()
-        done = subprocess.run(
-            [str(word) for word in (*command, *flags)], env=ENVIRONMENT, capture_output=True, text=True
-        )
-        seconds = time.perf_counter() - start
-        if done.returncode != 0:
-            raise RuntimeError(f"{model.name}: {done.stderr}")
-        return json.loads(done.stdout.splitlines()[-1]), seconds
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("MCPI_")}
 
 
 class NotServingError(RuntimeError):
@@ -45,18 +23,14 @@ class NotServingError(RuntimeError):
 
 
 @contextmanager
-def serve(programs: Path, *flags: str) -> Iterator[Service]:
-    command = [
-        str(programs / "mcpi-server"),
-        "--listen",
-        "127.0.0.1:0",
-        "--metrics",
-        "off",
-        "--log-format",
-        "json",
-    ]
-    with tempfile.NamedTemporaryFile("w") as log:
-        server = subprocess.Popen([*command, *flags], stderr=log, env=ENVIRONMENT)
+def serve(programs: Path, *flags: str) -> Iterator[str]:
+    """Gives its address."""
+    command = [str(programs / "mcpi-server"), "--listen=127.0.0.1:0", "--metrics=off", "--log-format=json"]
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
+        # With an empty cache of CUDA's, a model that is new to the server is really compiled.
+        server = subprocess.Popen(
+            [*command, *flags], stderr=log, env=environment() | {"CUDA_CACHE_PATH": folder}
+        )
         try:
             while True:
                 ended = server.poll() is not None
@@ -65,8 +39,52 @@ def serve(programs: Path, *flags: str) -> Iterator[Service]:
                     break
                 if ended:
                     raise NotServingError(" ".join(lines))
-                time.sleep(0.02)
-            yield Service(programs, json.loads(ready[0])["address"])
+                time.sleep(0.002)
+            yield json.loads(ready[0])["address"]
         finally:
-            server.terminate()
+            server.kill()
             server.wait()
+
+
+class LineProgram:
+    """A program that answers each line with a line of JSON. It ends when its stdin closes."""
+
+    def __init__(self, *command: str | Path) -> None:
+        self._name = Path(command[0]).name
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment())
+
+    def ask(self, line: str) -> Any:
+        print(line, file=self._process.stdin, flush=True)
+        return self.read()
+
+    def read(self) -> Any:
+        assert self._process.stdout is not None
+        if not (line := self._process.stdout.readline()):
+            raise PeerError(f"{self._name} ended with status {self._process.wait()}")
+        return json.loads(line)
+
+    def close(self) -> None:
+        self._process.communicate()
+
+
+class Caller(LineProgram):
+    """A client that stays connected, and times each whole call."""
+
+    def __init__(self, programs: Path, server: str) -> None:
+        super().__init__(programs / "mcpi-bench", "calls", server)
+
+    def estimate(self, problem: str, precision: str, **request: object) -> Run:
+        if problem != "pi":
+            text = model_file(problem).read_text()
+            request["model"] = {"text": text, "precision": f"PRECISION_{precision.upper()}"}
+        answer = self.ask(json.dumps(request))
+        if "tolerance" in request and not answer["reply"].get("toleranceMet"):
+            raise PeerError("the tolerance was not met")
+        return read_reply(answer["reply"], answer["seconds"])
+
+
+def read_reply(reply: dict[str, Any], seconds: float) -> Run:
+    """Of the 20 strikes, it reads the one that asian.mc has."""
+    result = next((each for each in reply["results"] if each["name"] == "price[100]"), reply["results"][0])
+    return Run(result.get("value", 0), int(reply["samples"]), seconds=seconds)

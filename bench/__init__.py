@@ -1,0 +1,1 @@
+"""Measures mcpi through its service, beside its peers. scripts/bench runs it."""

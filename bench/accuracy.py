@@ -1,0 +1,118 @@
+"""The time to a given error, measured against the truth over many seeds.
+
+The count doubles until the root-mean-square relative error over the seeds is at or below the target.
+The seeds run side by side for that. Runs of that count are then timed alone.
+"""
+
+import math
+import os
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from .contenders import CONTENDERS
+from .problems import PROBLEMS
+from .rates import LEAST_SAMPLES, run_lasting, try_forms
+from .results import TIME_TO_ERROR, Entry, Figure
+from .runs import Run
+from .session import Session, all_right
+from .worker import Worker
+
+TARGETS = {"asian": 1e-5, "keister": 1e-5, "sharp_peak": 1e-3}
+SLOPE_COUNTS = 8  # An extrapolation takes its slope from this many of the last counts,
+LEVEL_COUNTS = 3  # and its level from this many.
+SETTLED_ERROR = 0.1  # Above this, most seeds have yet to find the peak, and the errors show no slope.
+PLAIN_SLOPE = -0.5
+
+Curve = list[tuple[int, float]]
+
+
+def entries(problem: str) -> list[Entry]:
+    peers = ["QMCPy", *["QMCPy, PCA"] * (problem == "asian"), "qmc_quad", "vegas", "NumPy"]
+    on_gpu = [Entry("gpu", problem, name) for name in ("mcpi sobol", "mcpi philox")]
+    return on_gpu + [Entry("cpu", problem, name) for name in ("mcpi sobol", *peers)]
+
+
+def search(
+    run_seeds: Callable[[int], list[Run]], truth: float, target: float, seconds: float
+) -> tuple[Curve, list[Run]]:
+    """Doubles the count until it meets the target, or another doubling would pass the time allowed."""
+    start = time.monotonic()
+    curve: Curve = []
+    while True:
+        samples = LEAST_SAMPLES << len(curve)
+        runs = run_seeds(samples)
+        error = math.sqrt(statistics.fmean((run.value / truth - 1) ** 2 for run in runs))
+        curve.append((samples, error))
+        if not error > target or (len(curve) > 1 and 2 * (time.monotonic() - start) > seconds):
+            return curve, runs
+
+
+def fitted_slope(curve: Curve) -> float:
+    """Of the error against the count, on log scales. It is kept between plain sampling's and -1."""
+    settled = [(samples, error) for samples, error in curve[-SLOPE_COUNTS:] if error < SETTLED_ERROR]
+    if len(settled) < LEVEL_COUNTS:
+        return PLAIN_SLOPE
+    counts, errors = ([math.log(each) for each in column] for column in zip(*settled, strict=True))
+    return min(max(statistics.linear_regression(counts, errors).slope, -1), PLAIN_SLOPE)
+
+
+def samples_needed(curve: Curve, target: float, slope: float) -> int:
+    """The count that met the target, or else where a line of this slope through the last errors meets it."""
+    last_samples, last_error = curve[-1]
+    if last_error <= target:
+        return last_samples
+    reaches = [samples * (target / error) ** (1 / slope) for samples, error in curve[-LEVEL_COUNTS:]]
+    return max(round(statistics.geometric_mean(reaches)), last_samples)
+
+
+def _run_seeds(workers: Sequence[Worker], form: str, samples: int, seeds: int) -> list[Run]:
+    owners = [workers[seed % len(workers)] for seed in range(seeds)]
+    for seed, worker in enumerate(owners):
+        worker.ask(form, samples, seed + 1, extend=True)
+    return [worker.answer() for worker in owners]
+
+
+def _find_curve(session: Session, entry: Entry, form: str) -> tuple[Curve, bool]:
+    """The errors, and whether the answers were right."""
+    effort = session.effort
+    favourites = ["vegas"] if entry.problem == "sharp_peak" else ["mcpi sobol", "QMCPy"]
+    processes = 1 if entry.ours else min(effort.seeds, len(os.sched_getaffinity(0)))
+    with session.workers([entry] * processes) as workers:
+        curve, runs = search(
+            lambda samples: _run_seeds(workers, form, samples, effort.seeds),
+            PROBLEMS[entry.problem].truth(),
+            TARGETS[entry.problem],
+            effort.long_search_seconds if entry.contender in favourites else effort.search_seconds,
+        )
+    return curve, all_right(entry.problem, runs)
+
+
+def time_to_error(session: Session, worker: Worker) -> Figure:
+    entry, effort, target = worker.entry, session.effort, TARGETS[worker.entry.problem]
+    forms = try_forms(session, worker)
+    form = next(iter(forms or worker.forms))
+
+    # mcpi's samples are the same on any device, so the CPU's errors are those that the GPU has found.
+    on_gpu = session.results.find(TIME_TO_ERROR, replace(entry, device="gpu"))
+    curve, right = (on_gpu.curve, on_gpu.right) if on_gpu else _find_curve(session, entry, form)
+    slope = PLAIN_SLOPE if CONTENDERS[entry.contender].plain_sampling else fitted_slope(curve)
+    samples = samples_needed(curve, target, slope)
+
+    affordable = 4 * run_lasting(worker, form, effort.longest_run_seconds / 4)[0]
+    timed_samples = min(1 << (samples.bit_length() - 1), affordable)
+    runs = [worker.run(form, timed_samples)]
+    repeats = min(max(round(effort.longest_run_seconds / runs[0].seconds), 3), effort.seeds)
+    runs += [worker.run(form, timed_samples) for _ in range(repeats - 1)]
+    seconds = [run.seconds * samples / timed_samples for run in runs]
+    right = right and all_right(entry.problem, runs)
+    return Figure(entry, TIME_TO_ERROR, seconds, samples, right, form, forms, target, curve, timed_samples)
+
+
+def measure(session: Session) -> None:
+    for problem in TARGETS:
+        with session.workers([entry for entry in entries(problem) if session.admits(entry)]) as workers:
+            for worker in workers:
+                with session.results.surviving(worker.entry):
+                    session.results.add(time_to_error(session, worker))

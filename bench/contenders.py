@@ -1,0 +1,36 @@
+"""Who can run, and what each needs."""
+
+from dataclasses import dataclass
+
+SAMPLERS = ("philox", "sfc32", "mrg31k3p", "sobol", "lattice")
+
+
+@dataclass(frozen=True)
+class Contender:
+    module: str  # In peers/.
+    variant: str = ""  # For a module that serves several.
+    package: str = ""  # It is skipped without this.
+    plain_sampling: bool = True  # Its error falls as the root of the count.
+
+
+CONTENDERS = {
+    **{
+        f"mcpi {name}": Contender("mcpi", name, plain_sampling=name not in ("sobol", "lattice"))
+        for name in SAMPLERS
+    },
+    "fused cuRAND Philox": Contender("native", "philox"),
+    "fused cuRAND XORWOW": Contender("native", "xorwow"),
+    "cuRAND + CUB": Contender("native", "host"),
+    "cuRAND Sobol + CUB": Contender("native", "host-sobol", plain_sampling=False),
+    "fused CUDA kernel": Contender("native", "kernel"),
+    "C++ loop": Contender("native", "loop"),
+    "Random123 loop": Contender("native", "random123"),
+    "torch.compile": Contender("on_torch", package="torch"),
+    "JAX": Contender("on_jax", package="jax"),
+    "CuPy": Contender("on_cupy", package="cupy"),
+    "NumPy": Contender("on_numpy"),
+    "qmc_quad": Contender("on_scipy", package="scipy", plain_sampling=False),
+    "QMCPy": Contender("on_qmcpy", package="qmcpy", plain_sampling=False),
+    "QMCPy, PCA": Contender("on_qmcpy", "pca", package="qmcpy", plain_sampling=False),
+    "vegas": Contender("on_vegas", package="vegas", plain_sampling=False),
+}

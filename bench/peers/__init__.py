@@ -1,0 +1,1 @@
+"""Each module has `forms(task)`, which gives the ways to write one contender."""

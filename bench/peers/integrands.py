@@ -1,0 +1,68 @@
+"""The problems on arrays, for `xp` as NumPy, PyTorch or JAX. Each gives a value for each sample."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
+
+from ..problems import POISSON_MEAN, PRODUCT_PEAK, SHARP_PEAK, SHARP_PEAK_SCALE
+
+Array: TypeAlias = Any
+
+DRIFT, DEVIATION = 0.03 / 64, 0.2 / 8  # Of one date's log return in asian.mc.
+
+# For drawing counts by inversion. The rest of the tail is below 1e-18.
+POISSON_CDF = list(
+    itertools.accumulate(math.exp(-POISSON_MEAN) * (POISSON_MEAN**k / math.factorial(k)) for k in range(127))
+)
+
+
+def pi_hits(xp: Any, draws: Iterable[Array]) -> Array:
+    x, y = draws
+    return x * x + y * y < 1
+
+
+def asian_steps(xp: Any, log_return: Array, total: Array, draws: Iterable[Array]) -> tuple[Array, Array]:
+    for z in draws:
+        log_return = log_return + (DRIFT + DEVIATION * z)
+        total = total + xp.exp(log_return)
+    return log_return, total
+
+
+def asian_payoff(xp: Any, total: Array) -> Array:
+    return math.exp(-0.05) * xp.clip(total * (100 / 64) - 100, 0, None)
+
+
+def _keister(xp: Any, squares: Array) -> Array:
+    return math.pi**4.5 * xp.cos(xp.sqrt(squares / 2))
+
+
+def _peak(shape: tuple[Iterable[float], Iterable[float]], draws: Iterable[Array]) -> Array:
+    product: Array = 1
+    for a, w, x in zip(*shape, draws, strict=False):
+        offset = x - w
+        product = product * (a**-2 + offset * offset)
+    return 1 / product
+
+
+# These take a vector for each dimension in turn.
+ON_VECTORS: dict[str, Callable[[Any, Iterable[Array]], Array]] = {
+    "pi": pi_hits,
+    "asian": lambda xp, draws: asian_payoff(xp, asian_steps(xp, 0, 0, draws)[1]),
+    "keister": lambda xp, draws: _keister(xp, sum(z * z for z in draws)),
+    "poisson": lambda xp, draws: sum(draws) / (100 * POISSON_MEAN),
+    "product_peak": lambda xp, draws: _peak(PRODUCT_PEAK, draws),
+    "sharp_peak": lambda xp, draws: SHARP_PEAK_SCALE * _peak(SHARP_PEAK, draws),
+}
+
+# These take a matrix with a row for each dimension.
+ON_MATRIX: dict[str, Callable[[Any, Array], Array]] = ON_VECTORS | {
+    "asian": lambda xp, z: asian_payoff(xp, xp.exp(xp.cumsum(DRIFT + DEVIATION * z, 0)).sum(0)),
+    "keister": lambda xp, z: _keister(xp, (z * z).sum(0)),
+    "poisson": lambda xp, counts: counts.sum(0) / (100 * POISSON_MEAN),
+}
+
+
+def scale(problem: str) -> float:
+    """What the mean of the values is multiplied by."""
+    return 4 if problem == "pi" else 1

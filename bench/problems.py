@@ -1,0 +1,53 @@
+"""What the contenders estimate, and how an answer is checked."""
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from . import truths
+
+ROOT = Path(__file__).resolve().parents[1]
+
+PRODUCT_PEAK = (1, 1.5, 2, 2.5, 3), (0.3, 0.4, 0.5, 0.6, 0.7)  # Each axis's sharpness, and its centre.
+SHARP_PEAK = (64,) * 6, (0.25, 0.35, 0.45, 0.55, 0.65, 0.75)
+SHARP_PEAK_SCALE = (64 * math.pi) ** -6
+POISSON_MEAN = 50
+
+
+@dataclass(frozen=True)
+class Problem:
+    dimension: int
+    draw: Literal["uniform", "normal", "poisson"]
+    truth: Callable[[], float]
+    deviation: float  # Of one sample, rounded up.
+    slack: float = 2e-5  # Relative. It covers the bias of single precision, or a truth's own error.
+
+    def accepts(self, value: float, samples: int, own_error: float = 0) -> bool:
+        """Within six standard errors of plain sampling, or of the contender's own if those are larger."""
+        error = max(self.deviation / math.sqrt(samples), own_error)
+        return abs(value - self.truth()) <= 6 * error + self.slack * abs(self.truth())
+
+
+_asian_call = functools.cache(truths.asian_call)
+
+PROBLEMS = {
+    "pi": Problem(2, "uniform", lambda: math.pi, 1.65, slack=1e-6),
+    "asian": Problem(64, "normal", _asian_call, 8.2),
+    "strikes": Problem(64, "normal", _asian_call, 8.2),
+    "keister": Problem(9, "normal", lambda: -71.6332342802251, 68),
+    "poisson": Problem(100, "poisson", lambda: 1, 0.0142),
+    "product_peak": Problem(5, "uniform", lambda: truths.product_peak(*PRODUCT_PEAK), 86),
+    "sharp_peak": Problem(6, "uniform", lambda: SHARP_PEAK_SCALE * truths.product_peak(*SHARP_PEAK), 1060),
+    # These two are known only as far as their examples state them.
+    "heston_barrier": Problem(504, "normal", lambda: 5.58, 7.7, slack=1e-3),
+    "basket": Problem(5, "normal", lambda: 9.30, 13, slack=6e-4),
+}
+
+MODELS = ("asian", "keister", "poisson", "product_peak")  # Those that every peer runs.
+
+
+def model_file(problem: str) -> Path:
+    return ROOT / "examples" / f"{problem}.mc"

@@ -1,0 +1,94 @@
+"""Samples a second."""
+
+import math
+from collections.abc import Sequence
+
+from .contenders import CONTENDERS, SAMPLERS
+from .problems import MODELS
+from .results import RATE, Entry, Figure
+from .runs import PeerError, Run
+from .session import Session, all_right
+from .worker import Worker
+
+_OURS_ON_PI = [f"mcpi {sampler}" for sampler in SAMPLERS]
+_OURS = ["mcpi philox", "mcpi sobol"]
+_CURAND = ["fused cuRAND Philox", "fused cuRAND XORWOW", "cuRAND + CUB", "cuRAND Sobol + CUB"]
+_KERNEL = "fused CUDA kernel"
+
+SUITES = {
+    "pi": [Entry("gpu", "pi", name) for name in (*_OURS_ON_PI, *_CURAND, "torch.compile", "JAX", "CuPy")],
+    "models": [
+        *(
+            Entry("gpu", model, name, precision)
+            for model in MODELS
+            for precision in ("double", "single")
+            for name in (*_OURS, _KERNEL, "torch.compile", "JAX")
+        ),
+        *(
+            Entry("gpu", model, name)
+            for model in ("heston_barrier", "basket")
+            for name in (_OURS[0], _KERNEL)
+        ),
+        Entry("gpu", "strikes", _OURS[0]),
+    ],
+    "cpu": [
+        *(Entry("cpu", "pi", name) for name in (*_OURS_ON_PI, "C++ loop", "Random123 loop", "NumPy")),
+        *(
+            Entry("cpu", model, name)
+            for model in MODELS
+            for name in (*_OURS, "C++ loop", "NumPy", "qmc_quad", "QMCPy", "vegas")
+        ),
+    ],
+}
+
+LEAST_SAMPLES = 2**10
+
+
+def run_lasting(worker: Worker, form: str, seconds: float) -> tuple[int, Run]:
+    """Warms a form up. Gives a power of two that takes it about this long, and a run of that count."""
+    samples, enough = LEAST_SAMPLES, seconds / math.sqrt(2)
+    while True:
+        run = worker.run(form, samples)
+        if run.seconds >= enough:  # A cold or disturbed run must not end the search.
+            run = min(run, worker.run(form, samples), key=lambda each: each.seconds)
+        if run.seconds >= enough:
+            return samples, run
+        samples = 2 ** round(math.log2(run.samples * min(max(seconds / run.seconds, 2), 64)))
+
+
+def run_seconds(session: Session, entry: Entry) -> float:
+    """Longer for those that scramble or adapt before they start, and for pi's close races on the GPU."""
+    brief = CONTENDERS[entry.contender].plain_sampling and (entry.device, entry.problem) != ("gpu", "pi")
+    return session.effort.run_seconds * (1 if brief else 3)
+
+
+def try_forms(session: Session, worker: Worker) -> dict[str, float]:
+    """The rate of each form, the fastest first. A lone form needs no trial."""
+    if len(worker.forms) == 1:
+        return {}
+    rates = {}
+    for form in worker.forms:
+        try:
+            _, run = run_lasting(worker, form, run_seconds(session, worker.entry) / 4)
+            rates[form] = run.samples / run.seconds
+        except PeerError as error:
+            session.results.skip(f'{worker.entry}, in the form "{form}": {error}')
+    return dict(sorted(rates.items(), key=lambda item: -item[1]))
+
+
+def measure_rate(session: Session, worker: Worker) -> Figure:
+    entry, effort = worker.entry, session.effort
+    forms = try_forms(session, worker)
+    form = next(iter(forms or worker.forms))
+    samples, _ = run_lasting(worker, form, run_seconds(session, entry))
+    runs = [worker.run(form, samples) for _ in range(effort.runs)]
+    rates = [run.samples / run.seconds for run in runs]
+    return Figure(entry, RATE, rates, runs[0].samples, all_right(entry.problem, runs), form, forms)
+
+
+def measure(session: Session, entries: Sequence[Entry]) -> None:
+    with session.workers([entry for entry in entries if session.admits(entry)]) as workers:
+        for worker in workers:
+            with session.results.surviving(worker.entry):
+                session.results.add(measure_rate(session, worker))
+            worker.close()  # The next may need its memory.

@@ -1,0 +1,83 @@
+"""What the suites share in one run of the benchmark."""
+
+import importlib.util
+import statistics
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .contenders import CONTENDERS
+from .problems import PROBLEMS
+from .results import Entry, Results
+from .runs import Run, Task
+from .worker import PATIENCE_SECONDS, Worker
+
+
+@dataclass(frozen=True)
+class Effort:
+    quick: bool = False
+    run_seconds: float = 0.05  # About how long a run for a rate lasts.
+    runs: int = 5
+    calls: int = 201  # For a latency.
+    fresh_servers: int = 3  # For a first estimate.
+    seeds: int = 16
+    search_seconds: float = 2  # To find the count that reaches an error,
+    long_search_seconds: float = 30  # and for the contenders that matter most to the case.
+    longest_run_seconds: float = 0.3  # A time to an error beyond this is scaled up from a shorter run.
+
+
+QUICK = Effort(
+    quick=True,
+    run_seconds=0.002,
+    runs=3,
+    calls=11,
+    fresh_servers=1,
+    seeds=4,
+    search_seconds=0.1,
+    long_search_seconds=0.2,
+    longest_run_seconds=0.01,
+)
+
+
+@dataclass
+class Session:
+    programs: Path
+    effort: Effort
+    only: Sequence[str] = ()  # If any, the beginnings of the contenders' names.
+    servers: dict[str, str] = field(default_factory=dict)  # Addresses, by device.
+    results: Results = field(default_factory=Results)
+
+    def admits(self, entry: Entry) -> bool:
+        """Whether it is wanted and can run. The results say why one can't."""
+        package = CONTENDERS[entry.contender].package
+        if entry.device not in self.servers or (
+            self.only and not entry.contender.startswith(tuple(self.only))
+        ):
+            return False
+        if package and importlib.util.find_spec(package) is None:
+            self.results.skip(f"{entry.contender}: {package} is not installed")
+            return False
+        return True
+
+    @contextmanager
+    def workers(self, entries: Sequence[Entry]) -> Iterator[list[Worker]]:
+        """Those that could be set up. All are idle by then, so none disturbs another's timing."""
+        patience = max(PATIENCE_SECONDS, 2 * self.effort.long_search_seconds)
+        with ExitStack() as stack:
+            tasks = [
+                Task(each, self.programs, self.servers[each.device], self.effort.quick) for each in entries
+            ]
+            started = [stack.enter_context(closing(Worker(task, patience))) for task in tasks]
+            for worker in started:
+                with self.results.surviving(worker.entry):
+                    for form, why in worker.await_forms().items():
+                        self.results.skip(f'{worker.entry}, in the form "{form}": {why}')
+            yield [worker for worker in started if worker.forms]
+
+
+def all_right(problem: str, runs: Sequence[Run]) -> bool:
+    """Checks the mean of runs of one count, which is a sharper test than each alone."""
+    error = statistics.fmean(run.error**2 for run in runs) ** 0.5 / len(runs) ** 0.5
+    value = sum(run.value for run in runs) / len(runs)
+    return PROBLEMS[problem].accepts(value, sum(run.samples for run in runs), error)
