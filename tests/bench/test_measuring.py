@@ -1,0 +1,62 @@
+import sys
+
+import pytest
+from harness import BIN
+
+from bench import accuracy, latency, rates
+from bench.problems import PROBLEMS
+from bench.results import ONE_SAMPLE, RATE, TIME_TO_ERROR, Entry, Results
+from bench.session import QUICK, Session
+
+
+def test_the_suites_for_one_core_run_with_every_answer_right(bench, tmp_path):
+    done = bench("--bin", BIN, "--quick", "cpu", "calls", "error")
+    assert done.returncode == 0, done.stderr
+    results = Results.load(tmp_path / "bench.json")
+    assert [figure.entry for figure in results.select(RATE)] == rates.SUITES["cpu"]
+    assert [figure.entry for figure in results.select(TIME_TO_ERROR, device="cpu")] == [
+        entry for problem in accuracy.TARGETS for entry in accuracy.entries(problem) if entry.device == "cpu"
+    ]
+    assert results.select(ONE_SAMPLE, device="cpu")
+    assert not [why for why in results.skipped if "in the form" in why]
+    assert {"CPU", "mcpi", "numpy", "vegas"} <= results.setting.keys()
+    assert done.stdout == (tmp_path / "bench.md").read_text()
+
+
+def test_a_first_estimate_comes_from_a_server_of_its_own():
+    run = latency.first_estimate(Session(BIN, QUICK), Entry("cpu", "keister", "mcpi philox"), pause=0, seed=1)
+    assert run.samples == 4096
+    assert PROBLEMS["keister"].accepts(run.value, run.samples)
+
+
+def test_a_peer_that_is_not_installed_is_skipped_by_name(monkeypatch):
+    monkeypatch.setitem(sys.modules, "vegas", None)
+    session = Session(BIN, QUICK, servers={"cpu": ""})
+    rates.measure(session, [Entry("cpu", "asian", "vegas"), Entry("cpu", "keister", "vegas")])
+    assert session.results == Results(skipped=["vegas: vegas is not installed"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "failure"),
+    [
+        ("""echo '{"seconds": 1, "samples": 1000000, "value": 3.2}'""", "gave a wrong answer"),
+        ("exit 7", "ended with status 7"),
+        ("kill -KILL $PPID", "its process ended"),
+    ],
+    ids=["wrong", "ends", "crashes"],
+)
+def test_a_bad_peer_fails_the_run_and_costs_no_other_figure(bench, tmp_path, answer, failure):
+    programs = tmp_path / "bin"
+    programs.mkdir()
+    for name in ("mcpi-server", "mcpi-bench"):
+        (programs / name).symlink_to(BIN / name)
+    peers = programs / "mcpi-bench-peers"
+    peers.write_text(f"""#!/bin/sh\necho '["a form"]'\nwhile read -r _; do {answer}; done\n""")
+    peers.chmod(0o755)
+
+    done = bench("--bin", programs, "--quick", "cpu", "--only", "Random123", "--only", "mcpi sfc32")
+    assert done.returncode == 1
+    (reported,) = done.stdout.partition("## FAILED\n\n")[2].splitlines()
+    assert reported.startswith("- Random123 loop on pi")
+    assert failure in reported
+    assert Results.load(tmp_path / "bench.json").find(RATE, Entry("cpu", "pi", "mcpi sfc32")).right

@@ -1,0 +1,63 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from bench.results import BILLION, FIRST_ESTIMATE, RATE, TIME_TO_ERROR, Entry, Figure, Results
+
+
+def to_error(entry, seconds, last_error):
+    curve = [(2**20, last_error)]
+    return Figure(entry, TIME_TO_ERROR, [seconds], 2**20, True, target=1e-5, curve=curve, timed_samples=2**20)
+
+
+FIGURES = [
+    Figure(Entry("gpu", "pi", "mcpi philox"), RATE, [891e9, 900e9, 918e9], 2**36, True),
+    Figure(Entry("gpu", "pi", "fused cuRAND Philox"), RATE, [600e9], 2**36, True, "a", {"a": 2, "b": 1}),
+    Figure(Entry("gpu", "pi", "mcpi sfc32"), RATE, [1200e9], 2**36, True),
+    Figure(Entry("gpu", "pi", "fused cuRAND XORWOW"), RATE, [1000e9], 2**36, True),
+    Figure(Entry("gpu", "asian", "mcpi philox"), RATE, [9e9], 2**30, False),
+    Figure(Entry("gpu", "asian", "torch.compile"), RATE, [2e9], 2**30, True),
+    Figure(Entry("gpu", "pi", "mcpi philox"), BILLION, [0.002], 10**9, True),
+    Figure(Entry("gpu", "pi", "fused cuRAND Philox"), BILLION, [0.0015], 10**9, True),
+    Figure(Entry("gpu", "asian", "mcpi philox"), FIRST_ESTIMATE, [0.4], 4096, True),
+    to_error(Entry("gpu", "asian", "mcpi sobol"), 0.1, 9e-6),
+    to_error(Entry("cpu", "asian", "QMCPy"), 300, 4e-5),
+]
+
+
+@pytest.fixture
+def report(bench, tmp_path):
+    Results({"GPU": "A <card>"}, FIGURES, ["JAX: jax is not installed"]).save(tmp_path / "stored.json")
+    done = bench("--from", tmp_path / "stored.json", "--bin", tmp_path / "nothing")
+    assert done.returncode == 0, done.stderr
+    return (tmp_path / "bench.md").read_text()
+
+
+def test_each_goal_has_its_figure_and_verdict(report):
+    for row in [
+        "| Pi, philox | 1.3 times as fast as fused cuRAND Philox | 1.50 | met |",
+        "| Pi, sfc32 | 1.3 times as fast as fused cuRAND XORWOW | 1.20 | **missed** |",
+        "| Pi, sobol | 16 times as fast as cuRAND Sobol + CUB |  | not measured |",
+        "1e9 samples, philox | as fast as fused cuRAND Philox | 0.750 | **missed** |",
+        "| asian, double, philox | 2 times as fast as torch.compile | 4.50 | **wrong answer** |",
+        "a second after the server is ready | 0.5 s | 400 ms | met |",
+        "| asian to 1e-5, GPU, sobol | 100 times as fast as QMCPy | 3,000, extrapolated | met |",
+    ]:
+        assert row in report
+
+
+def test_the_tables_give_spreads_forms_extrapolations_and_skips(report):
+    assert "| pi | mcpi philox | 900 | -1.0% to +2.0% | 1.00 |" in report
+    assert "| 1.50 | a (best of 2) |" in report
+    assert "| QMCPy, one core | about 5.00 min |" in report
+    assert report.count("**extrapolated**") == 1
+    assert "- JAX: jax is not installed" in report
+
+
+@pytest.mark.usefixtures("report")
+def test_the_chart_draws_rates_to_scale_and_marks_extrapolations(tmp_path):
+    chart = ElementTree.parse(tmp_path / "bench.svg")
+    widths = [float(bar.get("width")) for bar in chart.iterfind(".//{*}rect")][:4]
+    assert [width / widths[0] for width in widths] == pytest.approx([1, 10 / 12, 9 / 12, 6 / 12], abs=0.01)
+    assert [dot.get("class") for dot in chart.iterfind(".//{*}circle")] == ["ours", "peer guess"]
+    assert {"100 ms", "~5.00 min", "A <card>"} <= {text.text for text in chart.iterfind(".//{*}text")}
