@@ -42,7 +42,7 @@ PROBLEMS = {
     "product_peak": Problem(5, "uniform", lambda: truths.product_peak(*PRODUCT_PEAK), 86),
     "sharp_peak": Problem(6, "uniform", lambda: SHARP_PEAK_SCALE * truths.product_peak(*SHARP_PEAK), 1060),
     # These two are known only as far as their examples state them.
-    "heston_barrier": Problem(504, "normal", lambda: 5.58, 7.7, slack=1e-3),
+    "heston_barrier": Problem(504, "normal", lambda: 5.58, 7.9, slack=1e-3),
     "basket": Problem(5, "normal", lambda: 9.30, 13, slack=6e-4),
 }
 
