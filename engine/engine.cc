@@ -159,29 +159,52 @@ void Engine::tick() {
   if (running_.empty() && idle) ticker_.set_running(false);
 }
 
-// Ends the job if it should end, and otherwise sends an update if one is due.
+StopReason Engine::stop_reason(const Running& running, Clock::time_point now) const {
+  const StopReason reason = running.job->stop_reason(now - running.started);
+  const bool out_of_grace = drain_deadline_ && now >= *drain_deadline_;
+  return reason == StopReason::kNone && out_of_grace ? StopReason::kShutdown : reason;
+}
+
+// Ends the job if it should end, and otherwise puts it in line for an update if one is due.
 void Engine::review(JobId id) {
   const auto found = running_.find(id);
   if (found == running_.end()) return;
   Running& running = *found->second;
   const Clock::time_point now = Clock::now();
-  const Seconds elapsed = now - running.started;
-
-  StopReason reason = running.job->stop_reason(elapsed);
-  if (reason == StopReason::kNone && drain_deadline_ && now >= *drain_deadline_)
-    reason = StopReason::kShutdown;
-  if (reason == StopReason::kNone && elapsed >= running.next_update && running.job->has_estimate()) {
-    running.next_update = std::max<Seconds>(running.next_update + kUpdatePeriod, elapsed + kUpdatePeriod / 2);
-    const Estimate update = running.job->estimate(running.device, elapsed, reason);
-    // A long job is handed over at once, so that it can go on elsewhere. A first update is too rough to judge
-    // by.
-    if (drain_deadline_ && elapsed > kUpdatePeriod && update.remaining > *drain_deadline_ - now) {
-      reason = StopReason::kShutdown;
-    } else if (!update.summary.undefined) {
-      running.listener->on_estimate(update);
-    }
+  if (const StopReason reason = stop_reason(running, now); reason != StopReason::kNone) {
+    finish(id, reason);
+    return;
   }
-  if (reason != StopReason::kNone) finish(id, reason);
+  if (now - running.started >= running.next_update && running.job->has_estimate() &&
+      !std::exchange(running.awaits_update, true)) {
+    updates_.add(id);
+  }
+  send_updates(now);
+}
+
+void Engine::send_updates(Clock::time_point now) {
+  while (const std::optional<JobId> id = updates_.take(now)) {
+    const auto found = running_.find(*id);
+    // A job that is about to end sends its result instead.
+    if (found == running_.end() || stop_reason(*found->second, now) != StopReason::kNone) continue;
+    send_update(*id, *found->second, now);
+    const Clock::time_point began = std::exchange(now, Clock::now());
+    updates_.charge(began, now);
+  }
+}
+
+void Engine::send_update(JobId id, Running& running, Clock::time_point now) {
+  const Seconds elapsed = now - running.started;
+  running.awaits_update = false;
+  running.next_update = std::max<Seconds>(running.next_update + kUpdatePeriod, elapsed + kUpdatePeriod / 2);
+  const Estimate update = running.job->estimate(running.device, elapsed, StopReason::kNone);
+  // A long job is handed over at once, so that it can go on elsewhere. A first update is too rough to judge
+  // by.
+  if (drain_deadline_ && elapsed > kUpdatePeriod && update.remaining > *drain_deadline_ - now) {
+    finish(id, StopReason::kShutdown);
+  } else if (!update.summary.undefined) {
+    running.listener->on_estimate(update);
+  }
 }
 
 void Engine::finish(JobId id, StopReason reason) {

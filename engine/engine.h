@@ -17,6 +17,7 @@
 #include "engine/strand.h"
 #include "engine/task_queue.h"
 #include "engine/ticker.h"
+#include "engine/update_queue.h"
 
 namespace mcpi {
 
@@ -75,6 +76,7 @@ class Engine {
     bool prepared = false;
     Clock::time_point started = Clock::now();
     Seconds next_update{};
+    bool awaits_update = false;
     Admission::Place place;
     std::atomic<bool> abandoned = false;
   };
@@ -94,7 +96,10 @@ class Engine {
                 std::variant<Tally, Error> outcome);
   void deliver(JobId id, const Job::Work& work, Tally tally);
   void tick();
+  StopReason stop_reason(const Running& running, Clock::time_point now) const;
   void review(JobId id);
+  void send_updates(Clock::time_point now);
+  void send_update(JobId id, Running& running, Clock::time_point now);
   void finish(JobId id, StopReason reason);
   void fail_job(JobId id, const Error& error);
   void lose_device(std::size_t device, std::string_view cause);
@@ -112,6 +117,7 @@ class Engine {
   std::vector<DeviceQueue> queues_;  // One for each backend.
   std::map<JobId, std::shared_ptr<Running>> running_;
   std::map<JobId, std::shared_ptr<Running>> aside_;  // Jobs that wait for a checker.
+  UpdateQueue updates_;
   std::optional<Clock::time_point> drain_deadline_;
   std::optional<Error> lost_;
 

@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include <atomic>
+#include <future>
 #include <set>
 #include <thread>
 
@@ -34,6 +35,35 @@ TEST(Engine, StreamsAboutTenGrowingEstimatesASecond) {
   EXPECT_TRUE(std::ranges::is_sorted(estimates, {}, &Estimate::progress));
   EXPECT_EQ(estimates[0].summary.hits,
             test::run_inline({.seed = 1, .samples = estimates[0].summary.samples}).summary.hits);
+}
+
+// A slow listener stands for an update that takes longer to build than the time between updates.
+TEST(Engine, LeavesTimeForSlicesBetweenCostlyUpdates) {
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::milliseconds kCost{120};
+  struct Slow final : Listener {
+    void on_estimate(const Estimate& estimate) override {
+      if (estimate.stop_reason != StopReason::kNone || seeds.size() == 3) return;
+      if (!seeds.empty()) least_gap = std::min<Seconds>(least_gap, Clock::now() - last_ended);
+      std::this_thread::sleep_for(kCost);
+      last_ended = Clock::now();
+      seeds.push_back(estimate.seed);
+      if (seeds.size() == 3) done.set_value();
+    }
+    void on_error(const Error& error) override { ADD_FAILURE() << error.what(); }
+
+    std::vector<u64> seeds;
+    Clock::time_point last_ended;
+    Seconds least_gap = Seconds::max();
+    std::promise<void> done;
+  };
+
+  const auto slow = std::make_shared<Slow>();
+  Engine engine(only(cpu::make_backend(1)), {});
+  for (const u64 seed : {1, 2}) engine.submit({.seed = seed, .samples = kMaxSamples}, slow);
+  slow->done.get_future().wait();
+  EXPECT_GE(slow->least_gap / kCost, 5);
+  EXPECT_THAT(slow->seeds, testing::IsSupersetOf({1, 2}));
 }
 
 TEST(Engine, ACancelStopsTheWork) {
