@@ -26,7 +26,7 @@ Engine::Engine(Backends backends, EngineOptions options)
       options_(std::move(options)),
       admission_(options_.max_jobs),
       checkers_(std::make_unique<TaskQueue>(kCheckers)),
-      ticker_(kTick, [this] { strand_.post([this] { tick(); }); }) {
+      ticker_(kTick, [this] { post_tick(); }) {
   for (const auto& backend : backends_.list) queues_.emplace_back(backend->device());
 }
 
@@ -148,7 +148,14 @@ void Engine::deliver(JobId id, const Job::Work& work, Tally tally) {
   }
 }
 
+// Ticks that piled up behind a slow task would delay the tallies behind them, and then age slices that have
+// only just begun.
+void Engine::post_tick() {
+  if (!tick_waits_.exchange(true)) strand_.post([this] { tick(); });
+}
+
 void Engine::tick() {
+  tick_waits_ = false;
   for (std::size_t device = 0; device < queues_.size(); ++device) {
     if (queues_[device].age(kTick) > options_.slice_timeout) {
       lose_device(device, fmt::format("a slice has not finished in {} s", options_.slice_timeout.count()));

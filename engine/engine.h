@@ -81,6 +81,8 @@ class Engine {
     std::atomic<bool> abandoned = false;
   };
 
+  void post_tick();
+
   // All of the rest run on the strand. These, in engine_setup.cc, bring a job to its first slice.
   void set_aside(JobId id, const std::shared_ptr<Running>& running,
                  std::function<std::unique_ptr<Job>()> check);
@@ -112,6 +114,7 @@ class Engine {
 
   Admission admission_;
   std::atomic<JobId> last_id_ = 0;
+  std::atomic<bool> tick_waits_ = false;
 
   // The strand owns these.
   std::vector<DeviceQueue> queues_;  // One for each backend.

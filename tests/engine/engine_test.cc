@@ -157,6 +157,15 @@ TEST(Engine, ALostOrStalledDeviceFailsEveryJobAndAdmitsNoMore) {
   }
 }
 
+TEST(Engine, DoesNotBlameADeviceForTimeThatItHeldTheDeviceUp) {
+  int slices = 0;
+  const auto hold_up_once = [&](auto&&...) {
+    if (++slices == 1) std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+  };
+  Engine engine(only(cpu::make_backend(1)), {.slice_timeout = Seconds(1), .on_slice = hold_up_once});
+  EXPECT_EQ(submit(engine, {.seed = 1, .samples = 10'000'000})->last().stop_reason, StopReason::kSamples);
+}
+
 TEST(Engine, AnyOtherErrorFailsOnlyItsJob) {
   Engine engine(faulty(Fault::kFailSlice), {});
   EXPECT_THAT([&] { submit(engine, endless())->last(); }, test::throws(Error::Kind::kFailed, "planted"));
