@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace mcpi::cpu::HWY_NAMESPACE {
 
-class Mrg31k3pWalk {
+class Mrg31k3pWalk : public SequentialWalk {
  public:
   // The same arithmetic as mrg31k3p::Generator, which explains it.
   struct Cursor {
@@ -61,16 +61,6 @@ class Mrg31k3pWalk {
       next_lane_ = mrg31k3p::jumps()[kLaneDrawsLog2](next_lane_);
     }
     return {x[0].words(), x[1].words(), x[2].words(), y[0].words(), y[1].words(), y[2].words()};
-  }
-
-  static u32 offset(u32 step, u32 lane) { return lane * kTileSteps + step; }
-
-  template <class Visit>
-  static HWY_INLINE void visit_group(Cursor& cursor, u32 /*group*/, Visit visit) {
-    for (u32 step = 0; step < kGroupSteps; ++step) {
-      const Words x = cursor.next();
-      visit(x, cursor.next());
-    }
   }
 
  private:

@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace mcpi::cpu::HWY_NAMESPACE {
 
-class Sfc32Walk {
+class Sfc32Walk : public SequentialWalk {
  public:
   static_assert(sfc32::run_samples(2) == kTileSteps);
 
@@ -45,16 +45,6 @@ class Sfc32Walk {
       c[lane] = generator.c;
     }
     return {a.words(), b.words(), c.words(), splat(0)};
-  }
-
-  static u32 offset(u32 step, u32 lane) { return lane * kTileSteps + step; }
-
-  template <class Visit>
-  static HWY_INLINE void visit_group(Cursor& cursor, u32 /*group*/, Visit visit) {
-    for (u32 step = 0; step < kGroupSteps; ++step) {
-      const Words x = cursor.next();
-      visit(x, cursor.next());
-    }
   }
 
  private:

@@ -49,6 +49,19 @@ class LaneArray {
   u32 lanes_[kLanes];
 };
 
+// For walks in which each lane has a run of consecutive points from a generator, which is the cursor.
+struct SequentialWalk {
+  static u32 offset(u32 step, u32 lane) { return lane * kTileSteps + step; }
+
+  template <class Cursor, class Visit>
+  static HWY_INLINE void visit_group(Cursor& cursor, u32 /*group*/, Visit visit) {
+    for (u32 step = 0; step < kGroupSteps; ++step) {
+      const Words x = cursor.next();
+      visit(x, cursor.next());
+    }
+  }
+};
+
 }  // namespace mcpi::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
