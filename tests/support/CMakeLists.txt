@@ -1,12 +1,7 @@
 # Test programs may run far from the checkout, so the examples are compiled in.
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.mc ${PROJECT_SOURCE_DIR}/examples/*.csv)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
-foreach(path IN LISTS examples)
-  cmake_path(GET path FILENAME name)
-  file(READ ${path} text)
-  string(APPEND entries "{\"${name}\", R\"example(${text})example\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT examples.inc CONTENT "@entries@" @ONLY)
+file(GLOB examples RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.mc
+     ${PROJECT_SOURCE_DIR}/examples/*.csv)
+mcpi_embed(${CMAKE_CURRENT_BINARY_DIR}/examples.inc ${examples})
 
 add_library(mcpi_test_support STATIC jobs.cc models.cc)
 target_link_libraries(mcpi_test_support PUBLIC mcpi_cpu GTest::gmock)

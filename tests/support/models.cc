@@ -29,7 +29,7 @@ const std::string& example_file(const std::string& name) {
   static const std::map<std::string, std::string> kFiles = {
 #include "tests/support/examples.inc"
   };
-  return kFiles.at(name);
+  return kFiles.at("examples/" + name);
 }
 
 }  // namespace
