@@ -8,28 +8,34 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "cpu/walks/walk-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mcpi::cpu::HWY_NAMESPACE {
 
-// With x and y halved, the arc is at x^2 + y^2 = 2^62. In units of 2^38, the error of that sum is at
-// most 1.42 from the conversions, 2 from the four roundings of a machine with no fused multiply-add, and 0.03
-// from the halving and the cell's centre. That is under 4, and the margin is 8.
+// The arc is at x^2 + y^2 = 2^64. In units of 2^40, the error of that sum is at most 1.42 from the
+// conversions, 2 from the four roundings of a machine with no fused multiply-add, and 0.03 from the halving
+// and the cell's centre. That is under 4, and the margin is 8.
+//
+// The excess is measured from the margin's inner edge, so a point is in doubt if that is from 0 to twice the
+// margin. Read as unsigned words, those are the least of all floats, so one minimum finds them.
 class HitFilter {
  public:
-  HWY_INLINE HitFilter() : hits_(splat(0)), nearest_(hn::Set(RealTag(), kRadiusSquared)) {}
+  HWY_INLINE HitFilter() : hits_(splat(0)), nearest_(splat(~u32{0})) {}
 
   HWY_INLINE void add(Words x, Words y) {
-    const Reals across = halved(x);
-    const Reals up = halved(y);
-    const Reals excess = hn::MulAdd(across, across, hn::MulSub(up, up, hn::Set(RealTag(), kRadiusSquared)));
-    hits_ = hn::Add(hits_, hn::ShiftRight<31>(hn::BitCast(WordTag(), excess)));
-    nearest_ = hn::Min(nearest_, hn::Abs(excess));
+    const Reals across = to_reals(x);
+    const Reals up = to_reals(y);
+    const Reals inner_edge = hn::Set(RealTag(), kRadiusSquared - kMargin);
+    const Words excess = hn::BitCast(WordTag(), hn::MulAdd(across, across, hn::MulSub(up, up, inner_edge)));
+    hits_ = hn::Add(hits_, hn::ShiftRight<31>(excess));
+    nearest_ = hn::Min(nearest_, excess);
   }
 
   HWY_INLINE bool sure() const {
-    return hn::AllTrue(RealTag(), hn::Gt(nearest_, hn::Set(RealTag(), kMargin)));
+    return hn::AllTrue(WordTag(), hn::Gt(nearest_, splat(std::bit_cast<u32>(2 * kMargin))));
   }
   HWY_INLINE u32 hits() const { return hn::GetLane(hn::SumOfLanes(WordTag(), hits_)); }
 
@@ -37,16 +43,18 @@ class HitFilter {
   using RealTag = hn::ScalableTag<float>;
   using Reals = hn::Vec<RealTag>;
 
-  static constexpr float kRadiusSquared = 0x1p62f;
-  static constexpr float kMargin = 0x1p41f;
+  // Only AVX-512 converts unsigned words in one instruction. The rest halve them, which quarters the squares.
+  static constexpr bool kHalves = HWY_TARGET != HWY_AVX3;
+  static constexpr float kRadiusSquared = kHalves ? 0x1p62f : 0x1p64f;
+  static constexpr float kMargin = kRadiusSquared * 0x1p-21f;
 
-  // Only AVX-512 converts unsigned words in one instruction.
-  static HWY_INLINE Reals halved(Words words) {
+  static HWY_INLINE Reals to_reals(Words words) {
+    if (!kHalves) return hn::ConvertTo(RealTag(), words);
     return hn::ConvertTo(RealTag(), hn::BitCast(hn::RebindToSigned<WordTag>(), hn::ShiftRight<1>(words)));
   }
 
   Words hits_;
-  Reals nearest_;
+  Words nearest_;
 };
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE
