@@ -20,8 +20,7 @@ add_library(
   model/nvrtc.cc
   model/shape.cc
   model/source.cc
-  stream_pool.cc
-  sum_rows.cu)
+  stream_pool.cc)
 target_link_libraries(mcpi_gpu PUBLIC mcpi_engine CUDA::cudart_static ${CMAKE_DL_LIBS})
 set_source_files_properties(model/fixed_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 set_source_files_properties(

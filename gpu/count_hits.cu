@@ -17,12 +17,24 @@ namespace {
 // set-up.
 constexpr u32 kBlocksPerMultiprocessor = 32;
 
+static_assert(kGroupPoints <= HitFilter::kMaxPoints);
+
+// The reduction across a replicate's thread blocks. The last of them sends the sum to the host and leaves
+// zeros behind. A second kernel for this would queue behind the next slice's thread blocks.
+__device__ void hand_in(u64 hits, RunningSum& running, u64& sum) {
+  atomicAdd(&running.hits, hits);
+  __threadfence();
+  if (atomicInc(&running.blocks, gridDim.x - 1) != gridDim.x - 1) return;
+  __threadfence();
+  sum = atomicExch(&running.hits, 0);
+}
+
 // The one kernel for every sampler: it generates, tests and counts. blockIdx.y is the replicate, whose tiles
 // the thread blocks take in turn. A group of points goes through the fast filter, and is counted again in
 // integers if the filter is in doubt or the slice ends inside its tile.
 template <class Walk>
 __global__ void __launch_bounds__(kThreads, Walk::kTuning.resident_blocks)
-    count_hits(const __grid_constant__ typename Walk::Key key, const Slice slice, u64* partial_sums) {
+    count_hits(const __grid_constant__ typename Walk::Key key, const Slice slice, const Workspace workspace) {
   const Walk walk(key, slice.first_replicate + blockIdx.y);
   u64 hits = 0;
   for (u64 tile = slice.begin / kTileSamples + blockIdx.x; tile * kTileSamples < slice.end;
@@ -38,9 +50,14 @@ __global__ void __launch_bounds__(kThreads, Walk::kTuning.resident_blocks)
     for (u32 group = 0; group < kThreadPoints / kGroupPoints; ++group) {
       typename Walk::Cursor before = cursor;
       HitFilter filter;
-      u32 visited = 0;
+      int converted = 0;
+      const auto convert = [&](u32 word) {  // Those that round up are evenly spaced.
+        constexpr int kShare = Walk::kTuning.rounded_up;
+        return HitFilter::convert(word, converted++ * kShare % 4 < kShare);
+      };
       walk.template visit_group<kGroupPoints>(cursor, group, [&](u32 x, u32 y, u32) {
-        filter.add(x, y, Walk::kTuning.integer_bound && visited++ % 2 == 0);
+        const float across = convert(x);
+        filter.add(across, convert(y));
       });
       if (whole && filter.sure()) [[likely]] {
         tile_hits += filter.hits();
@@ -56,18 +73,17 @@ __global__ void __launch_bounds__(kThreads, Walk::kTuning.resident_blocks)
   using BlockSum = cub::BlockReduce<u64, kThreads>;
   __shared__ typename BlockSum::TempStorage storage;
   hits = BlockSum(storage).Sum(hits);
-  if (threadIdx.x == 0) partial_sums[blockIdx.y * gridDim.x + blockIdx.x] = hits;
+  if (threadIdx.x == 0) hand_in(hits, workspace.running[blockIdx.y], workspace.sums[blockIdx.y]);
 }
 
 template <class Walk>
 HitCounter counter_for(const Sampling& sampling, int multiprocessors) {
-  const u32 blocks = std::min(multiprocessors * kBlocksPerMultiprocessor, Workspace::kMaxBlocks);
+  const u32 blocks = multiprocessors * kBlocksPerMultiprocessor;
   const auto launch = [key = Walk::key(sampling), blocks](const Slice& slice, const Workspace& workspace) {
     const u64 tiles = divide_up(slice.end, kTileSamples) - slice.begin / kTileSamples;
     const dim3 grid(std::clamp<u64>(blocks / slice.replicates, 1, tiles), slice.replicates);
-    count_hits<Walk><<<grid, kThreads, 0, workspace.stream>>>(key, slice, workspace.partial_sums);
-    const cudaError_t status = cudaGetLastError();
-    return status != cudaSuccess ? status : sum_rows(workspace, grid.y, grid.x);
+    count_hits<Walk><<<grid, kThreads, 0, workspace.stream>>>(key, slice, workspace);
+    return cudaGetLastError();
   };
   return {launch, Walk::kTuning.rate * multiprocessors};
 }

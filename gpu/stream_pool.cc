@@ -14,20 +14,19 @@ constexpr std::chrono::milliseconds kLongestSpin{5};
 StreamPool::StreamPool(int ordinal, int streams) : ordinal_(ordinal) {
   check(cudaSetDevice(ordinal), "choosing a device");
   streams_.resize(streams);
-  for (Stream& stream : streams_) free_.push_back(&stream);
+  for (Stream& stream : streams_) {
+    check(cudaMemsetAsync(stream.running.get(), 0, kMaxSliceReplicates * sizeof(RunningSum),
+                          stream.handle.get()),
+          "clearing memory");
+    free_.push_back(&stream);
+  }
 }
 
-void StreamPool::run(const Launch& launch, Read read, Callback<Tally> done, Start start) {
+void StreamPool::run(const Launch& launch, Read read, Callback<Tally> done) {
   Stream& stream = lease();
   const Clock::time_point launched = Clock::now();
   try {
     check(cudaSetDevice(ordinal_), "choosing a device");
-    // Left to race, this slice's thread blocks would hold back the reduction of the one before. Both would
-    // then end together, with nothing queued behind them.
-    if (newest_ != nullptr && start == Start::kInTurn) {
-      check(cudaStreamWaitEvent(stream.handle.get(), newest_), "queuing a slice");
-    }
-    newest_ = stream.finished.get();
     launch(stream.workspace());
     check(cudaEventRecord(stream.finished.get(), stream.handle.get()), "launching a slice");
   } catch (const Error& error) {

@@ -3,21 +3,21 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cstddef>
-
 #include "core/slice.h"
 
 namespace mcpi::gpu {
 
-// A view of one leased stream and its buffers.
-struct Workspace {
-  static constexpr u32 kMaxBlocks = 2 * kMaxSliceReplicates;
-  static constexpr std::size_t kScratchBytes = 1 << 16;
+// In the types that CUDA's atomic operations take.
+struct RunningSum {
+  unsigned long long hits;
+  unsigned blocks;
+};
 
+// A view of one leased stream and its buffers, which have an element for each replicate.
+struct Workspace {
   cudaStream_t stream;
-  u64* partial_sums;  // One for each thread block.
-  void* scratch;      // For CUB.
-  u64* sums;          // One for each replicate, in host memory.
+  RunningSum* running;  // Zero between launches.
+  u64* sums;            // In host memory.
 };
 
 }  // namespace mcpi::gpu

@@ -29,12 +29,14 @@ MCPI_PORTABLE RoundKeys round_keys(u64 key) {
   return keys;
 }
 
+// A kernel may take the rounds in two parts.
+template <int kFrom = 0, int kTo = kRounds>
 MCPI_PORTABLE Block encrypt(Block counter, const RoundKeys& keys) {
-  for (const auto& key : keys.word) {
+  for (int round = kFrom; round < kTo; ++round) {
     const u64 product0 = u64{kMultiplier0} * counter.word[0];
     const u64 product1 = u64{kMultiplier1} * counter.word[2];
-    counter = {high_word(product1) ^ counter.word[1] ^ key[0], low_word(product1),
-               high_word(product0) ^ counter.word[3] ^ key[1], low_word(product0)};
+    counter = {high_word(product1) ^ counter.word[1] ^ keys.word[round][0], low_word(product1),
+               high_word(product0) ^ counter.word[3] ^ keys.word[round][1], low_word(product0)};
   }
   return counter;
 }

@@ -77,7 +77,7 @@ class ModelKernel final : public Kernel {
           for (const Queued& batch : std::exchange(*queued, {})) read(batch, slice, workspace.stream, tally);
           return tally;
         },
-        std::move(done), StreamPool::Start::kEarly);
+        std::move(done));
   }
 
  private:

@@ -15,7 +15,7 @@ class LatticeWalk {
     u32 step[2];
   };
   using Cursor = uint2;
-  static constexpr Tuning kTuning{.rate = 20e9, .resident_blocks = 4, .integer_bound = false};
+  static constexpr Tuning kTuning{.rate = 25e9, .resident_blocks = 4, .rounded_up = 2};
 
   static Key key(const Sampling& sampling) {
     return {sampling.seed, {sampling.lattice_vector()[0], sampling.lattice_vector()[1]}};

@@ -18,7 +18,7 @@ class Mrg31k3pWalk {
     mrg31k3p::Jump stretches[52];  // Entry k jumps 2^k stretches, which reaches 2^61 samples.
   };
   using Cursor = mrg31k3p::Generator;
-  static constexpr Tuning kTuning{.rate = 2e9, .resident_blocks = 4, .integer_bound = true};
+  static constexpr Tuning kTuning{.rate = 2e9, .resident_blocks = 4, .rounded_up = 1};
 
   static Key key(const Sampling& sampling) {
     Key key{mrg31k3p::stream(sampling.seed)};
@@ -34,7 +34,12 @@ class Mrg31k3pWalk {
 
   template <int kUnroll, class Visit>
   __device__ __forceinline__ void visit_group(Cursor& cursor, u32 group, Visit visit) const {
-    visit_draws<(kUnroll < 8 ? kUnroll : 8)>(cursor, group, visit);  // A step is long enough already.
+#pragma unroll(kUnroll < 8 ? kUnroll : 8)  // A step is long enough already.
+    for (u32 i = 0; i < kGroupPoints; ++i) {
+      const u32 x = cursor.next();
+      const u32 y = cursor.next();
+      visit(x, y, threadIdx.x * kThreadPoints + group * kGroupPoints + i);
+    }
   }
 
  private:

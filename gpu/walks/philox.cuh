@@ -1,46 +1,75 @@
-// Philox, by cuRAND's block function.
+// Philox, without its first three rounds in the loop.
 #pragma once
-
-#include <curand_kernel.h>
 
 #include "core/samplers/philox.h"
 #include "gpu/walks/walk.cuh"
 
 namespace mcpi::gpu {
 
-// A thread keeps four lanes, and the thread block shares the row. The compiler then hoists what depends on
-// the lane alone, and computes what depends on the row once a warp: 14 wide multiplies a block are left
-// of 20.
+// After three rounds, a counter's lane and row have not yet met in a product: words 0 and 2 are each the xor
+// of a lane's part and a row's, word 1 is the lane's alone and word 3 the row's. A thread keeps the parts of
+// its four lanes, and the thread block shares those of a tile's rows. That leaves 14 wide products of 20.
 class PhiloxWalk {
+  static constexpr int kEarlyRounds = 3;
+  static constexpr u32 kThreadLanes = philox::kLanes / kThreads;
+  static constexpr u32 kTileRows = kTileSamples / philox::kRowSamples;
+  static constexpr u32 kGroupRows = kGroupPoints / (2 * kThreadLanes);
+
  public:
-  using Key = uint2;
-  using Cursor = u64;  // The tile's first row.
-  static constexpr Tuning kTuning{.rate = 6e9, .resident_blocks = 4, .integer_bound = true};
+  using Key = philox::RoundKeys;
+  struct Cursor {
+    uint3 lanes[kThreadLanes];
+    const uint4* rows;
+  };
+  static constexpr Tuning kTuning{.rate = 7e9, .resident_blocks = 4, .rounded_up = 1};
 
-  static Key key(const Sampling& sampling) { return {low_word(sampling.seed), high_word(sampling.seed)}; }
+  static Key key(const Sampling& sampling) { return philox::round_keys(sampling.seed); }
 
-  __device__ PhiloxWalk(const Key& key, u64 /*replicate*/) : key_(key) {}
+  __device__ PhiloxWalk(const Key& keys, u64 /*replicate*/) : keys_(keys) {}
 
-  __device__ Cursor start(u64 tile) const { return tile * (kTileSamples / philox::kRowSamples); }
+  __device__ Cursor start(u64 tile) const {
+    // Tiles are aligned, so the row's low word does not carry within one.
+    const u64 first_row = tile * kTileRows;
+    const auto early = [&](u32 lane, u32 row) {
+      const auto [word] =
+          philox::encrypt<0, kEarlyRounds>({0, lane, high_word(first_row), low_word(first_row) + row}, keys_);
+      return uint4{word[0], word[1], word[2], word[3]};
+    };
+
+    __shared__ uint4 rows[kTileRows];
+    __syncthreads();
+    if (threadIdx.x < kTileRows) rows[threadIdx.x] = early(0, threadIdx.x);
+    __syncthreads();
+
+    Cursor cursor{.rows = rows};
+#pragma unroll
+    for (u32 i = 0; i < kThreadLanes; ++i) {
+      const uint4 both = early(threadIdx.x + i * kThreads, 0);
+      cursor.lanes[i] = {both.x ^ rows[0].x, both.y, both.z ^ rows[0].z};
+    }
+    return cursor;
+  }
 
   template <int kUnroll, class Visit>
-  __device__ __forceinline__ void visit_group(Cursor first_row, u32 group, Visit visit) const {
-    constexpr u32 kThreadLanes = philox::kLanes / kThreads;
-    constexpr u32 kGroupBlocks = kGroupPoints / 2;
+  __device__ __forceinline__ void visit_group(const Cursor& cursor, u32 group, Visit visit) const {
 #pragma unroll kUnroll
-    for (u32 i = 0; i < kGroupBlocks; ++i) {
-      const u32 lane = threadIdx.x + i % kThreadLanes * kThreads;
-      const u32 row = group * (kGroupBlocks / kThreadLanes) + i / kThreadLanes;
-      // Tiles are aligned, so the row's low word does not carry within one.
-      const uint4 words =
-          curand_Philox4x32_10({0, lane, high_word(first_row), low_word(first_row) + row}, key_);
-      visit(words.x, words.y, row * philox::kRowSamples + 2 * lane);
-      visit(words.z, words.w, row * philox::kRowSamples + 2 * lane + 1);
+    for (u32 j = 0; j < kGroupRows; ++j) {
+      const u32 row = group * kGroupRows + j;
+      const uint4 across = cursor.rows[row];
+#pragma unroll
+      for (u32 i = 0; i < kThreadLanes; ++i) {
+        const uint3 lane = cursor.lanes[i];
+        const auto [word] =
+            philox::encrypt<kEarlyRounds>({lane.x ^ across.x, lane.y, lane.z ^ across.z, across.w}, keys_);
+        const u32 offset = row * philox::kRowSamples + 2 * (threadIdx.x + i * kThreads);
+        visit(word[0], word[1], offset);
+        visit(word[2], word[3], offset + 1);
+      }
     }
   }
 
  private:
-  Key key_;
+  const Key& keys_;
 };
 
 }  // namespace mcpi::gpu

@@ -13,7 +13,7 @@ class SobolWalk {
     sobol::Axis plain[2];
   };
   using Cursor = uint2;
-  static constexpr Tuning kTuning{.rate = 20e9, .resident_blocks = 1, .integer_bound = false};
+  static constexpr Tuning kTuning{.rate = 25e9, .resident_blocks = 1, .rounded_up = 0};
 
   static Key key(const Sampling& sampling) {
     return {sampling.seed, {sobol::plain_axis(0), sobol::plain_axis(1)}};
