@@ -11,9 +11,9 @@
 namespace mcpi::numeric {
 
 #ifdef __CUDACC_RTC__
-using ::exp, ::fabs, ::floor, ::log, ::sqrt;
+using ::exp, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::log, ::sqrt;
 #else
-using std::exp, std::fabs, std::floor, std::log, std::sqrt;
+using std::exp, std::fabs, std::floor, std::fma, std::fmax, std::fmin, std::log, std::sqrt;
 #endif
 
 MCPI_PORTABLE u64 to_bits(double value) {
@@ -21,6 +21,14 @@ MCPI_PORTABLE u64 to_bits(double value) {
   return static_cast<u64>(__double_as_longlong(value));
 #else
   return std::bit_cast<u64>(value);
+#endif
+}
+
+MCPI_PORTABLE u32 to_bits(float value) {
+#ifdef __CUDA_ARCH__
+  return __float_as_uint(value);
+#else
+  return std::bit_cast<u32>(value);
 #endif
 }
 
@@ -83,9 +91,25 @@ MCPI_PORTABLE double quick_divide(double a, double b) {
 #endif
 }
 
+// From memory that does not change while a kernel runs.
+MCPI_PORTABLE u32 load(const u32* address) {
+#ifdef __CUDA_ARCH__
+  return __ldg(address);
+#else
+  return *address;
+#endif
+}
+
 }  // namespace mcpi::numeric
 
 namespace mcpi {
+
+// A value, unless the operands were among the rare ones that need a slower way.
+template <class T>
+struct Quick {
+  T value;
+  bool valid;
+};
 
 template <class T, int kTerms>
 struct Polynomial {

@@ -17,6 +17,7 @@ add_library(
   model/model_kernel.cc
   model/model_loader.cc
   model/module.cc
+  model/normal_tables.cc
   model/nvrtc.cc
   model/shape.cc
   model/source.cc
@@ -47,7 +48,11 @@ mcpi_embed(
   core/samplers/sfc32.h
   core/samplers/sobol.h
   gpu/model/device/columns.cuh
+  gpu/model/device/draws.cuh
   gpu/model/device/launch.h
   gpu/model/device/operations.cuh
   gpu/model/device/points.cuh
-  gpu/model/device/summarize.cuh)
+  gpu/model/device/quick_math.h
+  gpu/model/device/quick_normal.h
+  gpu/model/device/summarize.cuh
+  gpu/model/device/together.cuh)

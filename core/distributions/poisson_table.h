@@ -1,4 +1,4 @@
-// Builds the table for poisson_from_table. Host only.
+// Builds the table for PoissonTable. Host only.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +11,11 @@
 
 namespace mcpi {
 
-// The table for this mean takes 120 kB. A larger one would fall out of the cache.
+// The table for this mean takes 180 kB. A larger one would fall out of the cache.
 inline constexpr double kMaxPoissonTableMean = 0x1p20;
+
+// One whose every guess is invalid, to stand in where a mean has no table.
+inline std::vector<u32> blank_poisson_table() { return {31, 0, PoissonTable::kSearch, 0}; }
 
 // Empty if the mean is bad or above kMaxPoissonTableMean: call poisson() for those.
 inline std::vector<u32> make_poisson_table(double mean) {
@@ -40,13 +43,18 @@ inline std::vector<u32> make_poisson_table(double mean) {
     }
   }
 
-  const int guide_bits = std::clamp(static_cast<int>(std::bit_width(last_words.size())) + 2, 10, 14);
+  const int guide_bits = std::clamp(static_cast<int>(std::bit_width(last_words.size())) + 2, 11, 15);
   const u32 shift = 32 - guide_bits;
-  const u32 start = poisson_table::kGuide + (1U << guide_bits);
-  std::vector<u32> table = {shift, lowest_count - start};
-  for (u32 cell = 0, position = 0; cell < 1U << guide_bits; ++cell) {
-    while (last_words[position] < cell << shift) ++position;
-    table.push_back(start + position);
+  std::vector<u32> table = {shift, lowest_count};
+  for (u32 cell = 0, step = 0; cell < 1U << guide_bits; ++cell) {
+    const u32 first_word = cell << shift;
+    const u32 last_word = first_word + ((1U << shift) - 1);
+    while (last_words[step] < first_word) ++step;
+    u32 entry = (step << shift) - first_word;
+    if (last_words[step] < last_word) {
+      entry += last_words[step + 1] < last_word ? PoissonTable::kSearch : last_word - last_words[step];
+    }
+    table.push_back(entry);
   }
   table.insert(table.end(), last_words.begin(), last_words.end());
   return table;

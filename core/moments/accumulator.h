@@ -24,11 +24,26 @@ class Accumulator {
     if (!fits) deviation = refit(value, index);
     sum_ += deviation.d;
     squares_ = numeric::multiply_add(deviation.d, deviation.d, squares_);
-    min_ = numeric::smaller(min_, value);
-    max_ = numeric::larger(max_, value);
-    nonzero_ += value != 0;
-    ++count_;
+    note(value);
     return deviation;
+  }
+
+  // Adds all the values with one check, or returns false and adds none if one may need more than that.
+  template <int kCount>
+  MCPI_PORTABLE bool try_add(const T (&values)[kCount]) {
+    double sum = sum_;
+    double squares = squares_;
+    for (const T value : values) {
+      const double d = numeric::multiply_add(static_cast<double>(value), scale_, -shift_);
+      sum += d;
+      squares = numeric::multiply_add(d, d, squares);
+    }
+    const bool fit = squares < kLargestDeviation * kLargestDeviation;
+    if (!fit) return false;
+    sum_ = sum;
+    squares_ = squares;
+    for (const T value : values) note(value);
+    return true;
   }
 
   MCPI_PORTABLE Moments moments() const {
@@ -44,6 +59,14 @@ class Accumulator {
 
  private:
   static constexpr double kLargestDeviation = 0x1p200;
+
+  MCPI_PORTABLE void note(T value) {
+    // A GPU has one instruction for each of these in single precision, and none in double.
+    min_ = numeric::kIsDouble<T> ? numeric::smaller(min_, value) : numeric::fmin(min_, value);
+    max_ = numeric::kIsDouble<T> ? numeric::larger(max_, value) : numeric::fmax(max_, value);
+    nonzero_ += value != 0;
+    ++count_;
+  }
 
   MCPI_PORTABLE bool all_finite() const { return numeric::fabs(sum_) < numeric::infinity(); }
 

@@ -45,8 +45,11 @@ const Axis& plain_axis(u32 dimension) {
 
 Axis scrambled_axis(u64 seed, u64 replicate, u32 dimension) {
   const Scramble scramble(seed, replicate, dimension);
-  Axis axis = plain_axis(dimension);
-  for (u32& direction : axis.direction) direction = scramble(direction);
+  const Axis& plain = plain_axis(dimension);
+  Axis axis = plain;
+  for (int bit = 1; bit < kBits; ++bit) {  // In this order the compiler takes several directions at once.
+    for (int i = 0; i < kBits; ++i) axis.direction[i] ^= scramble.flips(plain.direction[i], bit);
+  }
   axis.origin = scramble.shift();
   return axis;
 }

@@ -36,8 +36,13 @@ class Scramble {
 
   MCPI_PORTABLE u32 operator()(u32 direction) const {
     u32 word = direction;
-    for (int bit = 1; bit < kBits; ++bit) word ^= (direction >> bit & 1) * (random_[bit] >> (kBits - bit));
+    for (int bit = 1; bit < kBits; ++bit) word ^= flips(direction, bit);
     return word;
+  }
+
+  // What one bit of the direction does to those below it.
+  MCPI_PORTABLE u32 flips(u32 direction, int bit) const {
+    return -(direction >> bit & 1) & random_[bit] >> (kBits - bit);
   }
 
   MCPI_PORTABLE u32 shift() const { return random_[0]; }  // Bit 0 has none below it, so its word is free.

@@ -18,9 +18,10 @@ Batch<T>::Batch(const BoundProgram& bound, int size)
     : bound_(bound),
       size_(size),
       uniforms_(bound.program.registers.size()),
-      rows_(hwy::AllocateAligned<T>(static_cast<std::size_t>(bound.layout.rows + 1) * size)),
+      memory_(hwy::AllocateAligned<T>(static_cast<std::size_t>(bound.layout.rows + 1) * size)),
       words_(hwy::AllocateAligned<u32>(size)) {
-  if (!rows_ || !words_) throw std::bad_alloc();
+  if (!memory_ || !words_) throw std::bad_alloc();
+  for (std::ptrdiff_t index = 0; index <= bound.layout.rows; ++index) rows_.push_back(&memory_[index * size]);
   const Kernels<T> kernels = best_kernels<T>();
   for (const Instruction& instruction : bound.program.code) {
     kernel_of_.push_back(lanes(instruction.out) ? kernels.find(instruction.op) : nullptr);
@@ -33,7 +34,9 @@ void Batch<T>::run(CoordinateSource& source, u64 first) {
   const std::vector<Instruction>& code = bound_.program.code;
   for (std::size_t at = 0; at < code.size(); ++at) {
     const Instruction& step = code[at];
-    if (const auto kernel = kernel_of_[at]) {
+    if (bound_.layout.moves[at]) {
+      move(step);
+    } else if (const auto kernel = kernel_of_[at]) {
       kernel({operand(step.a), operand(step.b), operand(step.c), words_.get()}, lanes(step.out), size_);
     } else if (step.op == Op::kNext) {
       source.fill_next({words_.get(), static_cast<std::size_t>(size_)});
@@ -164,13 +167,23 @@ void Batch<T>::store(const Instruction& instruction) {
 }
 
 template <class T>
+void Batch<T>::move(const Instruction& instruction) {
+  const RowLayout& layout = bound_.layout;
+  const bool stores = instruction.op == Op::kStore;
+  const int to = stores ? layout.table_row[instruction.n] + static_cast<int>(uniforms_[instruction.a])
+                        : layout.register_row[instruction.out];
+  std::swap(rows_[to], rows_[layout.register_row[stores ? instruction.b : instruction.a]]);
+}
+
+template <class T>
 void Batch<T>::draw_fixed_poisson(int mean_index, T* out) {
   const auto found = bound_.poisson_tables.find(mean_index);
   if (found == bound_.poisson_tables.end()) {
     for_each_lane(out, [&](int lane) { return poisson(bound_.values[mean_index], words_[lane]); });
   } else {
-    const u32* table = found->second.data();
-    for_each_lane(out, [&](int lane) { return poisson_from_table<T>(table, words_[lane]); });
+    const PoissonTable table(found->second.data());
+    std::transform(words_.get(), words_.get() + size_, out,
+                   [table](u32 word) { return static_cast<T>(table.count(word)); });
   }
 }
 

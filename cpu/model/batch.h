@@ -25,7 +25,7 @@ class Batch {
   const T* result(std::size_t index);
 
  private:
-  T* row(int index) const { return rows_.get() + static_cast<std::size_t>(index) * size_; }
+  T* row(int index) const { return rows_[index]; }
   T* lanes(model::Register r) const;  // Null unless the register is varying.
   Operand<T> operand(model::Register r) const;
   double number(model::Register r, int lane) const;
@@ -34,6 +34,7 @@ class Batch {
   void run_varying(const model::Instruction& instruction, T* out);
   void load(const model::Instruction& instruction, T* out);
   void store(const model::Instruction& instruction);
+  void move(const model::Instruction& instruction);
   void draw_fixed_poisson(int mean_index, T* out);
 
   template <class Function>
@@ -43,7 +44,8 @@ class Batch {
   int size_;
   std::vector<typename Kernels<T>::Map> kernel_of_;  // By instruction; null where there is none.
   std::vector<double> uniforms_;                     // By register.
-  hwy::AlignedFreeUniquePtr<T[]> rows_;              // The layout's, and a spare.
+  hwy::AlignedFreeUniquePtr<T[]> memory_;
+  std::vector<T*> rows_;  // The layout's, and a spare.
   hwy::AlignedFreeUniquePtr<u32[]> words_;
 };
 

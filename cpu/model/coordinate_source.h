@@ -11,7 +11,7 @@ namespace mcpi::cpu {
 
 // A batch's size is a power of two in this range.
 inline constexpr int kMinBatch = 16;
-inline constexpr int kMaxBatch = 256;
+inline constexpr int kMaxBatch = 1024;
 
 // A sampler, as seen by one thread.
 class CoordinateSource {

@@ -14,10 +14,17 @@ namespace {
 // Batches shrink to stay within this, since each thread has one.
 constexpr u64 kBatchNumbers = u64{1} << 18;
 
-u64 choose_batch(const BoundProgram& bound, u64 tile_samples) {
+// A longer batch spreads the cost of dispatch. Beyond kUsualBatch, that pays only within the first-level
+// cache.
+constexpr u64 kUsualBatch = 256;
+constexpr u64 kCachedBytes = 32 << 10;
+
+u64 choose_batch(const BoundProgram& bound, u64 tile_samples, Precision precision) {
   if (tile_samples < kMinBatch) fail(Error::Kind::kFailed, "a tile of {} holds no batch", tile_samples);
   const u64 rows = bound.layout.rows + bound.program.results.size();
-  return std::clamp<u64>(std::min(std::bit_floor(kBatchNumbers / rows), tile_samples), kMinBatch, kMaxBatch);
+  const u64 cached = kCachedBytes / (precision == Precision::kSingle ? sizeof(float) : sizeof(double)) / rows;
+  const u64 size = std::bit_floor(std::min(std::max(cached, kUsualBatch), kBatchNumbers / rows));
+  return std::clamp<u64>(std::min(size, tile_samples), kMinBatch, kMaxBatch);
 }
 
 }  // namespace
@@ -26,7 +33,7 @@ Interpreter::Interpreter(const ModelProblem& problem)
     : bound_(bind_values(problem.model.program, problem.model.values)),
       precision_(problem.precision),
       pairs_(problem.pairs),
-      batch_samples_(choose_batch(bound_, problem.tile_samples)),
+      batch_samples_(choose_batch(bound_, problem.tile_samples, precision_)),
       tile_samples_(problem.tile_samples) {}
 
 ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count) const {

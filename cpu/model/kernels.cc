@@ -12,6 +12,8 @@
 #define HWY_TARGET_INCLUDE "cpu/model/kernels.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// Highway's headers come in this order.
+#include <hwy/contrib/math/math-inl.h>
 
 // Each of these builds on those before it.
 // clang-format off

@@ -53,13 +53,26 @@ RowLayout lay_out(const model::Program& program) {
   }
   std::vector<int> free_rows;
   for (std::size_t at = 0; at < born.size(); ++at) {
+    const auto release = [&] {
+      free_rows.insert(free_rows.end(), freed[at].begin(), freed[at].end());
+      freed[at].clear();
+    };
+    release();  // An instruction may write over an operand that it is the last to use.
     for (const model::Register r : born[at]) {
       if (free_rows.empty()) free_rows.push_back(layout.rows++);
       layout.register_row[r] = free_rows.back();
       freed[lifetimes[r].last].push_back(free_rows.back());
       free_rows.pop_back();
     }
-    free_rows.insert(free_rows.end(), freed[at].begin(), freed[at].end());
+    release();
+  }
+
+  for (int at = 0; const model::Instruction& step : program.code) {
+    const bool stores = step.op == model::Op::kStore && layout.register_row[step.a] == kNoRow;
+    const model::Register source = stores ? step.b : step.a;
+    layout.moves.push_back((stores || step.op == model::Op::kCopy) && layout.register_row[source] != kNoRow &&
+                           lifetimes[source].last == at);
+    ++at;
   }
 
   for (const model::Table& table : program.tables) {

@@ -16,6 +16,10 @@ struct RowLayout {
   std::vector<int> register_row;  // kNoRow for a uniform register.
   std::vector<int> table_row;     // The row of a table's first cell; kNoRow unless it is writable.
   std::vector<int> partner;       // From match_loops.
+
+  // By instruction: whether it is the last use of a varying number that it copies or stores. Two rows may
+  // then trade places instead.
+  std::vector<bool> moves;
 };
 
 RowLayout lay_out(const model::Program& program);

@@ -17,10 +17,12 @@ std::vector<u32> tabulate_fixed_draws(const model::Model& model) {
   for (const model::Instruction& step : model.program.code) {
     if (step.op == model::Op::kDrawFixedPoisson) means.push_back(step.n);
   }
-  std::vector<u32> words(means.size());
+  const u32 blank = low_word(means.size());
+  std::vector<u32> words = blank_poisson_table();
+  words.insert(words.begin(), means.size(), blank);
   std::map<int, u32> starts;
   for (std::size_t draw = 0; draw < means.size(); ++draw) {
-    const auto [start, is_new] = starts.try_emplace(means[draw], 0);
+    const auto [start, is_new] = starts.try_emplace(means[draw], blank);
     if (is_new && words.size() < kMaxPoissonWords) {
       const std::vector<u32> table = make_poisson_table(model.values[means[draw]]);
       if (!table.empty()) start->second = low_word(words.size());
@@ -37,6 +39,8 @@ Inputs upload_inputs(const Problem& problem, const MemoryPool& memory) {
   const model::Model& model = problem.model->model;
   const u32 dimensions = model.program.dimension;
   Inputs inputs;
+  inputs.near_values.assign(model.values.begin(),
+                            model.values.begin() + std::min(model.program.values, kNearValues));
   inputs.values = memory.upload<double>(model.values);
   if (problem.model->precision == Precision::kSingle) {
     inputs.single_values = memory.upload<float>(std::vector<float>(model.values.begin(), model.values.end()));

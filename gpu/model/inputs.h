@@ -1,6 +1,8 @@
 // What a job keeps on the device for all its slices.
 #pragma once
 
+#include <vector>
+
 #include "engine/backend.h"
 #include "gpu/model/device/launch.h"
 #include "gpu/model/memory_pool.h"
@@ -9,6 +11,7 @@ namespace mcpi::gpu {
 
 // Those that the job has no use for are null.
 struct Inputs {
+  std::vector<double> near_values;  // For each launch to carry.
   PoolArray<double> values;
   PoolArray<float> single_values;
   PoolArray<u32> poisson_tables;

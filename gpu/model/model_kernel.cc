@@ -116,6 +116,8 @@ class ModelKernel final : public Kernel {
                          .values = inputs_.values.get(),
                          .single_values = inputs_.single_values.get(),
                          .poisson_tables = inputs_.poisson_tables.get(),
+                         .normal_nodes = device_.normal_nodes.get(),
+                         .normal_lines = device_.normal_lines.get(),
                          .round_keys = philox::round_keys(seed_),
                          .jumps = inputs_.jumps.get(),
                          .sobol_tables = tables.get(),
@@ -123,6 +125,8 @@ class ModelKernel final : public Kernel {
                          .cells = cells.get(),
                          .results = leaf_results.get(),
                          .pairs = leaf_pairs.get()};
+    std::ranges::copy(inputs_.near_values, argument.near_values);
+    std::ranges::copy(inputs_.near_values, argument.near_single_values);
     const Replicates replicates{seed_, slice.first_replicate, slice.replicates, dimensions_};
     if (tables) check(scramble_sobol(replicates, inputs_.plain_axes.get(), tables.get(), stream), kDoing);
     if (axes) check(shift_lattice(replicates, inputs_.lattice_steps.get(), axes.get(), stream), kDoing);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "engine/backend.h"
+#include "gpu/model/device/quick_normal.h"
 #include "gpu/model/memory_pool.h"
 #include "gpu/model/module.h"
 #include "gpu/model/shape.h"
@@ -17,6 +18,8 @@ struct ModelDevice {
   int multiprocessors;
   StreamPool& streams;
   std::shared_ptr<const MemoryPool> memory;  // A kernel may be destroyed after its backend.
+  std::shared_ptr<const NormalNode[]> normal_nodes;
+  std::shared_ptr<const NormalLine[]> normal_lines;
 };
 
 // Loads the module and copies the model's values to the device, which blocks.

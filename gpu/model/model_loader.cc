@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "gpu/model/fixed_kernels.h"
+#include "gpu/model/normal_tables.h"
 #include "gpu/model/source.h"
 
 namespace mcpi::gpu {
@@ -13,6 +14,10 @@ ModelLoader::ModelLoader(int ordinal, int multiprocessors, std::string architect
       compiler_(std::move(compiler)) {
   try {
     device_.memory = std::make_shared<MemoryPool>(ordinal);
+    const NormalTables normals = make_normal_tables();
+    device_.normal_nodes = device_.memory->upload<NormalNode>(normals.nodes);
+    device_.normal_lines = device_.memory->upload<NormalLine>(normals.lines);
+    device_.memory->finish_uploads();
     check(load_fixed_kernels(), "loading the kernels for models");
   } catch (const Error& error) {
     why_unusable_ = error.what();  // Some virtual GPUs have no memory pools, and can still estimate pi.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <set>
 
 #include "gpu/model/device/launch.h"
 #include "model/work.h"
@@ -28,7 +29,12 @@ constexpr u64 kMaxSampleWork = u64{1} << 24;
 constexpr u64 kMaxUnrolledNest = 1200;
 constexpr u64 kMaxUnrolledBody = 400;
 
-// These bound the time to compile, which docs/performance-models.md gives for the worst programs.
+// Four samples to a thread instead of two share more constants and branches, which gains 4% to 13%. A larger
+// program loses that in registers or in the instruction cache, and takes longer to compile.
+constexpr u64 kMaxWideSize = 400;
+constexpr std::size_t kMaxWideNumbers = 8;  // In tables, or carried through loops.
+
+// These bound the time to compile, which docs/performance.md gives for the worst programs.
 constexpr u64 kMaxInlinedSize = 2500;
 constexpr u64 kCallSize = 8;
 constexpr u64 kMaxCompactSize = 4000;
@@ -97,6 +103,16 @@ Span plan_loops(const Program& program, std::size_t& at, std::vector<int>& unrol
   return span;
 }
 
+int width_of(const Program& program, const Shape& shape, u64 size) {
+  if (shape.sampler == Sampler::kSfc32 || shape.sampler == Sampler::kMrg31k3p) return 1;
+  std::set<model::Register> carried;
+  for (const Instruction& step : program.code) {
+    if (step.op == Op::kCopy) carried.insert(step.out);
+  }
+  const bool small = size <= kMaxWideSize && carried.size() + shape.memory_cells <= kMaxWideNumbers;
+  return small && program.results.size() == 1 && shape.leaf_samples >= kMaxWidth * kWarp ? kMaxWidth : 2;
+}
+
 // The checker worked out indices and loop bounds with the host's functions, which CUDA's may not match.
 bool may_round_otherwise(const Program& program, const Instruction& step) {
   constexpr std::array kExactOnWholeNumbers = {Op::kPow, Op::kAbs, Op::kFloor, Op::kSqrt, Op::kLog2};
@@ -132,7 +148,6 @@ Shape shape_of(const ModelProblem& problem, Sampler sampler) {
   const Program& program = problem.model.program;
   Shape shape;
   shape.sampler = program.dimension == 0 ? Sampler::kPhilox : sampler;
-  shape.width = shape.sampler == Sampler::kSfc32 || shape.sampler == Sampler::kMrg31k3p ? 1 : 2;
 
   constexpr u64 kColumnWork = 20;
   shape.work = total_work(program, [&](const Instruction& step) { return weight(program, step); }) +
@@ -143,10 +158,12 @@ Shape shape_of(const ModelProblem& problem, Sampler sampler) {
 
   std::size_t at = 0;
   shape.unrolls.assign(program.code.size(), 1);
-  shape.compact = plan_loops(program, at, shape.unrolls).size > kMaxInlinedSize;
+  const u64 size = plan_loops(program, at, shape.unrolls).size;
+  shape.compact = size > kMaxInlinedSize;
   if (shape.compact) std::ranges::fill(shape.unrolls, 1);
 
   for (const model::Table& table : program.tables) shape.memory_cells += table.writable ? table.size : 0;
+  shape.width = width_of(program, shape, size);
   if (shape.memory_cells <= kMaxThreadCells) shape.memory_cells = 0;
   const std::size_t real_bytes = problem.precision == Precision::kSingle ? sizeof(float) : sizeof(double);
   shape.cell_bytes = real_bytes * shape.memory_cells * shape.width * kWarp;

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/numeric.h"
+#include "gpu/model/device/launch.h"
 
 namespace mcpi::gpu {
 namespace {
@@ -23,17 +24,20 @@ constexpr const char* kFrame = R"(#include "core/portable.h"
 namespace mcpi::gpu {{
 using Real = {real};
 constexpr u32 kDimension = {dimension};
+constexpr int kWidth = {width};
 }}
 #include "gpu/model/device/summarize.cuh"
 namespace mcpi::gpu {{
 {functions}
 extern "C" __global__ void __launch_bounds__(kWarp, 16) {name}(const __grid_constant__ ModelLaunch launch) {{
-summarize_leaves<{points}, {results}, {pairs}>(launch, [&]({points}& points, auto& outputs) {{
-u32 words[{width}];
+{prelude}summarize_leaves<{points}, {results}, {pairs}>(launch, [&]({points}& points, auto& outputs) {{
+u32 words[kWidth];
 {body}}});
 }}
 }}
 )";
+
+constexpr int kHeldTables = 4;  // Of Poisson counts, at four registers each.
 
 // In the order of Sampler.
 constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Points", "Mrg31k3pPoints", "SobolPoints",
@@ -81,13 +85,13 @@ class SourceWriter {
     declare();
     for (std::size_t at = 0; at < program_.code.size(); ++at) write(program_.code[at], shape_.unrolls[at]);
     write_outputs();
-    return fmt::format(kFrame, fmt::arg("compact", shape_.compact),
-                       fmt::arg("real", problem_.precision == Precision::kSingle ? "float" : "double"),
-                       fmt::arg("dimension", program_.dimension),
-                       fmt::arg("functions", fmt::join(functions_, "\n")), fmt::arg("name", kKernelName),
-                       fmt::arg("points", kPointsNames.at(static_cast<std::size_t>(shape_.sampler))),
-                       fmt::arg("results", program_.results.size()), fmt::arg("pairs", problem_.pairs.size()),
-                       fmt::arg("width", shape_.width), fmt::arg("body", body_));
+    return fmt::format(
+        kFrame, fmt::arg("compact", shape_.compact), fmt::arg("real", single() ? "float" : "double"),
+        fmt::arg("dimension", program_.dimension), fmt::arg("functions", fmt::join(functions_, "\n")),
+        fmt::arg("name", kKernelName),
+        fmt::arg("points", kPointsNames.at(static_cast<std::size_t>(shape_.sampler))),
+        fmt::arg("results", program_.results.size()), fmt::arg("pairs", problem_.pairs.size()),
+        fmt::arg("width", shape_.width), fmt::arg("prelude", prelude_), fmt::arg("body", body_));
   }
 
  private:
@@ -97,6 +101,7 @@ class SourceWriter {
     body_ += '\n';
   }
 
+  bool single() const { return problem_.precision == Precision::kSingle; }
   bool varies(Register id) const { return program_.registers[id] == Type::kVarying; }
 
   std::string_view type_of(Register id) const {
@@ -122,10 +127,9 @@ class SourceWriter {
       const model::Table& table = program_.tables[n];
       if (!table.writable) continue;
       if (shape_.memory_cells == 0) {
-        line("op::ThreadTable<{}, {}> t{};", table.size, shape_.width, n);
+        line("op::ThreadTable<{}> t{};", table.size, n);
       } else {
-        line("op::MemoryTable<{}, {}, {}, {}> t{}(launch);", table.size, shape_.width, offset,
-             shape_.memory_cells, n);
+        line("op::MemoryTable<{}, {}, {}> t{}(launch);", table.size, offset, shape_.memory_cells, n);
       }
       offset += table.size;
     }
@@ -140,23 +144,52 @@ class SourceWriter {
         break;
       case Op::kEnd: line("}}"); break;
       case Op::kNext: line("points.next(words);"); break;
-      case Op::kDrawNormal: line("op::draw_normals(words, r{});", step.out); break;
+      case Op::kDrawFixedPoisson: write_fixed_poisson(step); break;
       case Op::kStore:
         for (int sample = 0; sample < shape_.width; ++sample) write_store(step, sample);
         break;
-      default:
-        for (int sample = 0; sample < (varies(step.out) ? shape_.width : 1); ++sample) {
-          line("{} = {};", variable(step.out, sample), expression(step, sample));
-        }
-        fixed_draws_ += step.op == Op::kDrawFixedPoisson;
+      default: write_arithmetic(step);
     }
+  }
+
+  void write_arithmetic(const Instruction& step) {
+    if (!varies(step.out)) {
+      line("r{} = {};", step.out, expression(step, 0));
+    } else if (step.op == Op::kDivide) {
+      line("op::together<op::Divide<Real>>(r{}, r{}, r{});", step.out, step.a, step.b);
+    } else if (step.op == Op::kExp && !single()) {
+      line("op::together<op::Exp<Real>>(r{}, r{});", step.out, step.a);
+    } else {
+      for (int sample = 0; sample < shape_.width; ++sample) {
+        line("{} = {};", variable(step.out, sample), expression(step, sample));
+      }
+    }
+  }
+
+  // Its table is looked up before any loop, unless the program may have too many to hold.
+  void write_fixed_poisson(const Instruction& step) {
+    std::string table = fmt::format("PoissonTable(launch.poisson_tables + __ldg(launch.poisson_tables + {}))",
+                                    fixed_draws_++);
+    if (fixed_draws_ <= kHeldTables) {
+      prelude_ += fmt::format("const auto p{} = {};\n", step.out, table);
+      table = fmt::format("p{}", step.out);
+    }
+    line("op::together<op::FixedPoisson<Real>>(r{}, {}, {}, words);", step.out, table,
+         value("double", step.n));
+  }
+
+  static std::string value(std::string_view type, int position) {
+    return fmt::format("op::{}value<{}>(launch, {})", position < kNearValues ? "near_" : "", type, position);
   }
 
   std::string cell(const Instruction& step, int sample) const {
     const model::Table& table = program_.tables[step.n];
     const std::string index = fmt::format("op::within({}, {})", as("int", step.a, sample), table.size);
     if (table.writable) return fmt::format("t{}.at({}, {})", step.n, index, sample);
-    return fmt::format("op::value<{}>(launch, {} + {})", type_of(step.out), table.offset, index);
+    // Lanes that read different arguments would take turns.
+    const bool near = !varies(step.a) && table.offset + table.size <= kNearValues;
+    return fmt::format("op::{}value<{}>(launch, {} + {})", near ? "near_" : "", type_of(step.out),
+                       table.offset, index);
   }
 
   void write_store(const Instruction& step, int sample) {
@@ -174,21 +207,19 @@ class SourceWriter {
     const std::string a = as(type, step.a, sample);
     switch (step.op) {
       case Op::kLiteral: return fmt::format("{}({})", type, literal(step.number));
-      case Op::kValue: return fmt::format("op::value<{}>(launch, {})", type, step.n);
+      case Op::kValue: return value(type, step.n);
       case Op::kLoad:
         if (!varies(step.a)) return cell(step, sample);
         return fmt::format("op::unless_nan({0}, {0}, {1})", a, cell(step, sample));
       case Op::kIndex: return fmt::format("op::index({}, {})", a, step.n);
       case Op::kDrawUniform: return fmt::format("standard_uniform<Real>({})", word);
       case Op::kDrawComplement: return fmt::format("uniform_complement<Real>({})", word);
+      case Op::kDrawNormal:
+        return fmt::format("op::draw_normal(launch.normal_{}, {})", single() ? "lines" : "nodes", word);
       case Op::kDrawExponential: return fmt::format("op::draw_exponential({})", word);
       case Op::kDrawInteger:
         return fmt::format("op::draw_integer({}, {})", as("double", step.a, sample), word);
       case Op::kDrawPoisson: return fmt::format("op::draw_poisson({}, {})", a, word);
-      case Op::kDrawFixedPoisson:
-        return fmt::format(
-            "op::draw_fixed_poisson<Real>(launch.poisson_tables, {}, op::value<double>(launch, {}), {})",
-            fixed_draws_, step.n, word);
       default: break;
     }
     const std::string b = as(type, step.b, sample);
@@ -223,6 +254,7 @@ class SourceWriter {
   const model::Program& program_;
   const Shape& shape_;
   std::set<std::string> functions_;
+  std::string prelude_;
   std::string body_;
   int fixed_draws_ = 0;
 };

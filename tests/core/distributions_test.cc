@@ -12,28 +12,18 @@
 #include <vector>
 
 #include "core/distributions/poisson_table.h"
+#include "tests/core/telling_words.h"
 
 namespace mcpi {
 namespace {
 
+using test::kMiddleWord;
+using test::telling_words;
+
 constexpr u32 kLastWord = ~u32{0};
-constexpr u32 kMiddleWord = u32{1} << 31;
 constexpr double kFloatUlp = std::numeric_limits<float>::epsilon();
 
 double cell_centre(u32 word) { return (word + 0.5) * 0x1p-32; }
-
-// Words at every distance from both ends and from the middle.
-std::vector<u32> telling_words(int per_octave) {
-  std::mt19937 random(1);
-  std::vector<u32> words;
-  for (int shift = 1; shift <= 32; ++shift) {
-    for (int i = 0; i < per_octave; ++i) {
-      const u32 distance = low_word(u64{random()} >> shift);
-      words.insert(words.end(), {distance, ~distance, kMiddleWord + distance, ~(kMiddleWord + distance)});
-    }
-  }
-  return words;
-}
 
 TEST(Uniform, IsTheCellsCentreAndNeverAnEnd) {
   for (const u32 word : telling_words(20)) {
@@ -104,8 +94,25 @@ TEST(Poisson, TableMatchesBoostAtItsSteps) {
   for (const double mean : {1e-12, 0.001, 1.0, 7.3, 50.0, 333.3, 1e6, kMaxPoissonTableMean}) {
     const std::vector<u32> table = make_poisson_table(mean);
     ASSERT_FALSE(table.empty());
-    expect_poisson_steps(mean, [&](u32 word) { return poisson_from_table<double>(table.data(), word); });
+    expect_poisson_steps(mean, [&](u32 word) { return PoissonTable(table.data()).count(word); });
   }
+}
+
+TEST(Poisson, TableGuessesNearlyEveryCountAndABlankOneNone) {
+  const std::vector<u32> words = make_poisson_table(50);
+  const std::vector<u32> blank = blank_poisson_table();
+  int searches = 0;
+  for (u32 i = 0; i < 100'000; ++i) {
+    const u32 word = i * 0x9E3779B9;
+    const Quick<u32> count = PoissonTable(words.data()).guess(word);
+    searches += !count.valid;
+    ASSERT_EQ(count.valid ? count.value : PoissonTable(words.data()).count(word), poisson(50.0, word))
+        << word;
+    ASSERT_FALSE(PoissonTable(blank.data()).guess(word).valid);
+  }
+  EXPECT_LT(searches, 500);
+  EXPECT_TRUE(PoissonTable(blank.data()).blank());
+  EXPECT_FALSE(PoissonTable(words.data()).blank());
 }
 
 // Boost's series don't converge here, but the next term of Cornish and Fisher's is under 1e-6.
@@ -127,7 +134,7 @@ TEST(Poisson, OfMeanZeroIsZero) {
   const std::vector<u32> table = make_poisson_table(0);
   for (const u32 word : {u32{0}, kMiddleWord, kLastWord}) {
     EXPECT_EQ(poisson(0.0, word), 0);
-    EXPECT_EQ(poisson_from_table<double>(table.data(), word), 0);
+    EXPECT_EQ(PoissonTable(table.data()).count(word), 0);
   }
 }
 

@@ -64,6 +64,29 @@ TEST(Moments, SurviveALargeOffset) {
   expect_moments_of(map_uniforms(100'000, [](double x) { return 1e9 + x; }), 1e-8);
 }
 
+TEST(Moments, AreTheSameForValuesAddedTogether) {
+  std::vector<double> values = map_uniforms(400, [](double x) { return x < 0.2 ? 0 : x - 0.5; });
+  values[102] = 1e250;
+  for (const double odd : {1.0, numeric::infinity(), numeric::not_a_number()}) {
+    values[301] = odd;
+    Accumulator<double> singly;
+    Accumulator<double> together;
+    int refusals = 0;
+    for (std::size_t first = 0; first < values.size(); first += 2) {
+      const bool added = together.try_add({values[first], values[first + 1]});
+      refusals += !added;
+      for (const std::size_t i : {first, first + 1}) {
+        singly.add(values[i], i);
+        if (!added) together.add(values[i], i);
+      }
+    }
+    EXPECT_EQ(together.moments().first_not_finite, odd == 1 ? kAllFinite : 301);
+    if (odd != 1) continue;
+    EXPECT_EQ(together.moments(), singly.moments());
+    EXPECT_EQ(refusals, 2);
+  }
+}
+
 TEST(Moments, FollowValuesThatDwarfTheFirst) {
   std::vector<double> likelihoods = map_uniforms(5000, [](double x) { return std::exp(-407 - 900 * x * x); });
   for (const double first : {0.0, 5e-324, 1e-300, 1e-177, 1.0}) {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <future>
 
-#include "core/distributions.h"
 #include "cpu/cpu_backend.h"
 #include "engine/model_problem.h"
 #include "gpu/gpu_backend.h"
+#include "gpu/model/normal_tables.h"
 
 namespace mcpi::gpu {
 namespace {
@@ -107,6 +107,19 @@ TEST_F(GpuModel, DrawsPoissonCountsWithAndWithoutTables) {
       {0, 100'000});
 }
 
+// Each model has one result, which a thread takes four samples at a time, and then a second.
+TEST_F(GpuModel, DividesAndExponentiatesAtTheEndsOfTheRange) {
+  for (const std::string text :
+       {"out y = log(exp(uniform(-720, 709)))", "out y = 1 / (1 + exp(uniform(-2000, 2000)))",
+        "out y = exp(-1 / (uniform(0, 1) < 0.5))",
+        "x = 10^uniform(-320, 308); out y = (x / x == 1) + x / 1e308",
+        "k = integer(-1000, 1000); d = integer(1, 1000); out y = k * d / d == k",
+        "out y = exp(0 / (uniform(0, 1) < 0.999))"}) {
+    expect_cpu_tally(text, {0, 20'001});
+    expect_cpu_tally(text + "; out other = uniform(0, 1)", {0, 20'001});
+  }
+}
+
 TEST_F(GpuModel, RunsALargeProgramWithEverySampler) {
   std::string text = "s = 0\n";
   for (int i = 0; i < 70; ++i) text += "s = sin(s) + normal(0, 1) * exponential(2)^0.3\n";
@@ -122,9 +135,10 @@ TEST_F(GpuModel, TakesManyReplicatesInAllOfSobolsDimensions) {
   expect_cpu_tally("uniform(0, 1)^2", {0, 3, 0, kMaxSliceReplicates}, Sampler::kSobol);
 }
 
-// The device's inverse starts from an approximate reciprocal. The least and greatest of a replicate's
+// The least and greatest of a replicate's
 // draws are single values, which lie further into the tails the more points it has.
 TEST_F(GpuModel, NormalsMatchTheHosts) {
+  const NormalTables tables = make_normal_tables();
   for (const Precision precision : {Precision::kDouble, Precision::kSingle}) {
     const auto uniform = prepare(gpu(), {"uniform(0, 1)"}, {Sampler::kSobol, 1});
     const auto normal = prepare(gpu(), {"normal(0, 1)"}, {Sampler::kSobol, 1}, precision);
@@ -137,7 +151,7 @@ TEST_F(GpuModel, NormalsMatchTheHosts) {
         for (const auto end : {&Moments::min, &Moments::max}) {
           const auto word = static_cast<u32>(cells.blocks[r][0].moments.results[0].*end * 0x1p32);
           const double found = draws.blocks[r][0].moments.results[0].*end;
-          worst = std::max(worst, std::abs(found / standard_normal<double>(word) - 1));
+          worst = std::max(worst, std::abs(found / quick_normal(tables.nodes.data(), word) - 1));
         }
       }
     }

@@ -16,6 +16,10 @@ class ResultColumn {
     if (!isfinite(value)) first_not_finite_ = min(first_not_finite_, offset);
   }
 
+  __device__ __forceinline__ bool try_add(const Real (&values)[kWidth]) {
+    return accumulator_.try_add(values);
+  }
+
   __device__ Moments summary(u64 first) const {
     Moments moments = accumulator_.moments();
     if (first_not_finite_ != ~0U) moments.first_not_finite = first + first_not_finite_;
@@ -63,35 +67,24 @@ __device__ __forceinline__ Summary merge_lanes(Summary summary, u32 distance) {
 template <class Column, int kColumns>
 class Columns {
  public:
-  // `values` holds the inputs of each column in turn, from this lane's sample. offset_of(lane) is the place
-  // of any lane's sample in the leaf, and those from `count` up are left out.
-  template <class OffsetOf>
-  __device__ __forceinline__ void add(const Real* values, OffsetOf offset_of, u32 count) {
-    if constexpr (kColumns == 1) {
-      const u32 offset = offset_of(threadIdx.x);
-      if (offset < count) columns_[0].add(values[0], values[kInputs - 1], offset);
-    } else {
-      __shared__ Real
-          traded[kInputs][min_of(kRoundColumns, kColumns)][kWarp + 1];  // Padded across the banks.
-      const u32 mine = threadIdx.x % kRoundColumns;
-#pragma unroll
-      for (int round = 0; round < kRounds; ++round) {
-        const int columns = min_of(kRoundColumns, kColumns - round * kRoundColumns);
-        __syncwarp();
-#pragma unroll
-        for (int i = 0; i < columns * kInputs; ++i) {
-          traded[i % kInputs][i / kInputs][threadIdx.x] = values[round * kRoundColumns * kInputs + i];
-        }
-        __syncwarp();
+  // value_of(sample, input) gives the inputs of each column in turn, for this lane's samples.
+  // offset_of(lane, sample) is the place of any sample in the leaf, and those from `count` up are left out.
+  template <class ValueOf, class OffsetOf>
+  __device__ __forceinline__ void add(ValueOf value_of, OffsetOf offset_of, u32 count) {
+    if constexpr (kColumns == 1 && kInputs == 1) {
+      Real values[kWidth];
+      for (int sample = 0; sample < kWidth; ++sample) values[sample] = value_of(sample, 0);
+      if (offset_of(threadIdx.x, kWidth - 1) < count && columns_[0].try_add(values)) [[likely]]
+        return;
 #pragma unroll 1
-        for (u32 i = 0; i < kRoundColumns; ++i) {
-          const u32 lane = threadIdx.x - mine + i;
-          const u32 offset = offset_of(lane);
-          if (mine < columns && offset < count) {
-            columns_[round].add(traded[0][mine][lane], traded[kInputs - 1][mine][lane], offset);
-          }
-        }
+      for (u32 sample = 0; sample < kWidth; ++sample) {
+        const u32 offset = offset_of(threadIdx.x, sample);
+        if (offset < count) columns_[0].add(values[0], 0, offset);
+        for (int i = 1; i < kWidth; ++i) values[i - 1] = values[i];  // An index would put them in memory.
       }
+    } else {
+#pragma unroll
+      for (int sample = 0; sample < kWidth; ++sample) trade(sample, value_of, offset_of, count);
     }
   }
 
@@ -106,6 +99,31 @@ class Columns {
   }
 
  private:
+  template <class ValueOf, class OffsetOf>
+  __device__ __forceinline__ void trade(int sample, ValueOf value_of, OffsetOf offset_of, u32 count) {
+    // Padded across the banks.
+    __shared__ Real traded[kInputs][min_of(kRoundColumns, kColumns)][kWarp + 1];
+    const u32 mine = threadIdx.x % kRoundColumns;
+#pragma unroll
+    for (int round = 0; round < kRounds; ++round) {
+      const int columns = min_of(kRoundColumns, kColumns - round * kRoundColumns);
+      __syncwarp();
+#pragma unroll
+      for (int i = 0; i < columns * kInputs; ++i) {
+        traded[i % kInputs][i / kInputs][threadIdx.x] = value_of(sample, round * kRoundColumns * kInputs + i);
+      }
+      __syncwarp();
+#pragma unroll 1
+      for (u32 i = 0; i < kRoundColumns; ++i) {
+        const u32 lane = threadIdx.x - mine + i;
+        const u32 offset = offset_of(lane, sample);
+        if (mine < columns && offset < count) {
+          columns_[round].add(traded[0][mine][lane], traded[kInputs - 1][mine][lane], offset);
+        }
+      }
+    }
+  }
+
   __device__ static constexpr int min_of(int a, int b) { return a < b ? a : b; }
   __device__ static constexpr int ceiling(int n) { return n <= 1 ? 1 : 2 * ceiling((n + 1) / 2); }
 
@@ -119,8 +137,8 @@ class Columns {
 // Most models have no pairs.
 template <class Column>
 struct Columns<Column, 0> {
-  template <class OffsetOf>
-  __device__ void add(const Real*, OffsetOf, u32) {}
+  template <class ValueOf, class OffsetOf>
+  __device__ void add(ValueOf, OffsetOf, u32) {}
   __device__ void write(u64, typename Column::Summary*, u32) const {}
 };
 

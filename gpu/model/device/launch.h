@@ -5,6 +5,7 @@
 #include "core/samplers/lattice.h"
 #include "core/samplers/mrg31k3p.h"
 #include "core/samplers/sobol.h"
+#include "gpu/model/device/quick_normal.h"
 
 namespace mcpi::gpu {
 
@@ -12,10 +13,14 @@ namespace mcpi::gpu {
 // and no warp ever waits for another.
 inline constexpr u32 kWarp = 32;
 
+inline constexpr int kMaxWidth = 4;  // The most samples that a thread evaluates together.
+
 // One replicate's scrambled Sobol points are a table of words. It starts with the first kSobolHead points of
 // each dimension in turn, and goes on with direction 0 of every dimension, then direction 1, and so on.
-inline constexpr u32 kSobolHead = 2 * kWarp;
+inline constexpr u32 kSobolHead = kMaxWidth * kWarp;
 inline constexpr u32 kSobolWords = kSobolHead + sobol::kBits;  // For each dimension.
+
+inline constexpr int kNearValues = 64;
 
 // The points from `begin` to `end - 1` are cut into leaves, each of which one warp summarizes. blockIdx.y
 // counts the replicates of this launch.
@@ -28,7 +33,9 @@ struct ModelLaunch {
 
   const double* values;
   const float* single_values;  // The same, rounded.
-  const u32* poisson_tables;   // Word k is where the table of fixed draw k starts, or 0 if it has none.
+  const u32* poisson_tables;   // Word k is where the table of fixed draw k starts.
+  const NormalNode* normal_nodes;
+  const NormalLine* normal_lines;
 
   philox::RoundKeys round_keys;
   mrg31k3p::Generator generator;  // At `begin`.
@@ -40,6 +47,11 @@ struct ModelLaunch {
 
   Moments* results;  // By replicate, result and leaf.
   CoMoments* pairs;  // By replicate, pair and leaf.
+
+  // The first values again. The compiler knows that an argument never changes, so it lifts what depends on
+  // these alone out of the loop over samples.
+  double near_values[kNearValues];
+  float near_single_values[kNearValues];
 };
 
 }  // namespace mcpi::gpu

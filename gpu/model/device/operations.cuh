@@ -1,9 +1,9 @@
 // The instructions of model/program.h that take more than an operator or a function of CUDA's own.
 //
-// The generated source defines Real, kDimension and MCPI_COMPACT before it includes any file of this folder.
+// The generated source defines Real, kDimension, kWidth and MCPI_COMPACT before it includes any file of this
+// folder.
 #pragma once
 
-#include "core/distributions.h"
 #include "gpu/model/device/launch.h"
 
 // A large program calls what a small one inlines, which bounds the time to compile it.
@@ -51,6 +51,15 @@ MCPI_PORTABLE Real index(Real a, int size) {
 MCPI_PORTABLE u32 within(int index, u32 size) { return numeric::smaller(static_cast<u32>(index), size - 1); }
 
 template <class T>
+__device__ __forceinline__ T near_value(const ModelLaunch& launch, u32 position) {
+  if constexpr (numeric::kIsDouble<T>) {
+    return launch.near_values[position];
+  } else {
+    return launch.near_single_values[position];
+  }
+}
+
+template <class T>
 __device__ __forceinline__ T value(const ModelLaunch& launch, u32 position) {
   if constexpr (numeric::kIsDouble<T>) {
     return __ldg(launch.values + position);
@@ -61,7 +70,7 @@ __device__ __forceinline__ T value(const ModelLaunch& launch, u32 position) {
 
 // Writable tables, for each of the kWidth samples that a thread evaluates together. This one stays in
 // registers if its loops are unrolled.
-template <int kSize, int kWidth>
+template <int kSize>
 struct ThreadTable {
   static constexpr int kCells = kSize;
   Real cells[kWidth][kSize];
@@ -70,7 +79,7 @@ struct ThreadTable {
 };
 
 // Cells kOffset and up, of the kAllCells that each sample has in `ModelLaunch::cells`.
-template <int kSize, int kWidth, int kOffset, int kAllCells>
+template <int kSize, int kOffset, int kAllCells>
 struct MemoryTable {
   static constexpr int kCells = kSize;
   Real* cells;
@@ -91,62 +100,6 @@ __device__ __forceinline__ void store(Table& table, int sample, Real index, Real
   } else {
 #pragma unroll 1
     for (u32 cell = 0; cell < Table::kCells; ++cell) table.at(cell, sample) = index;
-  }
-}
-
-MCPI_COSTLY Real draw_exponential(u32 word) { return standard_exponential<Real>(word); }
-
-__device__ __forceinline__ Real draw_integer(double count, u32 word) {
-  return static_cast<Real>(floor(count * standard_uniform<double>(word)));
-}
-
-// Templates, so that only the programs that use them pay to compile them.
-template <class T>
-__device__ __noinline__ T draw_poisson(T mean, u32 word) {
-  return poisson(mean, word);
-}
-
-template <class T>
-MCPI_COSTLY T draw_fixed_poisson(const u32* tables, u32 draw, double mean, u32 word) {
-  const u32 start = __ldg(tables + draw);
-  return start != 0 ? poisson_from_table<T>(tables + start, word) : static_cast<T>(draw_poisson(mean, word));
-}
-
-template <class T>
-__device__ __noinline__ T normal_in_tail(u32 word) {
-  return NormalCell<T>(word).in_tail();
-}
-
-template <class T>
-__device__ __noinline__ T normal_anywhere(u32 word) {
-  return standard_normal<T>(word);
-}
-
-// An instruction can hold a float but not a double, which takes two more unless it is in constant memory.
-__constant__ auto kNormalCentre = fits::normal_centre(double{});
-
-__device__ __forceinline__ float in_centre(const NormalCell<float>& cell) { return cell.in_centre(); }
-__device__ __forceinline__ double in_centre(const NormalCell<double>& cell) {
-  return cell.x * kNormalCentre(cell.q);
-}
-
-// With no branch between them, the samples' polynomials interleave.
-template <int kWidth>
-__device__ __forceinline__ void draw_normals(const u32 (&words)[kWidth], Real (&normals)[kWidth]) {
-  if constexpr (MCPI_COMPACT) {
-    for (int i = 0; i < kWidth; ++i) normals[i] = normal_anywhere<Real>(words[i]);
-  } else {
-    bool central = true;
-    for (int i = 0; i < kWidth; ++i) {
-      const NormalCell<Real> cell(words[i]);
-      normals[i] = in_centre(cell);
-      central &= cell.central();
-    }
-    if (central) [[likely]]
-      return;
-    for (int i = 0; i < kWidth; ++i) {
-      if (!NormalCell<Real>(words[i]).central()) normals[i] = normal_in_tail<Real>(words[i]);
-    }
   }
 }
 

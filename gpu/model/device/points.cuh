@@ -15,9 +15,8 @@
 
 namespace mcpi::gpu {
 
-// For samplers that can go straight to any point: a step takes 64 consecutive ones.
-struct InPairs {
-  static constexpr int kWidth = 2;
+// For samplers that can go straight to any point: a step takes consecutive ones.
+struct InSteps {
   static constexpr u32 kStepPoints = kWidth * kWarp;
 
   __device__ static u32 steps(const ModelLaunch&, u32 count) {
@@ -30,8 +29,6 @@ struct InPairs {
 
 // For generators that are costly to move: each thread has a stretch of consecutive points.
 struct InStretches {
-  static constexpr int kWidth = 1;
-
   __device__ static u32 stretch(const ModelLaunch& launch) {
     return (launch.leaf_samples + kWarp - 1) / kWarp;
   }
@@ -42,26 +39,33 @@ struct InStretches {
 };
 
 // A block holds two coordinates of two samples.
-class PhiloxPoints : public InPairs {
+class PhiloxPoints : public InSteps {
  public:
   __device__ PhiloxPoints(const ModelLaunch& launch, u64 first) : keys_(launch.round_keys), first_(first) {}
 
   __device__ void start(u32 step) {
     const u64 point = first_ + step * kStepPoints;
     row_ = point / philox::kRowSamples;
-    lane_ = low_word(point / 2) % philox::kLanes + threadIdx.x;
+    lane_ = low_word(point / 2) % philox::kLanes + threadIdx.x * kBlocks;
     column_ = 0;
     has_spare_ = false;
   }
 
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
-    if (!has_spare_) block_ = make_block(keys_, column_++, lane_, row_);
-    words[0] = has_spare_ ? block_.word[1] : block_.word[0];
-    words[1] = has_spare_ ? block_.word[3] : block_.word[2];
+    if (!has_spare_) {
+      for (int i = 0; i < kBlocks; ++i) blocks_[i] = make_block(keys_, column_, lane_ + i, row_);
+      ++column_;
+    }
+    for (int i = 0; i < kWidth; ++i) {
+      const u32* pair = blocks_[i / 2].word + i % 2 * 2;
+      words[i] = has_spare_ ? pair[1] : pair[0];
+    }
     has_spare_ = !has_spare_;
   }
 
  private:
+  static constexpr int kBlocks = (kWidth + 1) / 2;
+
   MCPI_COSTLY static philox::Block make_block(const philox::RoundKeys& keys, u32 column, u32 lane, u64 row) {
     return philox::block(keys, column, lane, row);
   }
@@ -70,7 +74,7 @@ class PhiloxPoints : public InPairs {
   u64 first_, row_;
   u32 lane_, column_;
   bool has_spare_;  // Apart from the column, so that it is a constant in a loop unrolled by two.
-  philox::Block block_{};
+  philox::Block blocks_[kBlocks]{};
 };
 
 class Sfc32Points : public InStretches {
@@ -131,10 +135,10 @@ class Mrg31k3pPoints : public InStretches {
   mrg31k3p::Generator generator_;
 };
 
-// The sequence is linear, so a step's points are the first 64, moved by one word for each dimension. The
+// The sequence is linear, so a step's points are the first step's, moved by one word for each dimension. The
 // lanes work out those words for 32 dimensions at a time, and pass them round. No state grows with the
 // dimension.
-class SobolPoints : public InPairs {
+class SobolPoints : public InSteps {
  public:
   __device__ SobolPoints(const ModelLaunch& launch, u64 first)
       : table_(launch.sobol_tables + u64{blockIdx.y} * kDimension * kSobolWords), first_(low_word(first)) {}
@@ -151,10 +155,15 @@ class SobolPoints : public InPairs {
     if (kDimension > kWarp && dimension_ % kWarp == 0)
       move_ = combine(table_, gray_, dimension_ + threadIdx.x);
     const u32 move = __shfl_sync(~0U, move_, dimension_);
-    const auto* heads = reinterpret_cast<const uint2*>(table_) + threadIdx.x;
-    const uint2 head = __ldg(heads + op::within(dimension_++, kDimension) * kWarp);
-    words[0] = head.x ^ move;
-    words[1] = head.y ^ move;
+    const u32* head = table_ + op::within(dimension_++, kDimension) * kSobolHead + threadIdx.x * kWidth;
+    if constexpr (kWidth == 4) {
+      const uint4 loaded = __ldg(reinterpret_cast<const uint4*>(head));
+      memcpy(words, &loaded, sizeof words);
+    } else {
+      const uint2 loaded = __ldg(reinterpret_cast<const uint2*>(head));
+      memcpy(words, &loaded, sizeof words);
+    }
+    for (u32& word : words) word ^= move;
   }
 
  private:
@@ -173,7 +182,7 @@ class SobolPoints : public InPairs {
   u32 move_ = 0;
 };
 
-class LatticePoints : public InPairs {
+class LatticePoints : public InSteps {
  public:
   __device__ LatticePoints(const ModelLaunch& launch, u64 first)
       : axes_(launch.lattice_axes + u64{blockIdx.y} * kDimension), first_(low_word(first)) {}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gpu/model/device/columns.cuh"
+#include "gpu/model/device/draws.cuh"
 #include "gpu/model/device/points.cuh"
 
 namespace mcpi::gpu {
@@ -23,15 +24,12 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
 
 #pragma unroll 1
     for (u32 step = 0; step < Points::steps(launch, count); ++step) {
-      Real outputs[Points::kWidth][kResults + 2 * kPairs];
+      Real outputs[kWidth][kResults + 2 * kPairs];
       points.start(step);
       evaluate(points, outputs);
-#pragma unroll
-      for (u32 sample = 0; sample < Points::kWidth; ++sample) {
-        const auto offset_of = [&](u32 lane) { return Points::offset(launch, step, lane, sample); };
-        results.add(outputs[sample], offset_of, count);
-        pairs.add(outputs[sample] + kResults, offset_of, count);
-      }
+      const auto offset_of = [&](u32 lane, u32 sample) { return Points::offset(launch, step, lane, sample); };
+      results.add([&](int sample, int input) { return outputs[sample][input]; }, offset_of, count);
+      pairs.add([&](int sample, int input) { return outputs[sample][kResults + input]; }, offset_of, count);
     }
 
     const u64 earlier_leaves = u64{blockIdx.y} * launch.leaves;

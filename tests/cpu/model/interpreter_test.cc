@@ -103,7 +103,7 @@ TEST(Interpreter, RunsAPathOfTenThousandSteps) {
 }
 
 TEST(Interpreter, RefusesToStartInsideATile) {
-  EXPECT_THROW(summary_of(interpreter_for("normal(0, 1)"), kMaxBatch, 1), Error);
+  EXPECT_THROW(summary_of(interpreter_for("normal(0, 1)"), kMinBatch, 1), Error);
 }
 
 }  // namespace

@@ -1,0 +1,64 @@
+// Division and exp for all but rare operands, with no branch. CUDA's own branch in every call, which keeps a
+// thread's samples from interleaving. This compiles for the host too, where tests check it.
+#pragma once
+
+#include "core/numeric.h"
+
+namespace mcpi::gpu {
+
+// A double's high word, read as a float, rises with it, and is NaN if it is NaN, infinite or over 2^1017.
+// Comparing those spares the unit for doubles.
+MCPI_PORTABLE float rough_size(double value) {
+  const u32 high = high_word(numeric::to_bits(value));
+#ifdef __CUDA_ARCH__
+  return fabsf(__uint_as_float(high));
+#else
+  return std::fabs(std::bit_cast<float>(high));
+#endif
+}
+
+MCPI_PORTABLE float rough_size(float value) { return numeric::fabs(value); }
+
+// The last step leaves an error of half an ulp and a millionth, so an exact quotient stays exact. It needs a
+// remainder that does not underflow. Any divisor without a normal inverse gives 0 or NaN here.
+template <class T>
+MCPI_PORTABLE Quick<T> quick_quotient(T a, T b) {
+  constexpr float kLeast = 0x1p-100f;
+  const T inverse = numeric::quick_divide(T{1}, b);
+  const T estimate = a * inverse;
+  const T quotient = numeric::fma(numeric::fma(-b, estimate, a), inverse, estimate);
+  return {quotient, rough_size(a) >= kLeast && rough_size(quotient) >= kLeast};
+}
+
+// Entry j is 2^(j/32), with j * 2^47 taken from its bits. Adding k * 2^47 to those of entry k % 32 then gives
+// 2^(k/32).
+struct PowersOfTwo {
+  u64 bits[32] = {0x3FF0000000000000, 0x3FEFD9B0D3158574, 0x3FEFB5586CF9890F, 0x3FEF9301D0125B51,
+                  0x3FEF72B83C7D517B, 0x3FEF54873168B9AA, 0x3FEF387A6E756238, 0x3FEF1E9DF51FDEE1,
+                  0x3FEF06FE0A31B715, 0x3FEEF1A7373AA9CB, 0x3FEEDEA64C123422, 0x3FEECE086061892D,
+                  0x3FEEBFDAD5362A27, 0x3FEEB42B569D4F82, 0x3FEEAB07DD485429, 0x3FEEA47EB03A5585,
+                  0x3FEEA09E667F3BCD, 0x3FEE9F75E8EC5F74, 0x3FEEA11473EB0187, 0x3FEEA589994CCE13,
+                  0x3FEEACE5422AA0DB, 0x3FEEB737B0CDC5E5, 0x3FEEC49182A3F090, 0x3FEED503B23E255D,
+                  0x3FEEE89F995AD3AD, 0x3FEEFF76F2FB5E47, 0x3FEF199BDD85529C, 0x3FEF3720DCEF9069,
+                  0x3FEF5818DCFBA487, 0x3FEF7C97337B9B5F, 0x3FEFA4AFA2A490DA, 0x3FEFD0765B6E4540};
+};
+
+// Tang's method (1989), within 1.1 ulps. entry_of(k) gives entry k % 32 of PowersOfTwo.
+template <class EntryOf>
+MCPI_PORTABLE Quick<double> quick_exp(double x, EntryOf entry_of) {
+  constexpr double kRounder = 0x1.8p52;
+  constexpr double kStep = 0x1.62e42fefa39efp-6;  // log(2) / 32
+  constexpr double kRestOfStep = 0x1.abc9e3b39803fp-61;
+
+  const double rounded = numeric::fma(x, 1 / kStep, kRounder);
+  const double steps = rounded - kRounder;
+  const u32 k = low_word(numeric::to_bits(rounded));
+  const double r = numeric::fma(-steps, kRestOfStep, numeric::fma(-steps, kStep, x));
+
+  const u64 entry = entry_of(k);
+  const double power = numeric::from_bits(u64{high_word(entry) + (k << 15)} << 32 | low_word(entry));
+  constexpr Polynomial<double, 6> kSeries = {{1, 0.5, 1.0 / 6, 1.0 / 24, 0x1.11111p-7, 0x1.6c16cp-10}};
+  return {numeric::fma(power * r, kSeries(r), power), rough_size(x) < rough_size(700.0)};
+}
+
+}  // namespace mcpi::gpu

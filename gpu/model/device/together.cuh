@@ -1,0 +1,73 @@
+// Operations on all of a thread's samples at once.
+#pragma once
+
+#include "gpu/model/device/operations.cuh"
+#include "gpu/model/device/quick_math.h"
+
+namespace mcpi::gpu::op {
+
+// The operand of one of a thread's samples. One that is uniform serves them all.
+template <class T>
+__device__ __forceinline__ const T& of_sample(const T& operand, int /*sample*/) {
+  return operand;
+}
+
+template <class T>
+__device__ __forceinline__ T of_sample(const T (&operand)[kWidth], int sample) {
+  return operand[sample];
+}
+
+template <class Operation, class... Operands>
+__device__ __noinline__ Real slowly(Operands... operands) {
+  return Operation::slow(operands...);
+}
+
+template <class Operation, class... Operands>
+__device__ __noinline__ Real alone(Operands... operands) {
+  const Quick<Real> quick = Operation::quick(operands...);
+  return quick.valid ? quick.value : Operation::slow(operands...);
+}
+
+// Runs an operation on all of a thread's samples. Its `quick` form has no branch, so the samples' steps
+// interleave and share their constants, and one branch at the end sends the rare operands to its `slow` form.
+template <class Operation, class... Operands>
+__device__ __forceinline__ void together(Real (&out)[kWidth], const Operands&... operands) {
+  if constexpr (MCPI_COMPACT) {
+    for (int i = 0; i < kWidth; ++i) out[i] = alone<Operation>(of_sample(operands, i)...);
+  } else {
+    bool valid[kWidth];
+    bool all_valid = true;
+#pragma unroll
+    for (int i = 0; i < kWidth; ++i) {
+      const Quick<Real> quick = Operation::quick(of_sample(operands, i)...);
+      out[i] = quick.value;
+      valid[i] = quick.valid;
+      all_valid = all_valid && quick.valid;
+    }
+    if (all_valid) [[likely]]
+      return;
+#pragma unroll
+    for (int i = 0; i < kWidth; ++i) {
+      if (!valid[i]) out[i] = slowly<Operation>(of_sample(operands, i)...);
+    }
+  }
+}
+
+template <class T>
+struct Divide {
+  __device__ __forceinline__ static Quick<T> quick(T a, T b) { return quick_quotient(a, b); }
+  __device__ static T slow(T a, T b) { return a / b; }
+};
+
+__device__ const PowersOfTwo kPowersOfTwo;
+
+// For double precision alone: in single, CUDA's own has no branch. Each lane holds one entry of the table.
+template <class T>
+struct Exp {
+  __device__ __forceinline__ static Quick<T> quick(T a) {
+    return quick_exp(a, [](u32 k) { return __shfl_sync(~0U, kPowersOfTwo.bits[threadIdx.x], k); });
+  }
+  __device__ static T slow(T a) { return exp(a); }
+};
+
+}  // namespace mcpi::gpu::op

@@ -1,0 +1,53 @@
+#include "gpu/model/normal_tables.h"
+
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+namespace mcpi::gpu {
+namespace {
+
+// By Newton's method, from the node before: each step squares an error that starts below 1%.
+std::vector<NormalNode> solve_for_nodes() {
+  const auto slope_at = [](double z) { return std::sqrt(std::numbers::pi / 2) * std::exp(z * z / 2); };
+  std::vector<NormalNode> nodes(NormalNode::kCount);
+  double z = 0;
+  for (u32 i = NormalNode::kCount; i-- > 0;) {
+    const double p = numeric::from_bits(u64{NormalNode::kFirst + i * NormalNode::kSpacing} << 32);
+    for (int step = 0; step < 3; ++step) z += (std::erfc(z / std::numbers::sqrt2) - p) * slope_at(z);
+    nodes[i] = {z, slope_at(z)};
+  }
+  return nodes;
+}
+
+// The line for distances from `from` to `to` in one quarter of the words. It passes through the two points of
+// Gauss's rule, so that its errors cancel.
+NormalLine fit_line(const NormalNode* nodes, u32 quarter, double from, double to) {
+  const auto quantile = [&](double distance) {
+    const double p = quarter == 0 || quarter == 3 ? distance * 0x1p-32 : 1 - distance * 0x1p-32;
+    return (quarter < 2 ? -1 : 1) * normal_size(nodes, p);
+  };
+  const double inset = (to - from) * 27 / 128;  // With so few bits, 1 - x is exact.
+  const double near = quantile(from + inset);
+  const double far = quantile(to - inset);
+  const auto slope = static_cast<float>((far - near) / (to - from - 2 * inset));
+  const auto intercept = static_cast<float>((near + far - slope * (from + to)) / 2);
+  return {intercept, quarter % 2 == 0 ? slope : -slope};
+}
+
+}  // namespace
+
+NormalTables make_normal_tables() {
+  NormalTables tables{solve_for_nodes(), std::vector<NormalLine>(NormalLine::kCount)};
+  for (u32 quarter = 0; quarter < 4; ++quarter) {
+    for (u32 bits = numeric::to_bits(1.0f); bits <= numeric::to_bits(0x1p31f); bits += NormalLine::kSpacing) {
+      const auto from = std::bit_cast<float>(bits);
+      const auto to = std::bit_cast<float>(bits + NormalLine::kSpacing);
+      tables.lines[NormalLine::key(quarter << 30, from) / NormalLine::kSpacing] =
+          fit_line(tables.nodes.data(), quarter, from, to);
+    }
+  }
+  return tables;
+}
+
+}  // namespace mcpi::gpu

@@ -1,0 +1,102 @@
+// The GPU's forms of exp, division and the normal quantile, on the host. Only the first reciprocal
+// differs on a device, where model_kernel_test.cc checks them.
+#include "gpu/model/device/quick_math.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <random>
+
+#include "gpu/model/normal_tables.h"
+#include "tests/core/telling_words.h"
+
+namespace mcpi::gpu {
+namespace {
+
+Quick<double> table_exp(double x) {
+  return quick_exp(x, [](u32 k) { return PowersOfTwo().bits[k % 32]; });
+}
+
+TEST(QuickExp, IsWithinItsUlps) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 300'000; ++i) {
+    const double x = std::ldexp(std::uniform_real_distribution(-699.9, 699.9)(random), -(i % 20));
+    const auto [value, valid] = table_exp(x);
+    ASSERT_TRUE(valid) << x;
+    const long double ulp = std::ldexp(std::numeric_limits<double>::epsilon(), std::ilogb(value));
+    ASSERT_LT(std::abs(value - std::exp(static_cast<long double>(x))), 1.1 * ulp) << x;
+  }
+  EXPECT_EQ(table_exp(0).value, 1);
+}
+
+TEST(QuickExp, LeavesTheEndsOfTheRange) {
+  for (const double x : {700.001, 1e10, 1e300, 1e308, numeric::infinity(), numeric::not_a_number()}) {
+    EXPECT_FALSE(table_exp(x).valid) << x;
+    EXPECT_FALSE(table_exp(-x).valid) << x;
+  }
+}
+
+// Of any bits at all, so with zeros, subnormals, infinities and NaNs.
+template <class T, class Bits>
+void expect_true_quotients() {
+  using Limits = std::numeric_limits<T>;
+  std::mt19937_64 random(1);
+  const auto any = [&] {
+    constexpr std::array<T, 4> kEnds = {0, Limits::infinity(), Limits::max(), Limits::denorm_min()};
+    return random() % 16 == 0 ? kEnds.at(random() % 4) : std::bit_cast<T>(static_cast<Bits>(random()));
+  };
+  int quick = 0;
+  for (int i = 0; i < 300'000; ++i) {
+    const T a = any();
+    const T b = any();
+    const auto [value, valid] = quick_quotient(a, b);
+    quick += valid;
+    if (valid && std::isnormal(1 / b)) {
+      ASSERT_EQ(value, a / b) << a << " / " << b;
+    }
+    if (!std::isfinite(1 / b) || !std::isfinite(b)) {
+      ASSERT_FALSE(valid) << a << " / " << b;
+    }
+  }
+  EXPECT_GT(quick, 100'000);
+}
+
+TEST(QuickQuotient, IsTheTrueOneWhereItIsValid) {
+  expect_true_quotients<float, u32>();
+  expect_true_quotients<double, u64>();
+}
+
+// How far z is from the word's quantile, as a share of z.
+double relative_error(double z, u32 word) {
+  const long double x = (word + 0.5L) * 0x1p-31L - 1;
+  const long double scaled = std::abs(z) / std::numbers::sqrt2_v<long double>;
+  const long double miss = scaled < 1 ? std::erf(scaled) - std::abs(x) : 1 - std::abs(x) - std::erfc(scaled);
+  const long double slope = 2 * std::numbers::inv_sqrtpi_v<long double> * std::exp(-scaled * scaled);
+  return z * x > 0 ? static_cast<double>(std::abs(miss / slope / scaled)) : 1;
+}
+
+TEST(QuickNormal, IsTheQuantileInBothPrecisions) {
+  const NormalTables tables = make_normal_tables();
+  for (const u32 word : test::telling_words(2000)) {
+    ASSERT_LT(relative_error(quick_normal(tables.nodes.data(), word), word), 2.2e-12) << word;
+    ASSERT_LT(relative_error(quick_normal(tables.lines.data(), word), word), 7e-7) << word;
+  }
+}
+
+TEST(QuickNormal, IsSymmetricAndRisesStrictlyBetweenNodes) {
+  const NormalTables tables = make_normal_tables();
+  const auto normal = [&](u32 word) { return quick_normal(tables.nodes.data(), word); };
+  for (u32 i = 0; i + 1 < NormalNode::kCount; ++i) {
+    const u32 high = NormalNode::kFirst + i * NormalNode::kSpacing + NormalNode::kSpacing / 2;
+    const auto seam = static_cast<u32>(numeric::from_bits(u64{high} << 32) * 0x1p31);
+    for (u32 word = std::max(seam, 1U) - 1; word <= seam; ++word) {
+      ASSERT_EQ(normal(word), -normal(~word));
+      ASSERT_LT(normal(word), normal(word + 1)) << word;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace mcpi::gpu
