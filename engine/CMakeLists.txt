@@ -16,6 +16,7 @@ add_library(
   pi_ledger.cc
   plan.cc
   points.cc
+  rounding.cc
   saved_moments.cc
   state.cc
   words.cc)

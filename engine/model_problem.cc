@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/point_stream.h"
-#include "core/spread.h"
+#include "engine/rounding.h"
 #include "engine/tile.h"
 #include "model/evaluate.h"
 #include "model/limits.h"
@@ -19,27 +19,6 @@ u64 checksum_of(const model::Model& model) {
   for (const double value : model.values) values.real(value);
   values.word(checksum(model::cache_key(model.program)));
   return checksum(values.bytes());
-}
-
-// Cancellation or a long product can make rounding errors far larger than the precision's epsilon. So they
-// are measured, against double precision, at as many points as take a few milliseconds. A device's functions
-// may all err to one side, so the errors are not trusted to average out.
-std::vector<double> single_precision_errors(const model::Model& model) {
-  const model::Program& program = model.program;
-  std::vector<Spread> errors(program.results.size());
-  for (auto left = std::clamp<std::int64_t>((1 << 19) / (program.cost + 1), 2, 1024); left > 0; --left) {
-    const std::vector<u32> words = model_words({}, program.dimension, 0, left);
-    const std::vector<double> exact = model::evaluate(model, words);
-    const std::vector<double> rounded = model::evaluate(model, words, Precision::kSingle);
-    for (std::size_t i = 0; i < errors.size(); ++i) {
-      if (std::isfinite(rounded[i] - exact[i])) errors[i].add(rounded[i] - exact[i]);
-    }
-  }
-  std::vector<double> reaches(errors.size());
-  std::ranges::transform(errors, reaches.begin(), [](const Spread& error) {
-    return error.count < 2 ? 0 : std::abs(error.mean) + std::sqrt(error.variance());
-  });
-  return reaches;
 }
 
 }  // namespace
