@@ -20,9 +20,9 @@ v1::EstimateResponse Client::estimate(const v1::EstimateRequest& request,
 void Client::points(const v1::PointsRequest& request,
                     const std::function<void(const v1::PointsResponse&)>& on_batch,
                     const std::stop_token& stop) const {
-  const auto call = connection_->new_call();
-  const auto stub = v1::EstimatorService::NewStub(connection_->channel());
-  connection_->read_all(*call, *stub->Points(call.get(), request), stop, std::cref(on_batch));
+  using Stub = v1::EstimatorService::Stub;
+  Stub stub(connection_->channel());
+  connection_->read_all(stub, &Stub::PrepareAsyncPoints, request, stop, std::cref(on_batch));
 }
 
 v1::DescribeResponse Client::describe() const {

@@ -9,9 +9,15 @@
 #include <memory>
 #include <mutex>
 
+#include "client/call_queue.h"
 #include "client/client.h"
 
 namespace mcpi::client {
+
+template <class Stub, class Request, class Message>
+using Prepare = std::unique_ptr<grpc::ClientAsyncReader<Message>> (Stub::*)(grpc::ClientContext*,
+                                                                            const Request&,
+                                                                            grpc::CompletionQueue*);
 
 // Thread-safe.
 class Connection {
@@ -35,24 +41,42 @@ class Connection {
   bool serving() const;
   void notify(const std::string& notice) const;
 
-  // Passes each message of a streaming call to `take`, and then checks its status.
-  template <class Message, class Take>
-  void read_all(grpc::ClientContext& call, grpc::ClientReader<Message>& reader, const std::stop_token& stop,
-                Take take) const {
-    const std::stop_callback cancel(stop, [&call] { call.TryCancel(); });
+  // Makes a streaming call by one of the stub's PrepareAsync methods. Passes each message to `take`, and then
+  // checks the status.
+  template <class Stub, class Request, class Message, class Take>
+  void read_all(Stub& stub, Prepare<Stub, Request, Message> prepare, const Request& request,
+                const std::stop_token& stop, Take take) const {
+    CallQueue queue;
+    const auto call = new_call();
+    const auto reader = (stub.*prepare)(call.get(), request, queue.get());
+    const std::stop_callback cancel(stop, [&call] { call->TryCancel(); });
     Message message;
+    const auto read = [&] {
+      reader->Read(&message, &queue);
+      return queue.await();
+    };
+    const auto finish = [&] {
+      grpc::Status status;
+      reader->Finish(&status, &queue);
+      queue.await();
+      return status;
+    };
+
+    reader->StartCall(&queue);
     try {
-      while (reader.Read(&message)) take(message);
-    } catch (...) {
-      call.TryCancel();
-      while (reader.Read(&message)) {
+      if (queue.await()) {
+        while (read()) take(message);
       }
-      reader.Finish();
+    } catch (...) {
+      call->TryCancel();
+      while (read()) {
+      }
+      finish();
       throw;
     }
-    const grpc::Status status = reader.Finish();
+    const grpc::Status status = finish();
     if (!status.ok() && stop.stop_requested()) throw Error(Error::Kind::kInterrupted, "interrupted");
-    check(status, call);
+    check(status, *call);
   }
 
  private:

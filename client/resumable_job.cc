@@ -51,9 +51,9 @@ void ResumableJob::call() {
         std::max(request.time_limit_seconds() - earlier.elapsed_seconds(), kLeastTimeLimit));
   }
 
-  const auto context = connection_.new_call();
-  const auto stub = v1::EstimatorService::NewStub(connection_.channel());
-  connection_.read_all(*context, *stub->Estimate(context.get(), request), stop_,
+  using Stub = v1::EstimatorService::Stub;
+  Stub stub(connection_.channel());
+  connection_.read_all(stub, &Stub::PrepareAsyncEstimate, request, stop_,
                        [&](v1::EstimateResponse& estimate) { receive(estimate, earlier); });
   if (!ended()) {
     throw Error(Error::Kind::kUnavailable,
