@@ -41,9 +41,9 @@ PROBLEMS = {
     "poisson": Problem(100, "poisson", lambda: 1, 0.0142),
     "product_peak": Problem(5, "uniform", lambda: truths.product_peak(*PRODUCT_PEAK), 86),
     "sharp_peak": Problem(6, "uniform", lambda: SHARP_PEAK_SCALE * truths.product_peak(*SHARP_PEAK), 1060),
-    # These two are known only as far as their examples state them.
-    "heston_barrier": Problem(504, "normal", lambda: 5.58, 7.9, slack=1e-3),
-    "basket": Problem(5, "normal", lambda: 9.30, 13, slack=6e-4),
+    # From the kernels in native/, on 1.5e9 and 6e10 samples, with standard errors of 2e-4 and 5e-5.
+    "heston_barrier": Problem(504, "normal", lambda: 5.5671, 7.9, slack=2e-4),
+    "basket": Problem(5, "normal", lambda: 9.30788, 13, slack=3e-5),
 }
 
 MODELS = ("asian", "keister", "poisson", "product_peak")  # Those that every peer runs.

@@ -1,4 +1,4 @@
-# A one-year call on the average of five correlated assets. About 9.30.
+# A one-year call on the average of five correlated assets. About 9.308.
 param strike = 100
 param rate = 0.05
 

@@ -1,4 +1,4 @@
-# An up-and-out call under Heston's stochastic volatility, watched daily for a year. About 5.58.
+# An up-and-out call under Heston's stochastic volatility, watched daily for a year. About 5.567.
 const steps = 252
 param strike = 100
 param barrier = 130

@@ -1,4 +1,4 @@
-# The call of asian.mc at 20 strikes, all from the same paths. price[100] is about 5.835.
+# The call of asian.mc at 20 strikes, all from the same paths. price[100] is about 5.83685.
 # No path reaches the last strike, so that result has a warning and never meets a relative tolerance.
 param rate = 0.05
 param volatility = 0.2

@@ -10,11 +10,11 @@ PAGE = (ROOT / "docs/models.md").read_text()
 
 # For each model: its flags, and values found another way. tests/model/examples_test.cc says how.
 MODELS = {
-    "asian": ([], {"price": 5.835}),
-    "basket": ([], {"price": 9.301}),
+    "asian": ([], {"price": 5.83685}),
+    "basket": ([], {"price": 9.308}),
     "delta": ([], {"delta": 0.636809}),
     "failure": (["--samples", "4e7"], {"failure": 9.8963e-7}),
-    "heston_barrier": (["--samples", "1e5"], {"price": 5.581}),
+    "heston_barrier": (["--samples", "1e5"], {"price": 5.567}),
     "keister": ([], {"result": -71.6332342802251}),
     "poisson": (["--samples", "1e5"], {"result": 1}),
     "posterior": (
@@ -24,7 +24,7 @@ MODELS = {
     "product_peak": ([], {"result": 133.462432982422}),
     "queue": (["--samples", "1e4"], {"mean_wait": 3.95}),
     "sharp_peak": (["--samples", "2^28"], {"result": 0.87067591732831}),
-    "strikes": ([], {"price[100]": 5.835, "price[1000]": 0}),
+    "strikes": ([], {"price[100]": 5.83685, "price[1000]": 0}),
     "triangle": ([], {"area": 1 / 2, "moment_x": 1 / 3, "moment_y": 1 / 6}),
 }
 

@@ -56,7 +56,7 @@ std::vector<double> midpoint_means(const Model& model, int points) {
 }
 
 TEST(Examples, OfTheBasicLanguage) {
-  expect_mean(example("asian"), 5'000, 0, 5.835);
+  expect_mean(example("asian"), 5'000, 0, 5.83685);
   expect_mean(example("keister"), 20'000, 0, -71.6332342802251);
   expect_mean(example("poisson"), 1'000, 0, 1);
   expect_mean(example("product_peak"), 20'000, 0, 133.462432982422);
@@ -65,11 +65,11 @@ TEST(Examples, OfTheBasicLanguage) {
   expect_mean(example("triangle"), 20'000, 2, 1.0 / 6);
 }
 
-// A NumPy simulation of 1e6 paths gave 5.581 with a standard error of 0.008.
-TEST(Examples, HestonBarrier) { expect_mean(example("heston_barrier"), 3'000, 0, 5.581); }
+// A kernel on cuRAND gave 5.5671 from 1.5e9 paths, with a standard error of 0.0002.
+TEST(Examples, HestonBarrier) { expect_mean(example("heston_barrier"), 3'000, 0, 5.5671); }
 
-// A NumPy simulation of 2e7 samples gave 9.301 with a standard error of 0.003.
-TEST(Examples, Basket) { expect_mean(example("basket"), 100'000, 0, 9.301); }
+// A kernel on cuRAND gave 9.30788 from 6e10 samples, with a standard error of 0.00005.
+TEST(Examples, Basket) { expect_mean(example("basket"), 100'000, 0, 9.30788); }
 
 TEST(Examples, StrikesShareTheAsianCallsPaths) {
   const Model strikes = example("strikes");

@@ -22,10 +22,10 @@ TEST_P(Conformance, TheExamplesGiveTheirValues) {
     double error;
   };
   constexpr Known kKnown[] = {
-      {"asian", 1 << 14, 5.835, 0.001},
-      {"basket", 1 << 17, 9.301, 0.003},
+      {"asian", 1 << 14, 5.8368476, 1e-7},
+      {"basket", 1 << 17, 9.30788, 0.00005},
       {"delta", 1 << 17, 0.636809, 1e-6},
-      {"heston_barrier", 1 << 12, 5.581, 0.008},
+      {"heston_barrier", 1 << 12, 5.5671, 0.0002},
       {"keister", 1 << 16, -71.6332342802251, 0},
       {"poisson", 1 << 12, 1, 0},
       {"product_peak", 1 << 16, 133.462432982422, 0},
@@ -49,7 +49,7 @@ TEST_P(Conformance, TwentyStrikesSayWhichOneHeldUpTheRun) {
   for (const Result& result : estimate.summary.results) {
     EXPECT_EQ(result.tolerance_met, result.name != "price[1000]") << result.name;
   }
-  EXPECT_TRUE(agrees(estimate.summary.results[9], 5.835, 0.001));
+  EXPECT_TRUE(agrees(estimate.summary.results[9], 5.8368476, 1e-7));
   EXPECT_THAT(estimate.summary.warnings, testing::Contains(testing::FieldsAre(
                                              Warning::Code::kNoHits, "price[1000]", testing::_, testing::_)));
 }

@@ -31,5 +31,5 @@ def test_the_notebook(python, tmp_path):
     philox, sobol, *prices = map(float, python(program, MPLBACKEND="agg").split())
     assert philox == pytest.approx(-0.5, abs=0.01)
     assert sobol == pytest.approx(-0.75, abs=0.05)
-    assert prices == pytest.approx([5.835, 5.835], abs=0.02)
+    assert prices == pytest.approx([5.83685, 5.83685], abs=0.02)
     assert len(list(tmp_path.glob("figure-*.png"))) == 3
