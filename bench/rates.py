@@ -14,6 +14,7 @@ _OURS_ON_PI = [f"mcpi {sampler}" for sampler in SAMPLERS]
 _OURS = ["mcpi philox", "mcpi sobol"]
 _CURAND = ["fused cuRAND Philox", "fused cuRAND XORWOW", "cuRAND + CUB", "cuRAND Sobol + CUB"]
 _KERNEL = "fused CUDA kernel"
+_CLOSE_RACES = ["mcpi philox", "mcpi sfc32", *_CURAND[:2]]
 
 SUITES = {
     "pi": [Entry("gpu", "pi", name) for name in (*_OURS_ON_PI, *_CURAND, "torch.compile", "JAX", "CuPy")],
@@ -57,8 +58,10 @@ def run_lasting(worker: Worker, form: str, seconds: float) -> tuple[int, Run]:
 
 
 def run_seconds(session: Session, entry: Entry) -> float:
-    """Longer for those that scramble or adapt before they start, and for pi's close races on the GPU."""
-    brief = CONTENDERS[entry.contender].plain_sampling and (entry.device, entry.problem) != ("gpu", "pi")
+    """Longer for whole calls and for those that scramble or adapt, and longest for pi's close races."""
+    if (entry.device, entry.problem) == ("gpu", "pi") and entry.contender in _CLOSE_RACES:
+        return 16 * session.effort.run_seconds  # cuRAND takes milliseconds to seed XORWOW.
+    brief = CONTENDERS[entry.contender].plain_sampling and not entry.ours
     return session.effort.run_seconds * (1 if brief else 3)
 
 

@@ -72,7 +72,7 @@ class Session:
             for worker in started:
                 with self.results.surviving(worker.entry):
                     for form, why in worker.await_forms().items():
-                        self.results.skip(f'{worker.entry}, in the form "{form}": {why}')
+                        self.results.skip(f"{worker.entry}, in {form}: {why}")
             yield [worker for worker in started if worker.forms]
 
 

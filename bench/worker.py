@@ -96,14 +96,15 @@ def _set_up(task: Task) -> tuple[dict[str, Runner], dict[str, str]]:
     module = importlib.import_module(f"bench.peers.{CONTENDERS[task.entry.contender].module}")
     runners: dict[str, Runner] = {}
     left_out = {}
-    for name, set_up in module.forms(task).items():
+    forms = module.forms(task)
+    for tried, (name, set_up) in enumerate(forms.items()):
         if runners and time.monotonic() > deadline:
-            left_out[name] = "there was no time to compile it"
-            continue
+            left_out[f"its last {len(forms) - tried} forms of {len(forms)}"] = "no time was left to compile"
+            break
         try:
             runners[name] = set_up()
         except Exception as error:
-            left_out[name] = _explain(error)
+            left_out[f'the form "{name}"'] = _explain(error)
     return runners, left_out
 
 
