@@ -11,6 +11,10 @@ namespace {
 // Rarer events lie where 32-bit coordinates cut a tail short, or have few cells.
 constexpr double kRarestEvent = 1e-7;
 
+// A relative change in a threshold changes a tail's probability by at most this many times as much. For a
+// normal draw it is about the threshold's square.
+constexpr double kMostTailSlope = 64;
+
 class Assessor {
  public:
   Assessor(const model::Result& result, const ModelFacts::OfResult& facts, const Moments& samples,
@@ -33,11 +37,11 @@ class Assessor {
     } else {
       method_.set_bound(found_.result, independent_.standard_error(), samples_.standard_error());
       if (method_.replicates > 2) allow_for_skew();
-      check_rounding();
+      check_resolution();
     }
     check_values();
     check_hits();
-    allow_for_rounding(facts_.rounding);
+    allow_for_rounding();
     return std::move(found_);
   }
 
@@ -104,28 +108,35 @@ class Assessor {
       (errors > 0 ? result.upper : result.lower) += errors * result.standard_error;
   }
 
-  void check_rounding() {
-    const double deviation = samples_.standard_deviation();
-    const double least = epsilon(method_.precision) * std::hypot(samples_.mean, deviation);
-    if (!allow_for_rounding(std::max(least, facts_.rounding)) &&
-        found_.result.half_width() < 0x1p-32 * deviation) {
+  // Unlike the measured rounding, this covers a threshold that has moved by a few cells.
+  double rounding() const {
+    if (has_no_spread(samples_)) return facts_.rounding;
+    double size = std::hypot(samples_.mean, samples_.standard_deviation());
+    if (indicator_) size = std::min(size, kMostTailSlope * samples_.mean);
+    return std::max(facts_.ulps * epsilon(method_.precision) * size, facts_.rounding);
+  }
+
+  void check_resolution() {
+    const double finest = 0x1p-32 * samples_.standard_deviation();
+    const double half_width = found_.result.half_width();
+    if (half_width >= rounding() && half_width < finest) {
       warn(Warning::Code::kResolution,
            "the sampling error is finer than the 32-bit coordinates, whose error the bound leaves out");
-      found_.warnings.back().moot_above = 0x1p-32 * deviation;
+      found_.warnings.back().moot_above = finest;
     }
   }
 
   // More samples do not reduce rounding, so a bound never goes below it, and a finer tolerance is never met.
-  bool allow_for_rounding(double rounding) {
+  void allow_for_rounding() {
     Result& result = found_.result;
-    if (result.half_width() >= rounding) return false;
-    found_.unseen = std::max(found_.unseen, rounding);
-    result.lower -= rounding;
-    result.upper += rounding;
+    const double least = rounding();
+    if (result.half_width() >= least) return;
+    found_.unseen = std::max(found_.unseen, least);
+    result.lower -= least;
+    result.upper += least;
     warn(Warning::Code::kResolution,
          "the rounding of {} precision outweighs the sampling error, and sets the bound", precision());
     found_.warnings.back().moot_above = result.half_width();
-    return true;
   }
 
   void check_hits() {

@@ -48,13 +48,17 @@ ModelFacts::ModelFacts(const ModelProblem& problem) : checksum(checksum_of(probl
   const std::vector<double> rounding = problem.precision == Precision::kSingle
                                            ? single_precision_errors(problem.model)
                                            : std::vector<double>(values.size());
+  // A GPU's normals in single precision are up to 6 ulps out, which moves a threshold's probability by less
+  // than 4 ulps of its deviation.
+  const bool normals = std::ranges::count(program.code, model::Op::kDrawNormal, &model::Instruction::op) > 0;
+  const double ulps = normals && problem.precision == Precision::kSingle ? 4 : 1;
 
   for (int i = 0; i < std::ssize(values); ++i) {
     const bool constant = program.results[i].constant;
     if (constant && !std::isfinite(values[i])) refuse("{}", model::describe_fault(problem.model, words, i));
     all_exact = all_exact && constant;
     const bool tiny = values[i] == 0 ? underflowed : std::abs(values[i]) < smallest_normal(problem.precision);
-    results.push_back({ranges[i], values[i], tiny && !program.results[i].indicator, rounding[i]});
+    results.push_back({ranges[i], values[i], tiny && !program.results[i].indicator, rounding[i], ulps});
   }
 }
 

@@ -24,6 +24,7 @@ struct ModelFacts {
     double probe;     // Its value at one sample, which for a constant is exact.
     bool underflows;  // Whether underflow may have taken that value to zero.
     double rounding;  // How far single precision may move its mean. Zero in double precision.
+    double ulps;      // The least rounding, in units of the precision.
   };
 
   // Refuses a constant result that is not finite.

@@ -26,8 +26,8 @@ inline u64 tile_samples(const model::Program& program, Precision /*precision*/) 
   constexpr u64 kTileWork = u64{1} << 22;  // A millisecond or two on one CPU core.
   constexpr u64 kLargest = 1 << 14;        // Enough for a GPU warp to hide the merge of even the least model.
 
-  // A warp takes 64 samples at a time, so a smaller tile idles part of it. That is left to models for which
-  // 64 samples would hold a CPU core for more than about 20 ms.
+  // A warp takes at least 64 samples at once, so a smaller tile idles part of it. That is left to models for
+  // which 64 samples would hold a CPU core for more than about 20 ms.
   const u64 work = cpu_work(program);
   const u64 least = work <= kTileWork / 4 ? 64 : 16;
   return std::bit_floor(std::clamp(kTileWork / work, least, kLargest));

@@ -166,6 +166,35 @@ TEST(ModelJob, SaysWhatThePrecisionCannotHold) {
   EXPECT_THAT(warnings("1e5 + uniform(0, 1)", Precision::kDouble), testing::IsEmpty());
 }
 
+// The counts are those of a threshold that single precision has moved by 5 ulps.
+TEST(ModelJob, AllowsForARoundedThresholdHoweverTheBoundIsMade) {
+  constexpr double kTruth = 0.15865525393145705;
+  const auto found = [&](Sampler sampler, u64 count) {
+    Job job(make_plan(model_request("normal(0, 1) > 1", count, sampler, Precision::kSingle), {}), "");
+    while (job.stop_reason({}) == StopReason::kNone) {
+      const Job::Work work = job.take(count);
+      const u64 points = work.slice.end - work.slice.begin;
+      const auto before = [&](u64 point) {
+        return static_cast<u64>((kTruth - 1.44e-7) * static_cast<double>(point));
+      };
+      const u64 hits = before(work.slice.end) - before(work.slice.begin);
+      const double share = static_cast<double>(hits) / static_cast<double>(points);
+      const u64 tiles = std::max<u64>(points / job.problem().model->tile_samples, 1);
+      const Moments moments{points, hits, kAllFinite, 0, 1, share, static_cast<double>(hits) * (1 - share)};
+      Tally tally;
+      tally.blocks.assign(work.slice.replicates, {{std::countr_zero(tiles), {{moments}}}});
+      job.deliver(work, tally);
+    }
+    return job.estimate({}, Seconds(1), StopReason::kSamples).summary;
+  };
+  for (const Summary& summary :
+       {found(Sampler::kPhilox, u64{1} << 50), found(Sampler::kSobol, u64{1} << 34)}) {
+    EXPECT_TRUE(test::covers(summary.results.at(0), kTruth));
+    EXPECT_LT(summary.results.at(0).half_width(), 3e-7);
+    EXPECT_THAT(summary.warnings, has_warning(Code::kResolution));
+  }
+}
+
 TEST(ModelJob, SaysWhenAnEventIsTooRareForItsCoordinates) {
   constexpr u64 kCount = u64{1} << 33;
   Job job(make_plan(model_request("normal(0, 1) > 5.6", kCount), {}), "");
