@@ -1,5 +1,6 @@
 #include "gpu/model/normal_tables.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numbers>
@@ -41,9 +42,11 @@ NormalTables make_normal_tables() {
   NormalTables tables{solve_for_nodes(), std::vector<NormalLine>(NormalLine::kCount)};
   for (u32 quarter = 0; quarter < 4; ++quarter) {
     for (u32 bits = numeric::to_bits(1.0f); bits <= numeric::to_bits(0x1p31f); bits += NormalLine::kSpacing) {
-      const auto from = std::bit_cast<float>(bits);
-      const auto to = std::bit_cast<float>(bits + NormalLine::kSpacing);
-      tables.lines[NormalLine::key(quarter << 30, from) / NormalLine::kSpacing] =
+      // A distance that rounds up to 2^31 keeps to the line before.
+      const u32 start = std::min(bits, numeric::to_bits(0x1p31f) - NormalLine::kSpacing);
+      const auto from = std::bit_cast<float>(start);
+      const auto to = std::bit_cast<float>(start + NormalLine::kSpacing);
+      tables.lines[NormalLine::key(quarter << 30, std::bit_cast<float>(bits)) / NormalLine::kSpacing] =
           fit_line(tables.nodes.data(), quarter, from, to);
     }
   }

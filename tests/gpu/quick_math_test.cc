@@ -79,7 +79,9 @@ double relative_error(double z, u32 word) {
 
 TEST(QuickNormal, IsTheQuantileInBothPrecisions) {
   const NormalTables tables = make_normal_tables();
-  for (const u32 word : test::telling_words(2000)) {
+  std::vector<u32> words = test::telling_words(2000);
+  for (u32 word = 0x3FFFFF00; word < 0x40000100; ++word) words.insert(words.end(), {word, ~word});
+  for (const u32 word : words) {
     ASSERT_LT(relative_error(quick_normal(tables.nodes.data(), word), word), 2.2e-12) << word;
     ASSERT_LT(relative_error(quick_normal(tables.lines.data(), word), word), 7e-7) << word;
   }
