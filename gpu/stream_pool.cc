@@ -65,7 +65,7 @@ std::variant<Tally, Error> StreamPool::await(const Stream& stream, const Read& r
     }
     check(cudaEventSynchronize(stream.finished.get()), "running a slice");
 
-    // Slices run in turn, so each is charged from the end of the one before.
+    // Slices overlap only at their ends, so each is charged from the end of the one before.
     const Clock::time_point now = Clock::now();
     Tally tally = read(stream.workspace());
     tally.time = now - std::max(launched, std::exchange(last_finished_, now));

@@ -16,33 +16,17 @@ MCPI_PORTABLE T signed_centre(u32 word) {
   return numeric::multiply_add(static_cast<T>(static_cast<int>(word)), T{0x1p-31}, T{0x1p-32});
 }
 
-// The quantile in its two parts, for code that works on several words before it branches.
-template <class T>
-struct NormalCell {
-  MCPI_PORTABLE explicit NormalCell(u32 word)
-      : x(signed_centre<T>(word ^ 0x80000000)),
-        outside(numeric::fabs(signed_centre<T>(word))),
-        q(numeric::kIsDouble<T> ? numeric::multiply_add(-x, x, T{1})
-                                : numeric::multiply_add(outside, numeric::fabs(x), outside)) {}
-
-  MCPI_PORTABLE bool central() const { return q >= T{fits::kNormalTailBelow}; }
-  MCPI_PORTABLE T in_centre() const { return x * fits::normal_centre(T{})(q); }
-  MCPI_PORTABLE T in_tail() const {
-    const T size = fits::normal_tail(T{})(-numeric::log(outside));
-    return x < 0 ? -size : size;
-  }
-
-  T x;        // 2u - 1
-  T outside;  // 1 - |x|, without cancellation
-  T q;        // 1 - x^2
-};
-
 // Reaches 6.34 standard deviations. In double the relative error is under 1e-11, while neighbouring words
 // are at least 5.8e-10 apart, so it rises strictly. In float it is under 1e-6.
 template <class T>
 MCPI_PORTABLE T standard_normal(u32 word) {
-  const NormalCell<T> cell(word);
-  return cell.central() ? cell.in_centre() : cell.in_tail();
+  const T x = signed_centre<T>(word ^ 0x80000000);                        // 2u - 1
+  const T outside = numeric::fabs(signed_centre<T>(word));                // 1 - |x|, without cancellation
+  const T q = numeric::kIsDouble<T> ? numeric::multiply_add(-x, x, T{1})  // 1 - x^2
+                                    : numeric::multiply_add(outside, numeric::fabs(x), outside);
+  if (q >= T{fits::kNormalTailBelow}) return x * fits::normal_centre(T{})(q);
+  const T size = fits::normal_tail(T{})(-numeric::log(outside));
+  return x < 0 ? -size : size;
 }
 
 }  // namespace mcpi

@@ -1,7 +1,7 @@
 // Elementary functions on a batch, from glibc's libmvec. Only kernels.cc includes this, once for each target.
 //
 // They are within 4 ulps, and hand special arguments to the scalar library. Highway's own are fewer, and
-// hold only on part of the range.
+// hold only on part of the range, so only its exp is used.
 
 // Symbols are named by the x86 vector function ABI: a letter for the instruction set, and the lane count.
 #undef MCPI_DOUBLE_PREFIX

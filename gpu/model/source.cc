@@ -178,8 +178,12 @@ class SourceWriter {
          value("double", step.n));
   }
 
+  static std::string value(std::string_view type, const std::string& position, bool near) {
+    return fmt::format("op::{}value<{}>(launch, {})", near ? "near_" : "", type, position);
+  }
+
   static std::string value(std::string_view type, int position) {
-    return fmt::format("op::{}value<{}>(launch, {})", position < kNearValues ? "near_" : "", type, position);
+    return value(type, std::to_string(position), position < kNearValues);
   }
 
   std::string cell(const Instruction& step, int sample) const {
@@ -188,8 +192,7 @@ class SourceWriter {
     if (table.writable) return fmt::format("t{}.at({}, {})", step.n, index, sample);
     // Lanes that read different arguments would take turns.
     const bool near = !varies(step.a) && table.offset + table.size <= kNearValues;
-    return fmt::format("op::{}value<{}>(launch, {} + {})", near ? "near_" : "", type_of(step.out),
-                       table.offset, index);
+    return value(type_of(step.out), fmt::format("{} + {}", table.offset, index), near);
   }
 
   void write_store(const Instruction& step, int sample) {

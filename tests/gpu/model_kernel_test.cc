@@ -135,8 +135,8 @@ TEST_F(GpuModel, TakesManyReplicatesInAllOfSobolsDimensions) {
   expect_cpu_tally("uniform(0, 1)^2", {0, 3, 0, kMaxSliceReplicates}, Sampler::kSobol);
 }
 
-// The least and greatest of a replicate's
-// draws are single values, which lie further into the tails the more points it has.
+// The least and greatest of a replicate's draws are single values, which lie further into the tails the more
+// points it has.
 TEST_F(GpuModel, NormalsMatchTheHosts) {
   const NormalTables tables = make_normal_tables();
   for (const Precision precision : {Precision::kDouble, Precision::kSingle}) {
