@@ -60,7 +60,7 @@ def run_lasting(worker: Worker, form: str, seconds: float) -> tuple[int, Run]:
 def run_seconds(session: Session, entry: Entry) -> float:
     """Longer for whole calls and for those that scramble or adapt, and longest for pi's close races."""
     if (entry.device, entry.problem) == ("gpu", "pi") and entry.contender in _CLOSE_RACES:
-        return 16 * session.effort.run_seconds  # cuRAND takes milliseconds to seed XORWOW.
+        return 16 * session.effort.run_seconds  # So that no set-up counts, on either side.
     brief = CONTENDERS[entry.contender].plain_sampling and not entry.ours
     return session.effort.run_seconds * (1 if brief else 3)
 

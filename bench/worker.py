@@ -99,7 +99,7 @@ def _set_up(task: Task) -> tuple[dict[str, Runner], dict[str, str]]:
     forms = module.forms(task)
     for tried, (name, set_up) in enumerate(forms.items()):
         if runners and time.monotonic() > deadline:
-            left_out[f"its last {len(forms) - tried} forms of {len(forms)}"] = "no time was left to compile"
+            left_out[f"{len(forms) - tried} of its {len(forms)} forms"] = "no time was left to compile"
             break
         try:
             runners[name] = set_up()

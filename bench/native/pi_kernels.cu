@@ -31,32 +31,38 @@ __device__ unsigned next_two(curandStateXORWOW_t& state) {
   return inside(u.x, u.y) + inside(u.z, u.w);
 }
 
-template <class State, int kUnroll>
+// A seed that is known when compiling turns some of the state into constants. Runs then differ by
+// subsequence.
+template <class State, int kUnroll, bool kConstantSeed>
 __global__ void fused(std::uint64_t seed, unsigned pairs, Total* total) {
   State state;
-  curand_init(seed, blockIdx.x * kBlockThreads + threadIdx.x, 0, &state);
+  const unsigned thread = blockIdx.x * kBlockThreads + threadIdx.x;
+  curand_init(kConstantSeed ? 42 : seed, kConstantSeed ? seed * gridDim.x * kBlockThreads + thread : thread,
+              0, &state);
   unsigned hits = 0;
 #pragma unroll kUnroll
   for (unsigned i = 0; i < pairs; ++i) hits += next_two(state);
   add_over_block(Total{hits}, total);
 }
 
-template <class State, int kUnroll>
+template <class State, int kUnroll, bool kConstantSeed>
 Run fused_run(int waves) {
-  return [blocks = waves * one_wave(fused<State, kUnroll>), total = on_device<Total>()](std::uint64_t samples,
-                                                                                        std::uint64_t seed) {
+  return [blocks = waves * one_wave(fused<State, kUnroll, kConstantSeed>), total = on_device<Total>()](
+             std::uint64_t samples, std::uint64_t seed) {
     const std::uint64_t batch = std::uint64_t{2} * blocks * kBlockThreads;
     const std::uint64_t pairs = batches_for(samples, batch);
     require(cudaMemsetAsync(total.get(), 0, sizeof(Total)));
-    fused<State, kUnroll><<<blocks, kBlockThreads>>>(seed, pairs, total.get());
+    fused<State, kUnroll, kConstantSeed><<<blocks, kBlockThreads>>>(seed, pairs, total.get());
     return pi_from(total.get(), pairs * batch);
   };
 }
 
 template <class State, int kUnroll>
 Forms fused_forms() {
-  return {{"one wave of blocks", [] { return fused_run<State, kUnroll>(1); }},
-          {"four waves of blocks", [] { return fused_run<State, kUnroll>(4); }}};
+  return {{"one wave of blocks", [] { return fused_run<State, kUnroll, false>(1); }},
+          {"four waves of blocks", [] { return fused_run<State, kUnroll, false>(4); }},
+          {"one wave, a constant seed", [] { return fused_run<State, kUnroll, true>(1); }},
+          {"four waves, a constant seed", [] { return fused_run<State, kUnroll, true>(4); }}};
 }
 
 struct StoredPoint {
