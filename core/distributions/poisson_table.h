@@ -43,7 +43,7 @@ inline std::vector<u32> make_poisson_table(double mean) {
     }
   }
 
-  const int guide_bits = std::clamp(static_cast<int>(std::bit_width(last_words.size())) + 2, 11, 15);
+  const int guide_bits = std::clamp(static_cast<int>(std::bit_width(last_words.size())) + 2, 12, 15);
   const u32 shift = 32 - guide_bits;
   std::vector<u32> table = {shift, lowest_count};
   for (u32 cell = 0, step = 0; cell < 1U << guide_bits; ++cell) {
