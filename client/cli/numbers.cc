@@ -56,7 +56,7 @@ std::string format_count(std::uint64_t count) { return fmt::format("{}", fmt::gr
 std::string format_scaled(double amount) {
   static constexpr std::array<Unit, 6> kUnits = {
       {{1, ""}, {1e3, " k"}, {1e6, " M"}, {1e9, " G"}, {1e12, " T"}, {1e15, " P"}}};
-  return in_units(amount, kUnits);
+  return amount < 999.5e15 ? in_units(amount, kUnits) : fmt::format("{:.1e}", amount);
 }
 
 std::string format_time(double seconds) {

@@ -27,6 +27,7 @@ TEST(Numbers, AmountsTakeTheUnitThatFits) {
   EXPECT_EQ(format_count(1234567), "1,234,567");
   EXPECT_EQ(format_scaled(836.4e9), "836 G");
   EXPECT_EQ(format_scaled(999.9e6), "1.00 G");
+  EXPECT_EQ(format_scaled(2.9e21), "2.9e+21");
   EXPECT_EQ(format_time(0.001234), "1.23 ms");
   EXPECT_EQ(format_time(5400), "1.50 h");
 }
