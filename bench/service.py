@@ -38,7 +38,7 @@ def serve(programs: Path, *flags: str) -> Iterator[str]:
                 if ready := [line for line in lines if '"event":"ready"' in line]:
                     break
                 if ended:
-                    raise NotServingError(" ".join(lines))
+                    raise NotServingError(" ".join(json.loads(line).get("error", "") for line in lines).strip())
                 time.sleep(0.002)
             yield json.loads(ready[0])["address"]
         finally:

@@ -16,7 +16,7 @@ def describe(session: Session) -> dict[str, str]:
     setting = {}
     for device, server in session.servers.items():
         with closing(Caller(session.programs, server)) as caller:
-            setting[device.upper()] = caller.ask('{"samples": 1}')["reply"]["device"]
+            setting[device.upper()] = caller.ask('{"samples": 1}')["reply"]["device"].removeprefix("CPU: ")
     setting["Processors"] = str(len(os.sched_getaffinity(0)))
     if shutil.which("nvidia-smi") and "gpu" in session.servers:
         query = ["nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"]
