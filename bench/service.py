@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -38,7 +39,7 @@ def serve(programs: Path, *flags: str) -> Iterator[str]:
                 if ready := [line for line in lines if '"event":"ready"' in line]:
                     break
                 if ended:
-                    raise NotServingError(" ".join(json.loads(line).get("error", "") for line in lines).strip())
+                    raise NotServingError(re.sub(r'{.*"error":"(.*)"}', r"\1", " ".join(lines)))
                 time.sleep(0.002)
             yield json.loads(ready[0])["address"]
         finally:
