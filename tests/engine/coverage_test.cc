@@ -1,29 +1,12 @@
 // How often the 95% interval covers pi, over seeds 1 to 2,000.
-#include <algorithm>
 #include <numbers>
 
-#include "tests/support/jobs.h"
+#include "tests/engine/covered_share.h"
 
 namespace mcpi {
 namespace {
 
-bool covers_pi(const Summary& summary) {
-  return summary.results.at(0).lower <= std::numbers::pi && std::numbers::pi <= summary.results.at(0).upper;
-}
-
-// The share of runs in which every interval covers, those of the history included.
-double coverage(Request request) {
-  constexpr int kSeeds = 2000;
-  int covered = 0;
-  for (u64 seed = 1; seed <= kSeeds; ++seed) {
-    request.seed = seed;
-    const Estimate estimate = test::run_inline(request);
-    covered += covers_pi(estimate.summary) && std::ranges::all_of(estimate.history, covers_pi);
-  }
-  const double share = static_cast<double>(covered) / kSeeds;
-  fmt::print("coverage {}\n", share);
-  return share;
-}
+double coverage(const Request& request) { return test::covered_share(request, std::numbers::pi, 2000); }
 
 class Coverage : public testing::TestWithParam<SamplerInfo> {};
 

@@ -1,7 +1,7 @@
 // How often a model's 95% interval covers the truth, over seeds 1 to 1,000.
 #include <cmath>
 
-#include "tests/support/jobs.h"
+#include "tests/engine/covered_share.h"
 #include "tests/support/models.h"
 
 namespace mcpi {
@@ -9,19 +9,8 @@ namespace {
 
 using test::model_request;
 
-// The share of runs in which every interval of the last result covers, those of the history included.
-double model_coverage(Request request, double truth) {
-  constexpr int kSeeds = 1000;
-  const auto covers = [truth](const Summary& summary) { return test::covers(summary.results.back(), truth); };
-  int covered = 0;
-  for (u64 seed = 1; seed <= kSeeds; ++seed) {
-    request.seed = seed;
-    const Estimate estimate = test::run_inline(request);
-    covered += covers(estimate.summary) && std::ranges::all_of(estimate.history, covers);
-  }
-  const double share = static_cast<double>(covered) / kSeeds;
-  fmt::print("coverage {} with {}\n", share, info(request.sampler).name);
-  return share;
+double model_coverage(const Request& request, double truth) {
+  return test::covered_share(request, truth, 1000);
 }
 
 class IntegralCoverage : public testing::TestWithParam<test::Integral> {};
