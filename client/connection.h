@@ -4,7 +4,7 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 #include <grpcpp/security/credentials.h>
-#include <grpcpp/support/sync_stream.h>
+#include <grpcpp/support/async_stream.h>
 
 #include <memory>
 #include <mutex>
