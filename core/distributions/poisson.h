@@ -58,12 +58,13 @@ class PoissonTable {
  public:
   static constexpr u32 kHeaderWords = 2;
   static constexpr u32 kSearch = 0x80000000;
+  static constexpr u32 kBlankShift = 31;  // No real guide is so short.
 
   // The words come from make_poisson_table, or are blank_poisson_table.
   MCPI_PORTABLE explicit PoissonTable(const u32* words)
       : shift_(numeric::load(words)), lowest_(numeric::load(words + 1)), guide_(words + kHeaderWords) {}
 
-  MCPI_PORTABLE bool blank() const { return shift_ == 31; }
+  MCPI_PORTABLE bool blank() const { return shift_ == kBlankShift; }
 
   MCPI_PORTABLE Quick<u32> guess(u32 word) const {
     const u32 sum = word + numeric::load(guide_ + (word >> shift_));
