@@ -13,6 +13,7 @@ function(mcpi_test folder)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(released)
 add_subdirectory(proto)
 add_subdirectory(core)
 add_subdirectory(model)

@@ -1,10 +1,10 @@
 #include "tests/support/conformance.h"
 
-#include <future>
 #include <random>
 
 #include "core/hit_test.h"
 #include "core/point_stream.h"
+#include "tests/support/await.h"
 #include "tests/support/jobs.h"
 
 namespace mcpi::test {
@@ -42,15 +42,6 @@ std::vector<u64> count_plainly(const Sampling& sampling, const Slice& slice) {
     }
   }
   return hits;
-}
-
-template <class T>
-T await(const std::function<void(Callback<T>)>& start) {
-  const auto promise = std::make_shared<std::promise<std::variant<T, Error>>>();
-  start([promise](auto outcome) { promise->set_value(std::move(outcome)); });
-  auto outcome = promise->get_future().get();
-  if (const Error* error = std::get_if<Error>(&outcome)) throw Error(*error);
-  return std::get<T>(std::move(outcome));
 }
 
 }  // namespace
