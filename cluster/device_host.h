@@ -11,8 +11,8 @@
 #include "cluster/message.h"
 #include "cluster/wire.pb.h"
 #include "engine/backend.h"
-#include "engine/strand.h"
-#include "engine/task_queue.h"
+#include "engine/schedule/strand.h"
+#include "engine/schedule/task_queue.h"
 
 namespace mcpi::cluster {
 

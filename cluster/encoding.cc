@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "engine/words.h"
+#include "engine/state/bytes.h"
 
 namespace mcpi::cluster {
 namespace {
@@ -23,7 +23,7 @@ std::vector<T> from_bytes(const std::string& bytes) {
 
 // Compiling works out constants with the machine's own maths library, so two ranks could differ.
 u64 checksum_of(const model::Model& model) {
-  return checksum(model::cache_key(model.program) + to_bytes(model.values));
+  return checksum(model::listing(model.program) + to_bytes(model.values));
 }
 
 void encode_model(const ModelProblem& problem, wire::Model& out) {

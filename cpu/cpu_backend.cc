@@ -6,7 +6,7 @@
 
 #include "cpu/count_hits.h"
 #include "cpu/model/slice_runner.h"
-#include "engine/task_queue.h"
+#include "engine/schedule/task_queue.h"
 
 namespace mcpi::cpu {
 namespace {

@@ -2,23 +2,23 @@ configure_file(version.h.in version.h @ONLY)
 
 add_library(
   mcpi_engine STATIC
-  assessment.cc
-  device_queue.cc
-  devices.cc
-  engine.cc
-  engine_setup.cc
-  forecast.cc
-  job.cc
+  job/forecast.cc
+  job/job.cc
+  job/model_problem.cc
+  job/plan.cc
+  job/points.cc
   layout.cc
-  model_ledger.cc
-  model_problem.cc
-  model_summary.cc
-  pi_ledger.cc
-  plan.cc
-  points.cc
-  rounding.cc
-  saved_moments.cc
-  state.cc
-  words.cc)
+  ledger/assessment.cc
+  ledger/model_ledger.cc
+  ledger/model_summary.cc
+  ledger/pi_ledger.cc
+  ledger/rounding.cc
+  schedule/device_queue.cc
+  schedule/devices.cc
+  schedule/engine.cc
+  schedule/engine_setup.cc
+  state/bytes.cc
+  state/saved_moments.cc
+  state/state.cc)
 target_include_directories(mcpi_engine PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(mcpi_engine PUBLIC mcpi_core mcpi_model Threads::Threads)

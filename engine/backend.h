@@ -38,7 +38,7 @@ struct ModelProblem {
   Precision precision = Precision::kDouble;
   std::vector<ResultPair> pairs;  // The results whose covariance is wanted.
 
-  // A power of two, from engine/tile.h. A model's slices begin at multiples of it, and may end anywhere.
+  // A power of two, from engine/job/tile.h. A model's slices begin at multiples of it, and may end anywhere.
   u64 tile_samples = 0;
 };
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/backend.h"
-#include "engine/task_queue.h"
+#include "engine/schedule/task_queue.h"
 #include "gpu/handles.h"
 #include "gpu/workspace.h"
 

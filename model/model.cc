@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "core/error.h"
-#include "model/inputs.h"
 #include "model/limits.h"
-#include "model/parser.h"
-#include "model/passes.h"
-#include "model/statements.h"
+#include "model/lower/inputs.h"
+#include "model/lower/statements.h"
+#include "model/passes/passes.h"
+#include "model/syntax/parser.h"
 
 namespace mcpi::model {
 

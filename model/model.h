@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "model/program.h"
-#include "model/text.h"
+#include "model/ir/program.h"
+#include "model/syntax/text.h"
 
 namespace mcpi::model {
 

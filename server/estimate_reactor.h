@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/engine.h"
+#include "engine/schedule/engine.h"
 #include "mcpi/v1/estimator.pb.h"
 #include "server/call.h"
 

@@ -12,7 +12,7 @@
 #include <string>
 #include <utility>
 
-#include "engine/engine.h"
+#include "engine/schedule/engine.h"
 #include "server/outcome.h"
 
 namespace mcpi::server {

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/engine.h"
-#include "engine/points.h"
+#include "engine/job/points.h"
+#include "engine/schedule/engine.h"
 #include "mcpi/v1/estimator.pb.h"
 #include "server/call.h"
 

@@ -1,7 +1,7 @@
 // The handlers of mcpi.v1.EstimatorService.
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/schedule/engine.h"
 #include "mcpi/v1/estimator.grpc.pb.h"
 #include "server/access.h"
 #include "server/estimate_reactor.h"

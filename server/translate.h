@@ -1,8 +1,8 @@
 // Between the API's messages and the engine's types.
 #pragma once
 
-#include "engine/engine.h"
-#include "engine/points.h"
+#include "engine/job/points.h"
+#include "engine/schedule/engine.h"
 #include "mcpi/v1/estimator.pb.h"
 
 namespace mcpi::server {

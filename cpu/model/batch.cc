@@ -5,7 +5,7 @@
 #include <new>
 
 #include "core/distributions.h"
-#include "model/arithmetic.h"
+#include "model/ir/arithmetic.h"
 
 namespace mcpi::cpu {
 

@@ -6,7 +6,7 @@
 
 #include "core/portable.h"
 #include "cpu/model/row_layout.h"
-#include "model/program.h"
+#include "model/ir/program.h"
 
 namespace mcpi::cpu {
 

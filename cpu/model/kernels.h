@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/moments.h"
-#include "model/program.h"
+#include "model/ir/program.h"
 
 namespace mcpi::cpu {
 

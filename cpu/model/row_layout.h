@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "model/program.h"
+#include "model/ir/program.h"
 
 namespace mcpi::cpu {
 

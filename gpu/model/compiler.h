@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/backend.h"
-#include "engine/task_queue.h"
+#include "engine/schedule/task_queue.h"
 #include "gpu/model/module.h"
 #include "gpu/model/nvrtc.h"
 

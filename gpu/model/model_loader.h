@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engine/backend.h"
-#include "engine/task_queue.h"
+#include "engine/schedule/task_queue.h"
 #include "gpu/model/compiler.h"
 #include "gpu/model/model_kernel.h"
 

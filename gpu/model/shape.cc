@@ -6,7 +6,7 @@
 #include <set>
 
 #include "gpu/model/device/launch.h"
-#include "model/work.h"
+#include "model/ir/work.h"
 
 namespace mcpi::gpu {
 namespace {

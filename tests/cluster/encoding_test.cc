@@ -28,7 +28,7 @@ TEST(Encoding, AModelArrivesWithItsSettingsAndData) {
   EXPECT_EQ(arrived.sampling.sampler, Sampler::kLattice);
   EXPECT_EQ(arrived.sampling.seed, ~u64{0});
   EXPECT_EQ(arrived.sampling.generating_vector, sent.sampling.generating_vector);
-  EXPECT_EQ(model::cache_key(arrived.model->model.program), model::cache_key(sent.model->model.program));
+  EXPECT_EQ(model::listing(arrived.model->model.program), model::listing(sent.model->model.program));
   EXPECT_EQ(arrived.model->model.values, sent.model->model.values);
   EXPECT_EQ(arrived.model->precision, Precision::kSingle);
   EXPECT_EQ(arrived.model->pairs, sent.model->pairs);

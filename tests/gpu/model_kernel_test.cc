@@ -5,7 +5,7 @@
 #include <future>
 
 #include "cpu/cpu_backend.h"
-#include "engine/model_problem.h"
+#include "engine/job/model_problem.h"
 #include "gpu/gpu_backend.h"
 #include "gpu/model/normal_tables.h"
 

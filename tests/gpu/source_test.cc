@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "engine/model_problem.h"
+#include "engine/job/model_problem.h"
 #include "gpu/model/nvrtc.h"
 #include "tests/model/random_model.h"
 #include "tests/support/jobs.h"

@@ -6,7 +6,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "model/report.h"
+#include "model/eval/report.h"
 #include "tests/model/helpers.h"
 #include "tests/model/random_model.h"
 

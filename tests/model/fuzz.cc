@@ -7,8 +7,8 @@
 #include <string>
 
 #include "core/error.h"
-#include "model/evaluate.h"
-#include "model/report.h"
+#include "model/eval/evaluate.h"
+#include "model/eval/report.h"
 #include "tests/model/invariants.h"
 
 namespace mcpi::model {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/error.h"
-#include "model/evaluate.h"
+#include "model/eval/evaluate.h"
 #include "tests/model/invariants.h"
 
 namespace mcpi::model {

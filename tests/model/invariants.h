@@ -1,4 +1,4 @@
-// The promises of model/program.h and model/model.h, checked for the tests and the fuzzer alike.
+// The promises of model/ir/program.h and model/model.h, checked for the tests and the fuzzer alike.
 #pragma once
 
 #include <string>

@@ -4,8 +4,8 @@
 
 #include <sstream>
 
-#include "engine/job.h"
-#include "engine/words.h"
+#include "engine/job/job.h"
+#include "engine/state/bytes.h"
 #include "tests/support/await.h"
 
 namespace mcpi::test {
@@ -59,11 +59,11 @@ std::map<std::string, model::Source> pinned_models() {
 
 std::string lowering_of(const model::Source& source) {
   const ModelProblem problem = make_model_problem(source, Precision::kDouble);
-  WordWriter values;
+  ByteWriter values;
   for (const double value : problem.model.values) values.real(value);
   return fmt::format("tiles of {} in double, {} in single\nchecksum of values {}\n{}", problem.tile_samples,
                      make_model_problem(source, Precision::kSingle).tile_samples, checksum(values.bytes()),
-                     model::cache_key(problem.model.program));
+                     model::listing(problem.model.program));
 }
 
 std::map<std::string, Request> pinned_requests() {

@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "engine/engine.h"
+#include "engine/schedule/engine.h"
 
 namespace mcpi::test {
 

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/engine.h"
+#include "engine/schedule/engine.h"
 
 namespace mcpi::test {
 

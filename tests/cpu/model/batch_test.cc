@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/evaluate.h"
+#include "model/eval/evaluate.h"
 #include "tests/cpu/model/each_target.h"
 #include "tests/cpu/model/philox_source.h"
 #include "tests/model/random_model.h"

@@ -8,7 +8,7 @@
 #include "core/distributions.h"
 #include "core/moments/diagnosis.h"
 #include "core/moments/merge_counter.h"
-#include "engine/model_problem.h"
+#include "engine/job/model_problem.h"
 #include "tests/cpu/model/philox_source.h"
 
 namespace mcpi::cpu {

@@ -9,7 +9,7 @@
 #include "core/distributions.h"
 #include "core/moments/accumulator.h"
 #include "cpu/model/coordinate_source.h"
-#include "model/arithmetic.h"
+#include "model/ir/arithmetic.h"
 #include "tests/cpu/model/each_target.h"
 
 namespace mcpi::cpu {

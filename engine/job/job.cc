@@ -1,0 +1,168 @@
+#include "engine/job/job.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/job/forecast.h"
+#include "engine/ledger/model_ledger.h"
+#include "engine/ledger/pi_ledger.h"
+
+namespace mcpi {
+namespace {
+
+// Memory stays bounded while one slice is late and the rest run ahead.
+constexpr std::size_t kMaxEarlyWeight = 1024;
+constexpr std::size_t kEarlyWeightPerSlot = 8;
+
+// One, and one more for each 256 sums, which take 14 kB.
+std::size_t weight_of(const Tally& tally) {
+  std::size_t sums = 0;
+  for (const std::vector<TileBlock>& blocks : tally.blocks) {
+    for (const TileBlock& block : blocks) sums += block.moments.results.size() + block.moments.pairs.size();
+  }
+  return 1 + sums / 256;
+}
+
+std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
+  if (!plan.problem.model) return std::make_unique<PiLedger>(plan.layout);
+  if (plan.facts->all_exact) return std::make_unique<ExactLedger>(*plan.problem.model, *plan.facts);
+  return std::make_unique<ModelLedger>(*plan.problem.model, *plan.facts, plan.layout);
+}
+
+}  // namespace
+
+Job::Job(Plan plan, std::string_view state) : plan_(std::move(plan)), ledger_(make_ledger(plan_)) {
+  if (!state.empty()) resumed_from_ = restore_state(state, plan_, *ledger_);
+  taken_ = resumed_at_ = ledger_->position();
+  check_stop_rules();
+}
+
+bool Job::has_work(int slots) const {
+  const std::size_t most_early = kMaxEarlyWeight + kEarlyWeightPerSlot * slots;
+  return stopped_ == StopReason::kNone && taken_ < plan_.samples.value && early_weight_ < most_early &&
+         !not_finite();
+}
+
+Job::Work Job::take(u64 size) {
+  u64 stop = plan_.samples.value;
+  if (watches_milestones()) {
+    const u64 from = plan_.history ? taken_ : std::max(taken_, kFirstToleranceCheck - 1);
+    stop = std::min(stop, plan_.layout.milestone_after(from));
+  }
+  const Work work{taken_, plan_.layout.slice(taken_, size, stop)};
+  taken_ = plan_.layout.after(taken_, work.slice);
+  return work;
+}
+
+void Job::deliver(const Work& work, Tally tally) {
+  early_weight_ += weight_of(tally);
+  early_.emplace(work.position, std::pair{work.slice, std::move(tally)});
+  while (stopped_ == StopReason::kNone) {
+    const auto next = early_.extract(ledger_->position());
+    if (!next) return;
+    const auto& [slice, next_tally] = next.mapped();
+    early_weight_ -= weight_of(next_tally);
+    ledger_->add(slice, next_tally);
+    if (not_finite()) return;
+    check_stop_rules();
+  }
+}
+
+void Job::check_stop_rules() {
+  const u64 samples = plan_.layout.round_down(ledger_->position());
+  if (watches_milestones() && samples > milestones_.last() && plan_.layout.is_milestone(samples)) {
+    const Summary summary = summarize();
+    milestones_.add(summary);
+    if (plan_.tolerance && samples >= kFirstToleranceCheck && plan_.tolerance->is_met(summary)) {
+      stopped_ = StopReason::kTolerance;
+      return;
+    }
+  }
+  if (samples == plan_.samples.value) stopped_ = plan_.samples.reason;
+}
+
+StopReason Job::stop_reason(Seconds elapsed) const {
+  if (stopped_ != StopReason::kNone) return stopped_;
+  return plan_.time && elapsed >= plan_.time->value && has_estimate() ? plan_.time->reason
+                                                                      : StopReason::kNone;
+}
+
+Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason) const {
+  Estimate estimate{
+      .summary = summarize(),
+      .sampler = plan_.problem.sampling.sampler,
+      .seed = plan_.problem.sampling.seed,
+      .dimensions = plan_.dimensions(),
+      .confidence = plan_.confidence,
+      .anytime = plan_.anytime,
+      .device = device.name,
+      .device_kind = device.kind,
+      .elapsed = elapsed,
+      .rate = static_cast<double>(ledger_->position() - resumed_at_) / (elapsed - ready_at_).count(),
+      .stop_reason = reason};
+  Summary& summary = estimate.summary;
+  summary.warnings.insert(summary.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
+  add_state(estimate, device);
+  if (plan_.history) estimate.history = milestones_.kept();
+  if (!has_estimate() || summary.undefined) return estimate;
+
+  add_outlook(estimate);
+  if (plan_.tolerance) add_verdict(estimate, *plan_.tolerance);
+  return estimate;
+}
+
+void Job::add_state(Estimate& estimate, const Device& device) const {
+  const bool has_sums = plan_.facts && !plan_.facts->all_exact && resumed_at_ > 0;
+  const bool moved = has_sums && resumed_from_ != origin_of(device);
+  estimate.state = save_state(plan_, moved ? Origin{} : origin_of(device), *ledger_);
+  if (moved) {
+    estimate.summary.warnings.push_back({Warning::Code::kStateMoved, "",
+                                         "this run began on another release or kind of device, so its last "
+                                         "bits may differ from an unbroken run's"});
+  }
+}
+
+void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
+  estimate.tolerance_met = tolerance.is_met(estimate.summary);
+  // A run tends to stop where its few replicates happen to agree, so their own bound would be too narrow.
+  const bool widen = estimate.stop_reason == StopReason::kTolerance && plan_.layout.quasi_random();
+  for (Result& result : estimate.summary.results) {
+    result.tolerance_met = tolerance.is_met(result);
+    if (!widen || result.support == Support::kExact) continue;
+    const double reach = tolerance.half_width_for(result);
+    result.lower = result.value - reach;
+    result.upper = result.value + reach;
+    std::erase_if(estimate.summary.warnings, [&](const Warning& warning) {
+      return warning.result == result.name && reach > warning.moot_above;
+    });
+  }
+}
+
+void Job::add_outlook(Estimate& estimate) const {
+  const auto needed = [&](const Tolerance& tolerance) {
+    return samples_for_tolerance(tolerance, estimate.summary, milestones_.kept(), plan_.layout);
+  };
+  const auto position = static_cast<double>(ledger_->position());
+  auto goal = static_cast<double>(plan_.samples.value);
+  if (plan_.tolerance) {
+    const auto expected = static_cast<u64>(std::min(goal, needed(*plan_.tolerance)));
+    goal = std::min(
+        goal, static_cast<double>(plan_.layout.milestone_after(std::max(expected, ledger_->position()))));
+  }
+  estimate.progress = position / goal;
+  if (estimate.rate > 0) {
+    estimate.remaining = Seconds((goal - position) / estimate.rate);
+    const double forecast = plan_.forecast_tolerance ? needed(*plan_.forecast_tolerance) : NAN;
+    if (std::isfinite(forecast)) estimate.forecast = Seconds(forecast / estimate.rate);
+  }
+  if (plan_.time) {
+    estimate.progress = std::max(estimate.progress, estimate.elapsed / plan_.time->value);
+    estimate.remaining = std::min(estimate.remaining, plan_.time->value - estimate.elapsed);
+  }
+  if (stop_reason(estimate.elapsed) != StopReason::kNone) {
+    estimate.progress = 1;
+    estimate.remaining = {};
+  }
+}
+
+}  // namespace mcpi

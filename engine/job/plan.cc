@@ -1,0 +1,170 @@
+#include "engine/job/plan.h"
+
+#include <bit>
+#include <cmath>
+#include <random>
+
+#include "core/error.h"
+#include "engine/ledger/model_ledger.h"
+#include "engine/state/state.h"
+
+namespace mcpi {
+namespace {
+
+constexpr u64 kDefaultPiSamples = 1'000'000'000;
+constexpr u64 kDefaultModelSamples = 1 << 20;
+constexpr u32 kDefaultReplicates = 16;
+constexpr Seconds kToleranceBudget{60};
+
+// A tally merges on the strand, so this bounds its replicates times its results and pairs.
+constexpr u64 kSliceSums = 4096;
+
+void check_positive(std::string_view what, std::optional<double> value) {
+  if (value && (*value <= 0 || !std::isfinite(*value))) {
+    refuse("the {} must be a finite number above 0, not {}", what, *value);
+  }
+}
+
+std::optional<Tolerance> plan_tolerance(std::optional<double> absolute, std::optional<double> relative) {
+  check_positive("tolerance", absolute);
+  check_positive("relative tolerance", relative);
+  if (!absolute && !relative) return std::nullopt;
+  return Tolerance{absolute.value_or(0), relative.value_or(0)};
+}
+
+bool has_tolerance(const Request& request) { return request.tolerance || request.relative_tolerance; }
+
+u32 plan_replicates(const Request& request, std::vector<Warning>& warnings) {
+  const SamplerInfo& sampler = info(request.sampler);
+  const u32 replicates = request.replicates.value_or(kDefaultReplicates);
+  if (replicates < 2 || replicates > kMaxReplicates) {
+    refuse("replicates must be from 2 to {}, not {}: the bound comes from the spread between them",
+           kMaxReplicates, replicates);
+  }
+  if (sampler.quasi_random()) return replicates;
+  if (request.replicates) {
+    warnings.push_back({Warning::Code::kUnusedOption, "",
+                        fmt::format("{} is pseudo-random, so it does not use replicates", sampler.name)});
+  }
+  return 1;
+}
+
+Limit<u64> plan_samples(const Request& request, const Layout& layout, const Caps& caps,
+                        std::vector<Warning>& warnings) {
+  const bool capped = caps.samples < kMaxSamples;
+  const u64 most = capped ? layout.round_down(caps.samples) : layout.round_up(kMaxSamples);
+  if (!request.samples) {
+    const u64 usual = request.model ? kDefaultModelSamples : kDefaultPiSamples;
+    const u64 wanted = layout.round_up(has_tolerance(request) || request.time ? kMaxSamples : usual);
+    if (most == 0)
+      refuse("this server caps a request at {} samples, fewer than the replicates", caps.samples);
+    return wanted <= most ? Limit{wanted, StopReason::kSamples} : Limit{most, StopReason::kCap};
+  }
+
+  check_count(*request.samples, caps);
+  const u64 count = layout.round_up(*request.samples);
+  if (count > most) {
+    refuse("{} samples round up to {}, and this server caps a request at {}", *request.samples, count,
+           caps.samples);
+  }
+  if (count != *request.samples) {
+    const u64 points = std::min(count / layout.replicates(), layout.max_points());
+    warnings.push_back({Warning::Code::kCountRounded, "",
+                        fmt::format("the count was rounded up from {} to {}: {} replicates of 2^{} points",
+                                    *request.samples, count, count / points, std::countr_zero(points))});
+  }
+  return {count, StopReason::kSamples};
+}
+
+std::optional<Limit<Seconds>> plan_time(const Request& request, const Caps& caps) {
+  std::optional<Seconds> time = request.time;
+  if (time) {
+    check_positive("time limit", time->count());
+    if (caps.time && *time > *caps.time) {
+      refuse("the time limit is {} s, and this server caps a request at {} s", time->count(),
+             caps.time->count());
+    }
+  } else if (has_tolerance(request) && !request.samples) {
+    time = kToleranceBudget;
+  }
+  if (caps.time && (!time || *time > *caps.time)) return Limit{*caps.time, StopReason::kCap};
+  if (time) return Limit{*time, StopReason::kTime};
+  return std::nullopt;
+}
+
+u64 plan_seed(const Request& request) {
+  if (request.seed) return *request.seed;
+  return request.state.empty() ? fresh_seed() : saved_seed(request.state);
+}
+
+void plan_tiles(Plan& plan) {
+  if (plan.facts->all_exact) {
+    plan.layout = Layout(Sampler::kPhilox, 1);
+    plan.samples = {1, plan.tolerance ? StopReason::kTolerance : StopReason::kSamples};
+    plan.warnings.clear();
+    return;
+  }
+  const ModelProblem& model = *plan.problem.model;
+  const u32 replicates = plan.layout.replicates();
+  check_state_size(model, plan.layout);
+
+  // Estimates from less than a tile repeat work, and each one sets every replicate up again. So they start
+  // only as early as something might use them.
+  u64 first_points = std::min(model.tile_samples, plan.samples.value / replicates);
+  if (plan.tolerance || plan.forecast_tolerance || plan.time) {
+    first_points = std::clamp<u64>(std::bit_floor(kFirstToleranceCheck / replicates), 1, first_points);
+  }
+  if (plan.history) first_points = 1;
+  plan.layout = Layout(plan.problem.sampling.sampler, replicates,
+                       Tiling{model.tile_samples, first_points, low_word(kSliceSums / sums_kept(model))});
+}
+
+}  // namespace
+
+void check_count(u64 samples, const Caps& caps) {
+  if (samples == 0 || samples > kMaxSamples) refuse("samples must be from 1 to 1e18, not {}", samples);
+  if (samples > caps.samples) {
+    refuse("{} samples were asked for, and this server caps a request at {}", samples, caps.samples);
+  }
+}
+
+u64 fresh_seed() {
+  // Below 2^53, so that it survives a program that reads JSON's numbers as doubles.
+  std::random_device entropy;
+  return std::uniform_int_distribution<u64>(0, (u64{1} << 53) - 1)(entropy);
+}
+
+Plan make_plan(const Request& request, const Caps& caps) {
+  if (std::isnan(request.confidence) || request.confidence <= 0 || request.confidence >= 1) {
+    refuse("the confidence must lie between 0 and 1, such as 0.95, not {}", request.confidence);
+  }
+  const Sampling sampling{request.sampler, plan_seed(request), request.generating_vector};
+  if (request.anytime && sampling.quasi_random()) {
+    refuse("anytime bounds need a pseudo-random sampler, and {} is quasi-random", info(request.sampler).name);
+  }
+
+  std::vector<Warning> warnings;
+  const Layout layout(request.sampler, plan_replicates(request, warnings));
+  const Limit<u64> samples = plan_samples(request, layout, caps, warnings);
+  Plan plan{
+      .problem = {sampling},
+      .layout = layout,
+      .samples = samples,
+      .time = plan_time(request, caps),
+      .tolerance = plan_tolerance(request.tolerance, request.relative_tolerance),
+      .confidence = request.confidence,
+      .anytime = request.anytime,
+      .history = request.history,
+      .forecast_tolerance = plan_tolerance(request.forecast_tolerance, request.forecast_relative_tolerance),
+      .warnings = std::move(warnings)};
+  if (request.model) {
+    plan.problem.model =
+        std::make_shared<ModelProblem>(make_model_problem(request.model->source, request.model->precision));
+    plan.facts = std::make_shared<ModelFacts>(*plan.problem.model);
+    plan_tiles(plan);
+  }
+  sampling.check(plan.dimensions());
+  return plan;
+}
+
+}  // namespace mcpi

@@ -1,0 +1,50 @@
+// A request that has been checked, with every default filled in.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/backend.h"
+#include "engine/estimate.h"
+#include "engine/job/model_problem.h"
+#include "engine/job/tolerance.h"
+#include "engine/layout.h"
+#include "engine/request.h"
+
+namespace mcpi {
+
+template <class T>
+struct Limit {
+  T value;
+  StopReason reason;  // Whether it is the user's own or the operator's cap.
+};
+
+struct Plan {
+  Problem problem;
+  std::shared_ptr<const ModelFacts> facts;  // Null for pi.
+  Layout layout;
+
+  Limit<u64> samples;  // A count that has an estimate.
+  std::optional<Limit<Seconds>> time;
+  std::optional<Tolerance> tolerance;
+
+  double confidence;
+  bool anytime;
+  bool history;
+  std::optional<Tolerance> forecast_tolerance;
+
+  std::vector<Warning> warnings;
+
+  u32 dimensions() const { return problem.model ? problem.model->model.program.dimension : 2; }
+};
+
+// Refuses a bad request. The seed is the request's own, else its state's, else a fresh one. A model
+// takes up to half a second to check.
+Plan make_plan(const Request& request, const Caps& caps);
+
+// Refuses a count of zero, or one past the limit or the cap.
+void check_count(u64 samples, const Caps& caps);
+
+u64 fresh_seed();
+
+}  // namespace mcpi

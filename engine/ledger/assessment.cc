@@ -1,0 +1,211 @@
+#include "engine/ledger/assessment.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/intervals.h"
+
+namespace mcpi {
+namespace {
+
+// Rarer events lie where 32-bit coordinates cut a tail short, or have few cells.
+constexpr double kRarestEvent = 1e-7;
+
+// A relative change in a threshold changes a tail's probability by at most this many times as much. For a
+// normal draw it is about the threshold's square.
+constexpr double kMostTailSlope = 64;
+
+class Assessor {
+ public:
+  Assessor(const model::Result& result, const ModelFacts::OfResult& facts, const Moments& samples,
+           const Moments& independent, const BoundMethod& method)
+      : indicator_(result.indicator),
+        facts_(facts),
+        samples_(samples),
+        independent_(independent),
+        method_(method),
+        found_{{result.name, mean_of(result, samples)}} {}
+
+  Assessment run() && {
+    if (has_few_hits(samples_) || has_no_hits(samples_)) found_.result.support = Support::kFewHits;
+    if (indicator_ && method_.replicates == 0) {
+      bound_by_count();
+    } else if (has_no_spread(samples_)) {
+      bound_by_range();
+    } else if (method_.replicates != 0 && agree_to_rounding(independent_, samples_)) {
+      bound_by_one_point();
+    } else {
+      method_.set_bound(found_.result, independent_.standard_error(), samples_.standard_error());
+      if (method_.replicates > 2) allow_for_skew();
+      check_resolution();
+    }
+    check_values();
+    check_hits();
+    allow_for_rounding();
+    return std::move(found_);
+  }
+
+ private:
+  template <class... Args>
+  void warn(Warning::Code code, fmt::format_string<Args...> format, Args&&... args) {
+    found_.warnings.push_back({code, found_.result.name, fmt::format(format, std::forward<Args>(args)...)});
+  }
+
+  const char* precision() const { return method_.precision == Precision::kSingle ? "single" : "double"; }
+  double count() const { return static_cast<double>(samples_.count); }
+  double one_point() const { return static_cast<double>(method_.replicates) / count(); }
+
+  Interval share_of(u64 hits) const {
+    return (method_.anytime ? anytime_interval : wilson_interval)(hits, samples_.count, method_.confidence);
+  }
+
+  void bound_by_count() {
+    Result& result = found_.result;
+    const Interval share = share_of(samples_.nonzero);
+    result.standard_error = std::sqrt(result.value * (1 - result.value) / count());
+    result.lower = share.lower;
+    result.upper = share.upper;
+    if (has_no_spread(samples_)) found_.unseen = result.half_width();
+  }
+
+  // All that is known is how rare other values must be, and perhaps how far off they can lie.
+  void bound_by_range() {
+    Result& result = found_.result;
+    const double share = std::max(share_of(0).upper, one_point());
+    const auto reach = [&](double gap) { return std::isfinite(gap) ? share * std::max(gap, 0.0) : 0; };
+    method_.set_bound(result, 0, 0);
+    result.lower -= reach(result.value - facts_.range.low);
+    result.upper += reach(facts_.range.high - result.value);
+    result.support = Support::kNone;
+    found_.unseen = result.half_width();
+    if (has_no_hits(samples_)) return;
+    warn(Warning::Code::kNoSpread, "every sample gave the same value, so they say nothing of the error");
+  }
+
+  void bound_by_one_point() {
+    Result& result = found_.result;
+    found_.unseen = std::max(samples_.max * one_point() - samples_.min * one_point(),
+                             independent_.max - independent_.min);
+    method_.set_bound(result, 0, 0);
+    result.lower -= found_.unseen;
+    result.upper += found_.unseen;
+    warn(Warning::Code::kNoSpread,
+         "the replicates agree, so they show no error; the bound is only the weight of one point in each");
+  }
+
+  // Where a peak or a tail skews the replicates, Student's t misses on that side and covers as little as
+  // 0.89. So that side gains the first Cornish-Fisher term (Johnson, 1978). The two extreme replicates supply
+  // nearly all of the third moment.
+  void allow_for_skew() {
+    const auto n = static_cast<double>(method_.replicates);
+    const auto cubed = [&](double mean) {
+      return std::pow((mean - independent_.mean) / independent_.standard_deviation(), 3);
+    };
+    const double skewness = (cubed(independent_.min) + cubed(independent_.max)) * n / ((n - 1) * (n - 2));
+    const double errors = skewness * (2 * method_.multiplier * method_.multiplier + 1) / (6 * std::sqrt(n));
+    Result& result = found_.result;
+    if (result.standard_error > 0)
+      (errors > 0 ? result.upper : result.lower) += errors * result.standard_error;
+  }
+
+  // Unlike the measured rounding, this covers a threshold that has moved by a few cells.
+  double rounding() const {
+    if (has_no_spread(samples_)) return facts_.rounding;
+    double size = std::hypot(samples_.mean, samples_.standard_deviation());
+    if (indicator_) size = std::min(size, kMostTailSlope * samples_.mean);
+    return std::max(facts_.ulps * epsilon(method_.precision) * size, facts_.rounding);
+  }
+
+  void check_resolution() {
+    const double finest = 0x1p-32 * samples_.standard_deviation();
+    const double half_width = found_.result.half_width();
+    if (half_width >= rounding() && half_width < finest) {
+      warn(Warning::Code::kResolution,
+           "the sampling error is finer than the 32-bit coordinates, whose error the bound leaves out");
+      found_.warnings.back().moot_above = finest;
+    }
+  }
+
+  // More samples do not reduce rounding, so a bound never goes below it, and a finer tolerance is never met.
+  void allow_for_rounding() {
+    Result& result = found_.result;
+    const double least = rounding();
+    if (result.half_width() >= least) return;
+    found_.unseen = std::max(found_.unseen, least);
+    result.lower -= least;
+    result.upper += least;
+    warn(Warning::Code::kResolution,
+         "the rounding of {} precision outweighs the sampling error, and sets the bound", precision());
+    found_.warnings.back().moot_above = result.half_width();
+  }
+
+  void check_hits() {
+    const u64 misses = samples_.count - samples_.nonzero;
+    if (has_no_hits(samples_) && indicator_) {
+      warn(Warning::Code::kNoHits, "nothing was hit in {} samples, so there is only an upper bound",
+           samples_.count);
+    } else if (has_no_hits(samples_)) {
+      warn(Warning::Code::kNoHits,
+           "all {} samples gave 0: nothing was hit, or every value underflowed. The result may be anything "
+           "that they missed",
+           samples_.count);
+    } else if (has_few_hits(samples_)) {
+      warn(Warning::Code::kFewHits, "only {} of {} samples hit, so the bound is rough", samples_.nonzero,
+           samples_.count);
+    } else if (indicator_ && misses < kFewHits) {
+      warn(Warning::Code::kFewHits, "only {} of {} samples missed, so the bound is rough", misses,
+           samples_.count);
+    }
+    const u64 rarer = indicator_ ? std::min(samples_.nonzero, misses) : samples_.nonzero;
+    if (rarer > 0 && static_cast<double>(rarer) < kRarestEvent * count()) {
+      warn(Warning::Code::kResolution,
+           "it rests on an event rarer than {}, which 32-bit coordinates may not resolve", kRarestEvent);
+    }
+  }
+
+  void check_values() {
+    if (indicator_) return;
+    if (has_heavy_tail(samples_, facts_.range)) {
+      warn(Warning::Code::kHeavyTail,
+           "the tail is heavy: one sample supplies {:.2g}% of the variance, so the bound is unreliable",
+           std::min(100 * largest_variance_share(samples_), 99.0));
+    }
+    if (underflows(samples_, method_.precision) || (has_no_hits(samples_) && facts_.underflows)) {
+      warn(Warning::Code::kUnderflow,
+           "the values underflow {} precision, so they lose digits or become 0; scale them up", precision());
+    }
+  }
+
+  bool indicator_;
+  const ModelFacts::OfResult& facts_;
+  const Moments& samples_;
+  const Moments& independent_;
+  const BoundMethod& method_;
+  Assessment found_;
+};
+
+}  // namespace
+
+void BoundMethod::set_bound(Result& result, double standard_error, double plain_error) const {
+  result.standard_error = standard_error;
+  result.lower = result.value - multiplier * standard_error;
+  result.upper = result.value + multiplier * standard_error;
+  if (replicates == 0) return;
+
+  // The variance of values near 1e-200 or 1e200 does not fit a double, and is left out.
+  const double variance = standard_error * standard_error * static_cast<double>(replicates);
+  if (standard_error == 0 || std::isnormal(variance)) result.replicate_variance = variance;
+  if (standard_error > 0) result.gain = std::pow(plain_error / standard_error, 2);
+}
+
+double mean_of(const model::Result& result, const Moments& moments) {
+  return result.indicator ? static_cast<double>(moments.nonzero) / static_cast<double>(moments.count)
+                          : moments.mean;
+}
+
+Assessment assess(const model::Result& result, const ModelFacts::OfResult& facts, const Moments& samples,
+                  const Moments& independent, const BoundMethod& method) {
+  return Assessor(result, facts, samples, independent, method).run();
+}
+
+}  // namespace mcpi

@@ -1,0 +1,38 @@
+// One result's value and bound, and the reasons to doubt them.
+#pragma once
+
+#include <vector>
+
+#include "engine/estimate.h"
+#include "engine/job/model_problem.h"
+
+namespace mcpi {
+
+// What all the bounds of an estimate share.
+struct BoundMethod {
+  Precision precision = Precision::kDouble;
+  double confidence = 0;
+  bool anytime = false;
+  u64 samples = 0;
+  u64 replicates = 0;     // Zero for a pseudo-random run.
+  double multiplier = 0;  // How many standard errors a bound reaches.
+
+  // Sets the standard error and the bound. `plain_error` is what plain sampling's standard error would be.
+  void set_bound(Result& result, double standard_error, double plain_error) const;
+};
+
+struct Assessment {
+  Result result;
+  std::vector<Warning> warnings;
+  double unseen =
+      0;  // The reach of a bound that comes from no spread or from rounding, and so from no standard error.
+};
+
+// Counting keeps an indicator's mean exact.
+double mean_of(const model::Result& result, const Moments& moments);
+
+// `independent` holds the samples again for a pseudo-random run, and otherwise the replicates' means.
+Assessment assess(const model::Result& result, const ModelFacts::OfResult& facts, const Moments& samples,
+                  const Moments& independent, const BoundMethod& method);
+
+}  // namespace mcpi

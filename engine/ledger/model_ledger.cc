@@ -1,0 +1,152 @@
+#include "engine/ledger/model_ledger.h"
+
+#include <bit>
+
+#include "engine/request.h"
+#include "engine/state/saved_moments.h"
+
+namespace mcpi {
+namespace {
+
+// gRPC's messages stop at 4 MB. This leaves a request room for the most text and data, and a reply for its
+// history.
+constexpr u64 kMaxStateBytes = 1'500'000;
+
+void check_tally(bool holds) {
+  if (!holds) fail(Error::Kind::kFailed, "a device's tally does not match its slice");
+}
+
+std::optional<NotFinite> first_not_finite(const ModelMoments& moments, u64 replicate) {
+  const auto first = std::ranges::min_element(moments.results, {}, &Moments::first_not_finite);
+  if (first->first_not_finite == kAllFinite) return std::nullopt;
+  return NotFinite{replicate, first->first_not_finite, static_cast<int>(first - moments.results.begin())};
+}
+
+}  // namespace
+
+void check_state_size(const ModelProblem& problem, const Layout& layout) {
+  if (!layout.quasi_random()) return;
+  const u64 fitting = kMaxStateBytes / (sums_kept(problem) * kSavedSumBytes);
+  const u64 others = std::bit_width(layout.max_points() / problem.tile_samples) + 2;
+  if (layout.replicates() + others > fitting) {
+    refuse("this model's results leave room in a saved state for {} replicates, not {}", fitting - others,
+           layout.replicates());
+  }
+}
+
+void ModelLedger::add(const Slice& slice, const Tally& tally) {
+  check_tally(tally.blocks.size() == slice.replicates);
+  for (const std::vector<TileBlock>& blocks : tally.blocks) {
+    const Layout::Turn turn = layout_.turn_at(position_);
+    add_blocks(slice, turn.replicate, blocks);
+    if (not_finite_) return;
+    if (slice.end == turn.to) end_turn(turn);
+    position_ += slice.end - turn.point;
+  }
+}
+
+void ModelLedger::add_blocks(const Slice& slice, u64 replicate, const std::vector<TileBlock>& blocks) {
+  unfinished_tile_ = {};
+  u64 point = slice.begin;
+  for (const auto& [level, moments] : blocks) {
+    check_tally(moments.results.size() == facts_.results.size() &&
+                moments.pairs.size() == problem_.pairs.size());
+    not_finite_ = first_not_finite(moments, replicate);
+    if (not_finite_) return;
+    const u64 count = moments.results[0].count;
+    point += count;
+    if (count == problem_.tile_samples << level) {
+      tiles_.push(moments, level);
+    } else {
+      check_tally(count < problem_.tile_samples && point == slice.end);
+      unfinished_tile_ = moments;
+    }
+  }
+  check_tally(point == slice.end);
+}
+
+void ModelLedger::end_turn(const Layout::Turn& turn) {
+  ModelMoments added = std::exchange(tiles_, {}).total(std::exchange(unfinished_tile_, {}));
+  if (position_ >= layout_.grown()) {
+    settle(added);
+    return;
+  }
+  growing_.resize(layout_.replicates());
+  ModelMoments& replicate = growing_[turn.replicate];
+  const bool began_again = turn.from < problem_.tile_samples;
+  replicate = began_again ? std::move(added) : merge(std::move(replicate), added);
+  if (turn.replicate + 1 < growing_.size()) return;
+
+  settled_ = {};
+  for (const ModelMoments& each : growing_) settle(each);
+  if (turn.to == layout_.max_points()) growing_.clear();
+}
+
+// Between replicates, each one's means count as one sample.
+void ModelLedger::settle(const ModelMoments& replicate) {
+  ModelMoments means;
+  for (std::size_t i = 0; i < replicate.results.size(); ++i) {
+    const double mean = mean_of(problem_.model.program.results[i], replicate.results[i]);
+    means.results.push_back({1, mean == 0 ? 0U : 1U, kAllFinite, mean, mean, mean});
+  }
+  for (const auto [x, y] : problem_.pairs) {
+    const Moments& first = means.results[x];
+    const Moments& second = means.results[y];
+    means.pairs.push_back({1, first.unit(), second.unit(), first.mean, second.mean});
+  }
+  settled_.pooled = merge(std::move(settled_.pooled), replicate);
+  settled_.between = merge(std::move(settled_.between), means);
+}
+
+Summary ModelLedger::summarize(double confidence, bool anytime) const {
+  if (layout_.round_down(position_) == 0) return {};
+  if (layout_.quasi_random()) return summarize_model(problem_, facts_, settled_, confidence, anytime);
+  return summarize_model(problem_, facts_, {tiles_.total(unfinished_tile_)}, confidence, anytime);
+}
+
+// Until every replicate has a whole tile there is nothing to keep.
+u64 ModelLedger::whole_tiles(u64 position, u64 tile) const {
+  return position / layout_.replicates() < tile ? 0 : position / tile * tile;
+}
+
+void ModelLedger::save(ByteWriter& out) const {
+  const u64 position = whole_tiles(position_, problem_.tile_samples);
+  out.word(problem_.tile_samples);
+  out.word(position);
+  if (position == 0) return;
+  for (const ModelMoments& block : tiles_.stack()) save_moments(block, out);
+  save_moments(settled_.pooled, out);
+  save_moments(settled_.between, out);
+  for (const ModelMoments& replicate : growing_) save_moments(replicate, out);
+}
+
+// Another release's tiles may have another size. Blocks that are smaller than one of ours are run again.
+void ModelLedger::restore(ByteReader& in) {
+  const u64 tile = problem_.tile_samples;
+  const u64 saved_tile = in.word();
+  const u64 saved = in.word();
+  ByteReader::require(std::has_single_bit(saved_tile) && saved == whole_tiles(saved, saved_tile),
+                      "it does not end with a whole tile");
+  ByteReader::require(saved <= layout_.round_up(kMaxSamples), "it has too many samples");
+  position_ = whole_tiles(saved, tile);
+  if (position_ == 0) {
+    while (saved > 0 && !in.done()) in.word();
+    return;
+  }
+
+  const Layout::Turn turn = layout_.turn_at(saved);
+  for (u64 left = turn.point - turn.from; left > 0; left -= std::bit_floor(left)) {
+    ModelMoments block = restore_moments(problem_, std::bit_floor(left), in);
+    if (left >= tile) tiles_.push(std::move(block), std::countr_zero(std::bit_floor(left) / tile));
+  }
+  if (!layout_.quasi_random()) return;
+
+  const bool growing = saved < layout_.grown();
+  settled_.pooled = restore_moments(problem_, layout_.round_down(saved), in);
+  settled_.between = restore_moments(problem_, growing ? layout_.replicates() : turn.replicate, in);
+  for (u64 r = 0; growing && r < layout_.replicates(); ++r) {
+    growing_.push_back(restore_moments(problem_, r < turn.replicate ? turn.to : turn.from, in));
+  }
+}
+
+}  // namespace mcpi

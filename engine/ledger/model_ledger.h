@@ -1,0 +1,72 @@
+// A model's moments, merged in an order that no cut of the work can change.
+//
+// Its words in a state are the tile's size; the position, at the last whole tile; the blocks of the turn
+// under way, largest first; and for a quasi-random run the pooled moments, those between replicates and,
+// while they grow, each replicate's.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/moments/merge_counter.h"
+#include "engine/layout.h"
+#include "engine/ledger/ledger.h"
+#include "engine/ledger/model_summary.h"
+
+namespace mcpi {
+
+// Refuses a run whose state could outgrow its share of a message.
+void check_state_size(const ModelProblem& problem, const Layout& layout);
+
+// The problem and the facts must outlive a ledger.
+class ModelLedger final : public Ledger {
+ public:
+  ModelLedger(const ModelProblem& problem, const ModelFacts& facts, const Layout& layout)
+      : problem_(problem), facts_(facts), layout_(layout) {}
+
+  u64 position() const override { return position_; }
+  void add(const Slice& slice, const Tally& tally) override;
+  Summary summarize(double confidence, bool anytime) const override;
+  std::optional<NotFinite> not_finite() const override { return not_finite_; }
+  void save(ByteWriter& out) const override;
+  void restore(ByteReader& in) override;
+
+ private:
+  void add_blocks(const Slice& slice, u64 replicate, const std::vector<TileBlock>& blocks);
+  void end_turn(const Layout::Turn& turn);
+  void settle(const ModelMoments& replicate);
+  u64 whole_tiles(u64 position, u64 tile) const;
+
+  const ModelProblem& problem_;
+  const ModelFacts& facts_;
+  Layout layout_;
+  u64 position_ = 0;
+  std::optional<NotFinite> not_finite_;
+
+  // Of the turn under way. A pseudo-random run is one turn.
+  MergeCounter<ModelMoments> tiles_;
+  ModelMoments unfinished_tile_;
+
+  std::vector<ModelMoments> growing_;  // Each replicate after its last turn, until they are full.
+  Evidence settled_;                   // Of the replicates, at the last count that has an estimate.
+};
+
+// For a model whose results are all constant. It holds its one sample from the start.
+class ExactLedger final : public Ledger {
+ public:
+  ExactLedger(const ModelProblem& problem, const ModelFacts& facts) : problem_(problem), facts_(facts) {}
+
+  u64 position() const override { return 1; }
+  void add(const Slice& /*slice*/, const Tally& /*tally*/) override {}
+  Summary summarize(double /*confidence*/, bool /*anytime*/) const override {
+    return summarize_constants(problem_, facts_);
+  }
+  void save(ByteWriter& /*out*/) const override {}
+  void restore(ByteReader& /*in*/) override {}
+
+ private:
+  const ModelProblem& problem_;
+  const ModelFacts& facts_;
+};
+
+}  // namespace mcpi

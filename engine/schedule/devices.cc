@@ -1,0 +1,46 @@
+#include "engine/schedule/devices.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+namespace mcpi {
+
+bool has_device(const Backends& backends, DeviceKind kind) {
+  return std::ranges::any_of(backends.list,
+                             [&](const auto& backend) { return backend->device().kind == kind; });
+}
+
+bool takes_part(const Device& device, const Device& combined, bool is_model) {
+  return device.kind == combined.kind && (!is_model || device.architecture == combined.architecture);
+}
+
+Device combined_device(const Backends& backends, std::optional<DeviceKind> kind, bool is_model) {
+  Device combined{
+      .kind = kind.value_or(has_device(backends, DeviceKind::kGpu) ? DeviceKind::kGpu : DeviceKind::kCpu),
+      .slots = 0};
+
+  std::map<std::string, int> counts;
+  for (const auto& backend : backends.list) {
+    const Device& device = backend->device();
+    if (counts.empty()) combined.architecture = device.architecture;
+    if (!takes_part(device, combined, is_model)) continue;
+    combined.slots += device.slots;
+    ++counts[device.name];
+  }
+  if (counts.empty() && combined.kind == DeviceKind::kGpu) {
+    fail(Error::Kind::kNoDevice, "there is no GPU to run on: {}", backends.why_no_gpu);
+  }
+  if (counts.empty()) fail(Error::Kind::kNoDevice, "this server runs jobs only on its GPUs");
+
+  std::vector<std::string> names;
+  names.reserve(counts.size());
+  for (const auto& [name, count] : counts)
+    names.push_back(count == 1 ? name : fmt::format("{} x {}", count, name));
+  combined.name = fmt::to_string(fmt::join(names, " + "));
+  return combined;
+}
+
+}  // namespace mcpi

@@ -1,0 +1,104 @@
+#include "model/eval/evaluate.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/eval/machine.h"
+
+namespace mcpi::model {
+namespace {
+
+constexpr std::size_t kShownCoordinates = 8;
+
+// Ten digits tell neighbouring cells of a coordinate apart.
+std::string shown(double number) { return std::isnan(number) ? "NaN" : fmt::format("{:.10g}", number); }
+
+std::string describe_draw(const Machine::Draw& draw) {
+  const auto as = [&](std::string_view kind, double value) {
+    return fmt::format("draw {} = {} ({})", draw.coordinate + 1, shown(value), kind);
+  };
+  switch (draw.step->op) {
+    case Op::kDrawUniform: return as("standard uniform", draw.value);
+    case Op::kDrawComplement: return as("standard uniform", 1 - draw.value);
+    case Op::kDrawNormal: return as("standard normal", draw.value);
+    case Op::kDrawExponential: return as("standard exponential", draw.value);
+    case Op::kDrawInteger: return as("above the lowest integer", draw.value);
+    default: return as("Poisson", draw.value);
+  }
+}
+
+std::string describe_point(const Model& model, const Machine& machine) {
+  std::vector<std::string> parts;
+  for (const Variable& variable : model.variables) {
+    if (variable.table < 0) {
+      parts.push_back(fmt::format("{} = {}", variable.name, shown(machine[variable.value].value)));
+      continue;
+    }
+    for (int i = 0; const Machine::Number& cell : machine.cells(variable.table)) {
+      parts.push_back(fmt::format("{}[{}] = {}", variable.name, ++i, shown(cell.value)));
+    }
+  }
+  for (const Machine::Draw& draw : machine.draws()) {
+    if (parts.size() > kShownCoordinates) break;
+    if (std::ranges::count(model.variables, draw.step->where, &Variable::where) == 0)
+      parts.push_back(describe_draw(draw));
+  }
+  if (parts.empty()) return "every sample";
+  if (parts.size() > kShownCoordinates) {
+    parts.resize(kShownCoordinates);
+    parts.emplace_back("...");
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string describe_cause(const Machine::Fault& fault) {
+  const Instruction& step = *fault.step;
+  const auto infix = [&](char symbol) {
+    return fmt::format("{} {} {}", shown(fault.a), symbol, shown(fault.b));
+  };
+  const auto call = [&](std::string_view name) {
+    return fmt::format("{}({}{})", name, shown(fault.a), step.b == kNoRegister ? "" : ", " + shown(fault.b));
+  };
+  switch (step.op) {
+    case Op::kIndex:
+      return fmt::format("the index {} is not a whole number from 1 to {}, so the cell", shown(fault.a),
+                         step.n);
+    case Op::kAdd: return infix('+');
+    case Op::kSubtract: return infix('-');
+    case Op::kMultiply: return infix('*');
+    case Op::kDivide: return infix('/');
+    case Op::kDrawPoisson:
+    case Op::kDrawFixedPoisson: return call("poisson");
+    case Op::kTgamma: return call("gamma");
+    default: return step.op >= Op::kPow ? call(name_of(step.op)) : "a value or an argument";
+  }
+}
+
+}  // namespace
+
+std::vector<double> evaluate(const Model& model, std::span<const u32> words, Precision precision) {
+  const Machine machine(model, words, precision);
+  std::vector<double> results;
+  results.reserve(model.program.results.size());
+  for (const Result& result : model.program.results) results.push_back(machine[result.value].value);
+  return results;
+}
+
+std::string describe_fault(const Model& model, std::span<const u32> words, int result) {
+  const Machine machine(model, words);
+  const Result& faulty = model.program.results.at(result);
+  const auto& [value, fault] = machine[faulty.value];
+  const std::string point = describe_point(model, machine);
+  if (std::isfinite(value)) {
+    return fmt::format("'{}' is not finite at {}, though in double precision it is {}", faulty.name, point,
+                       shown(value));
+  }
+  std::string what = fmt::format("'{}' is {} at {}", faulty.name, shown(value), point);
+  if (fault.step == nullptr) return what;
+  return fmt::format("{}: {} is not finite ({})", what, describe_cause(fault),
+                     model.text.place(fault.step->where));
+}
+
+}  // namespace mcpi::model

@@ -1,0 +1,205 @@
+#include "model/ir/builder.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
+
+#include "model/ir/arithmetic.h"
+
+namespace mcpi::model {
+namespace {
+
+Value in_register(Register id) { return {.kind = Value::Kind::kComputed, .id = id}; }
+
+// Bound values that happen to be equal stay apart, or the program would depend on them.
+std::pair<Value::Kind, std::uint64_t> identity_of(Value known) {
+  return {known.kind, known.is_constant() ? std::bit_cast<std::uint64_t>(known.number) : known.id};
+}
+
+// Not 0 * x, which must stay NaN where x is.
+std::optional<Value> simplified(Op op, Value a, Value b) {
+  if ((op == Op::kAdd || op == Op::kSubtract) && b.is(0)) return a;
+  if ((op == Op::kMultiply || op == Op::kDivide) && b.is(1)) return a;
+  if ((op == Op::kAdd && a.is(0)) || (op == Op::kMultiply && a.is(1))) return b;
+  return std::nullopt;
+}
+
+// Whether multiplying by its reciprocal is the same as dividing by it, in both precisions.
+bool is_modest_power_of_two(Value divisor) {
+  int exponent = 0;
+  return divisor.is_constant() && std::frexp(divisor.number, &exponent) == 0.5 && std::abs(exponent) < 64;
+}
+
+}  // namespace
+
+Value Builder::arithmetic(Op op, std::initializer_list<Value> operands) {
+  workspace_.spend(1);
+  std::array<Value, 3> all;
+  std::ranges::copy(operands, all.begin());
+  const auto [a, b, c] = all;
+  if (std::ranges::all_of(all, &Value::known)) {
+    const double number = calculate(op, a.number, b.number, c.number);
+    return std::ranges::all_of(all, &Value::is_constant) ? constant(number) : workspace_.bound(number);
+  }
+  if (const auto same = simplified(op, a, b)) return *same;
+  if (op == Op::kDivide && is_modest_power_of_two(b)) return multiply(a, constant(1 / b.number));
+  if (op == Op::kNotEqual && b.is(0) && facts_[a.id].is_comparison) return a;
+
+  std::array<int, 4> key = {static_cast<int>(op), kNoRegister, kNoRegister, kNoRegister};
+  int deepest = 0;
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    key[i + 1] = register_of(all[i]);
+    deepest = std::max(deepest, facts_[key[i + 1]].depth);
+  }
+  const auto [entry, added] = blocks_[deepest].computed.try_emplace(key);
+  if (added) {
+    entry->second = define({.op = op, .a = key[1], .b = key[2], .c = key[3]}, deepest).id;
+    facts_.back().is_comparison = op >= Op::kLess && op <= Op::kNotEqual;
+  }
+  return in_register(entry->second);
+}
+
+Value Builder::select(Value condition, Value yes, Value no) {
+  if (!condition.is_constant()) return arithmetic(Op::kSelect, {condition, yes, no});
+  if (std::isnan(condition.number)) return condition;
+  return condition.is(0) ? no : yes;
+}
+
+void Builder::next_coordinate() { emit({.op = Op::kNext}); }
+
+Value Builder::draw(Op op) { return define({.op = op}, depth()); }
+
+Value Builder::draw(Op op, Value parameter) {
+  if (op == Op::kDrawPoisson && parameter.known()) {
+    return define({.op = Op::kDrawFixedPoisson, .n = slot_of(parameter)}, depth());
+  }
+  return define({.op = op, .a = register_of(parameter)}, depth());
+}
+
+int Builder::add_known_table(std::span<const Value> cells) {
+  const int offset = static_cast<int>(workspace_.values().size());
+  for (const Value& cell : cells) workspace_.add_value(cell.number);
+  draft_.program.tables.push_back({.size = static_cast<int>(cells.size()), .offset = offset});
+  draft_.constant_tables.push_back(std::ranges::all_of(cells, &Value::is_constant));
+  return static_cast<int>(draft_.program.tables.size()) - 1;
+}
+
+int Builder::add_writable_table(int size) {
+  writable_cells_ += size;
+  if (writable_cells_ > kMaxWritableCells) {
+    workspace_.refuse("the tables that each sample writes hold more than the limit of {} numbers",
+                      kMaxWritableCells);
+  }
+  draft_.program.tables.push_back({.size = size, .writable = true});
+  draft_.constant_tables.push_back(false);
+  return static_cast<int>(draft_.program.tables.size()) - 1;
+}
+
+// An index stays in its loop: if the loop makes no pass, the index cannot be wrong.
+Value Builder::index(Value from_one, int size) {
+  const Register operand = register_of(from_one);
+  const auto [entry, added] =
+      blocks_.back().computed.try_emplace({static_cast<int>(Op::kIndex), operand, size, 0});
+  if (added) entry->second = define({.op = Op::kIndex, .a = operand, .n = size}, depth()).id;
+  return in_register(entry->second);
+}
+
+Value Builder::load(int table, Value index) {
+  return define({.op = Op::kLoad, .a = register_of(index), .n = table}, depth());
+}
+
+void Builder::store(int table, Value index, Value value) {
+  emit({.op = Op::kStore, .a = register_of(index), .b = register_of(value), .n = table});
+}
+
+void Builder::store_once(int table, std::span<const Value> cells) {
+  int deepest = 0;
+  for (const Value& cell : cells) {
+    if (!cell.known()) deepest = std::max(deepest, facts_[cell.id].depth);
+  }
+  for (int i = 0; const Value& cell : cells) {
+    append(blocks_[deepest].code,
+           {.op = Op::kStore, .a = register_of(constant(i++)), .b = register_of(cell), .n = table});
+  }
+}
+
+Builder::Carried Builder::carry(Value initial) {
+  const Value value = define({.op = Op::kCopy, .a = register_of(initial)}, depth());
+  facts_[value.id].depth = depth() + 1;
+  return {value, value};
+}
+
+Value Builder::open_loop(Value first, Value last) {
+  const Instruction loop{.op = Op::kLoop, .a = register_of(first), .b = register_of(last)};
+  blocks_.emplace_back();
+  return define(loop, depth());
+}
+
+void Builder::close_loop(std::span<const Carried> carried) {
+  // The numbers change together, so one that takes another's old value reads it before any is written.
+  std::vector<Register> sources;
+  for (const Carried& each : carried) {
+    Register source = register_of(each.next);
+    if (std::ranges::any_of(carried, [&](const Carried& other) { return other.value.id == source; })) {
+      source = define({.op = Op::kCopy, .a = source}, depth()).id;
+    }
+    sources.push_back(source);
+  }
+  for (std::size_t i = 0; i < carried.size(); ++i) {
+    emit({.op = Op::kCopy, .out = carried[i].value.id, .a = sources[i]});
+    facts_[carried[i].value.id].depth = depth() - 1;
+  }
+  emit({.op = Op::kEnd});
+
+  const std::vector<Instruction> loop = std::move(blocks_.back().code);
+  blocks_.pop_back();
+  blocks_.back().code.insert(blocks_.back().code.end(), loop.begin(), loop.end());
+}
+
+Value Builder::input() { return in_register(new_register(0)); }
+
+Register Builder::register_of(Value value) {
+  if (!value.known()) return value.id;
+  const auto [entry, added] = known_registers_.try_emplace(identity_of(value));
+  if (added) {
+    entry->second = new_register(0);
+    append(preamble_, value.is_constant()
+                          ? Instruction{.op = Op::kLiteral, .out = entry->second, .number = value.number}
+                          : Instruction{.op = Op::kValue, .out = entry->second, .n = slot_of(value)});
+  }
+  return entry->second;
+}
+
+Draft Builder::finish() && {
+  std::vector<Instruction>& code = draft_.program.code;
+  code = std::move(preamble_);
+  code.insert(code.end(), blocks_[0].code.begin(), blocks_[0].code.end());
+  draft_.program.registers.resize(facts_.size());
+  return std::move(draft_);
+}
+
+int Builder::slot_of(Value known) {
+  const auto [entry, added] = slots_.try_emplace(identity_of(known));
+  if (added) entry->second = workspace_.add_value(known.number);
+  return entry->second;
+}
+
+Register Builder::new_register(int depth) {
+  facts_.push_back({.depth = depth});
+  return static_cast<Register>(facts_.size()) - 1;
+}
+
+void Builder::append(std::vector<Instruction>& code, Instruction instruction) {
+  workspace_.count_instruction();
+  instruction.where = workspace_.where();
+  code.push_back(instruction);
+}
+
+Value Builder::define(Instruction instruction, int depth) {
+  instruction.out = new_register(depth);
+  append(blocks_[depth].code, instruction);
+  return in_register(instruction.out);
+}
+
+}  // namespace mcpi::model

@@ -1,0 +1,95 @@
+// Writes instructions. On the way it folds known numbers, reuses what is already computed, and lifts out of
+// each loop what does not change in it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "model/ir/program.h"
+#include "model/ir/workspace.h"
+
+namespace mcpi::model {
+
+// Code whose registers have no types yet, and whose indices and loop bounds are still unchecked.
+struct Draft {
+  Program program;
+  std::vector<bool> constant_tables;  // Those that hold nothing from params, data or a sample.
+};
+
+class Builder {
+ public:
+  // A number that a loop changes.
+  struct Carried {
+    Value value;  // At the start of a pass, and after the loop.
+    Value next;   // At the end of a pass; for the caller to set.
+  };
+
+  explicit Builder(Workspace& workspace) : workspace_(workspace), blocks_(1) {}
+
+  Workspace& workspace() const { return workspace_; }
+
+  Value apply(Op op, Value a) { return arithmetic(op, {a}); }
+  Value apply(Op op, Value a, Value b) { return arithmetic(op, {a, b}); }
+  Value add(Value a, Value b) { return apply(Op::kAdd, a, b); }
+  Value subtract(Value a, Value b) { return apply(Op::kSubtract, a, b); }
+  Value multiply(Value a, Value b) { return apply(Op::kMultiply, a, b); }
+  Value divide(Value a, Value b) { return apply(Op::kDivide, a, b); }
+  Value select(Value condition, Value yes, Value no);
+
+  void next_coordinate();
+  Value draw(Op op);
+  Value draw(Op op, Value parameter);
+
+  int add_known_table(std::span<const Value> cells);
+  int add_writable_table(int size);
+  Value index(Value from_one, int size);
+  Value load(int table, Value index);
+  void store(int table, Value index, Value value);
+  // Fills a table that nothing else writes, outside as many loops as the cells allow.
+  void store_once(int table, std::span<const Value> cells);
+
+  // In this order: carry each number, open the loop, which gives its counter, write the body, close the loop.
+  Carried carry(Value initial);
+  Value open_loop(Value first, Value last);
+  void close_loop(std::span<const Carried> carried = {});
+
+  // A register that is set before the code runs.
+  Value input();
+
+  Register register_of(Value value);
+  Draft finish() &&;
+
+ private:
+  struct Block {
+    std::vector<Instruction> code;
+    std::map<std::array<int, 4>, Register> computed;  // By operation and operands.
+  };
+
+  struct Facts {
+    int depth = 0;  // How many of the open loops it changes in.
+    bool is_comparison = false;
+  };
+
+  int depth() const { return static_cast<int>(blocks_.size()) - 1; }
+  Value arithmetic(Op op, std::initializer_list<Value> operands);
+  int slot_of(Value known);
+  Register new_register(int depth);
+  void append(std::vector<Instruction>& code, Instruction instruction);
+  void emit(const Instruction& instruction) { append(blocks_.back().code, instruction); }
+  Value define(Instruction instruction, int depth);
+
+  Workspace& workspace_;
+  Draft draft_;
+  std::vector<Instruction> preamble_;
+  std::vector<Block> blocks_;  // The top level, then each open loop.
+  std::vector<Facts> facts_;   // By register.
+  std::map<std::pair<Value::Kind, std::uint64_t>, Register> known_registers_;
+  std::map<std::pair<Value::Kind, std::uint64_t>, int> slots_;
+  int writable_cells_ = 0;
+};
+
+}  // namespace mcpi::model

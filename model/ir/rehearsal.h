@@ -1,0 +1,27 @@
+// Runs a program's loops and index arithmetic, which are the same in every sample, and nothing else. That
+// checks triangular loops and their indices exactly, where reasoning about ranges would refuse some that are
+// right.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/ir/program.h"
+#include "model/ir/workspace.h"
+
+namespace mcpi::model {
+
+void check_loop_bound(const Workspace& workspace, double bound);
+
+// Works out the `wanted` registers, which must include all that they are made from. Refuses a wrong index or
+// loop bound among them, and a program beyond the limits on dimension and cost. Sets the dimension and each
+// kLoop's `n`.
+struct Rehearsal {
+  Rehearsal(Program& program, const std::vector<bool>& wanted, Workspace& workspace);
+
+  // By register.
+  std::vector<bool> fits_integer;    // Whether all its values were whole numbers within 32 bits.
+  std::vector<std::int64_t> passes;  // Of the loop that it counts, over a whole sample.
+};
+
+}  // namespace mcpi::model

@@ -1,0 +1,89 @@
+// What all parts of the checker share: the place being checked, the work left, and the numbers known so far.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "model/limits.h"
+#include "model/syntax/text.h"
+
+namespace mcpi::model {
+
+// A number as the checker sees it.
+struct Value {
+  enum class Kind : std::uint8_t {
+    kConstant,  // Known, and may shape the program.
+    kBound,     // Known, but from params or data: the program must be the same whatever it is.
+    kComputed,  // In a register.
+  };
+
+  Kind kind = Kind::kConstant;
+  int id = 0;  // Tells bound values apart, or is the register.
+  double number = 0;
+
+  bool known() const { return kind != Kind::kComputed; }
+  bool is_constant() const { return kind == Kind::kConstant; }
+  bool is(double constant) const { return is_constant() && number == constant; }
+};
+
+inline Value constant(double number) { return {.number = number}; }
+
+class Workspace {
+ public:
+  explicit Workspace(const Text& text) : text_(text) {}
+
+  // Messages point here, and so do new instructions.
+  int where() const { return where_; }
+  Workspace& at(int where) {
+    where_ = where;
+    return *this;
+  }
+
+  template <class... Args>
+  [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
+    text_.refuse(where_, format, std::forward<Args>(args)...);
+  }
+
+  // All work that the text's length does not bound is paid for here first.
+  void spend(std::size_t steps) {
+    spent_ += steps;
+    if (spent_ > kMaxCheckingSteps) {
+      refuse("the part of the model that needs no sample takes more than the limit of {} steps",
+             kMaxCheckingSteps);
+    }
+  }
+
+  // A cell costs several steps, which bounds the checker's memory too.
+  void spend_on_cells(std::size_t cells) { spend(4 * cells); }
+
+  // For the program and its reports together.
+  void count_instruction() {
+    if (++instructions_ > kMaxInstructions) {
+      refuse(
+          "the model has more than the limit of {} operations; a loop counts once, unless it holds an 'out'",
+          kMaxInstructions);
+    }
+  }
+
+  Value bound(double number) { return {Value::Kind::kBound, next_id_++, number}; }
+
+  // Appends to the model's values, and gives the position.
+  int add_value(double number) {
+    if (values_.size() >= kMaxValues)
+      refuse("the model's tables hold more than the limit of {} numbers", kMaxValues);
+    values_.push_back(number);
+    return static_cast<int>(values_.size()) - 1;
+  }
+  const std::vector<double>& values() const { return values_; }
+
+ private:
+  const Text& text_;
+  int where_ = 0;
+  std::size_t spent_ = 0;
+  int instructions_ = 0;
+  int next_id_ = 0;
+  std::vector<double> values_;
+};
+
+}  // namespace mcpi::model

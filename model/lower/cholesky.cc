@@ -1,0 +1,58 @@
+#include "model/lower/cholesky.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace mcpi::model {
+namespace {
+
+// Relative to the variances. It lets a correlation of exactly 1 through despite rounding.
+constexpr double kCholeskyTolerance = 1e-12;
+
+std::vector<double> lower_factor(const Workspace& workspace, const std::vector<Value>& cells, std::size_t n) {
+  const auto entry = [&](std::size_t i, std::size_t j) { return cells[i * n + j].number; };
+  std::vector<double> lower(n * n);
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      const double slack =
+          kCholeskyTolerance * std::sqrt(std::abs(entry(i, i))) * std::sqrt(std::abs(entry(j, j)));
+      if (std::abs(entry(i, j) - entry(j, i)) > slack) {
+        workspace.refuse("this matrix is not symmetric: [{0}, {1}] is {2} and [{1}, {0}] is {3}", i + 1,
+                         j + 1, entry(i, j), entry(j, i));
+      }
+      double rest = entry(i, j);
+      for (std::size_t k = 0; k < j; ++k) rest -= lower[i * n + k] * lower[j * n + k];
+      if (std::abs(rest) <= slack) continue;
+      const double factor = i == j ? std::sqrt(rest) : rest / lower[j * n + j];
+      if (!std::isfinite(factor)) {
+        workspace.refuse("this matrix is not positive semidefinite, as its first {} rows show", i + 1);
+      }
+      lower[i * n + j] = factor;
+    }
+  }
+  return lower;
+}
+
+}  // namespace
+
+Array cholesky(Workspace& workspace, const Array& matrix) {
+  const Shape shape = matrix.shape();
+  if (shape.rows != shape.columns) workspace.refuse("'cholesky' needs a square matrix");
+  if (!matrix.known()) workspace.refuse("'cholesky' needs a matrix made from constants and params alone");
+  const std::size_t n = shape.rows;
+  workspace.spend(n * n * (1 + n / 64));
+  if (!std::ranges::all_of(matrix.cells(), [](Value cell) { return std::isfinite(cell.number); })) {
+    workspace.refuse("this matrix holds a number that is not finite");
+  }
+
+  const bool all_constant = std::ranges::all_of(matrix.cells(), &Value::is_constant);
+  std::vector<Value> cells;
+  cells.reserve(n * n);
+  for (const double number : lower_factor(workspace, matrix.cells(), n)) {
+    cells.push_back(all_constant ? constant(number) : workspace.bound(number));
+  }
+  return {shape, std::move(cells)};
+}
+
+}  // namespace mcpi::model

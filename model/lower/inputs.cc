@@ -1,0 +1,68 @@
+#include "model/lower/inputs.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.h"
+#include "model/limits.h"
+
+namespace mcpi::model {
+namespace {
+
+std::vector<std::string_view> declared(const Syntax& syntax, std::initializer_list<Statement::Kind> kinds) {
+  std::vector<std::string_view> names;
+  for (const Statement& statement : syntax.statements) {
+    if (std::ranges::count(kinds, statement.kind) > 0) names.push_back(statement.name.text);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+void check_numbers(const Data& data) {
+  if (data.values.empty()) refuse("the data for '{}' is empty", data.name);
+  const auto bad = std::ranges::find_if_not(data.values, [](double value) { return std::isfinite(value); });
+  if (bad != data.values.end())
+    refuse("value {} of the data for '{}' is {}", bad - data.values.begin() + 1, data.name, *bad);
+}
+
+}  // namespace
+
+Inputs::Inputs(const Source& source, const Syntax& syntax) {
+  const auto numbers = declared(syntax, {Statement::Kind::kParam, Statement::Kind::kConst});
+  const auto tables = declared(syntax, {Statement::Kind::kData});
+
+  for (const auto& [name, value] : source.settings) {
+    if (std::ranges::binary_search(tables, std::string_view(name)))
+      refuse("'{}' is a table; send it with --data", name);
+    if (!std::ranges::binary_search(numbers, std::string_view(name))) {
+      refuse("the model has no param or const '{}' to set{}", printable(name), suggest(name, numbers));
+    }
+    if (std::isnan(value)) refuse("'{}' is set to NaN", name);
+    if (!settings_.try_emplace(name, value).second) refuse("'{}' is set twice", name);
+  }
+
+  std::size_t count = 0;
+  for (const Data& data : source.data) {
+    if (!std::ranges::binary_search(tables, std::string_view(data.name))) {
+      refuse("the model has no 'param {}[]' to take the data{}", printable(data.name),
+             suggest(data.name, tables));
+    }
+    count += data.values.size();
+    if (count > kMaxTableCells) refuse("the data has more than the limit of {} values", kMaxTableCells);
+    check_numbers(data);
+    if (!data_.try_emplace(data.name, &data.values).second)
+      refuse("the data for '{}' is given twice", data.name);
+  }
+}
+
+std::optional<double> Inputs::setting(std::string_view name) const {
+  const auto found = settings_.find(name);
+  return found == settings_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const std::vector<double>* Inputs::data(std::string_view name) const {
+  const auto found = data_.find(name);
+  return found == data_.end() ? nullptr : found->second;
+}
+
+}  // namespace mcpi::model

@@ -1,0 +1,16 @@
+// Bounds on a program's results by interval arithmetic, for has_heavy_tail.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/moments/diagnosis.h"
+#include "model/ir/program.h"
+
+namespace mcpi::model {
+
+// By result. A range holds every finite value, to rounding, and may be far too wide. The program runs once.
+// Normal draws and their like count as unbounded, though 32 bits cut their tails.
+std::vector<ValueRange> result_ranges(const Program& program, std::span<const double> values);
+
+}  // namespace mcpi::model

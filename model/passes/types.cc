@@ -1,0 +1,124 @@
+#include <algorithm>
+#include <array>
+
+#include "model/ir/flow.h"
+#include "model/passes/passes.h"
+
+namespace mcpi::model {
+namespace {
+
+using Marks = std::vector<bool>;  // By register.
+
+// The registers that `is_source` picks, and all that are made from them. A loop's counter is made from
+// nothing: its bounds are checked apart.
+template <class Predicate>
+Marks downstream(const Program& program, Predicate is_source) {
+  Flow flow(program.registers.size());
+  for (const Instruction& step : program.code) {
+    if (step.out == kNoRegister || step.op == Op::kLoop) continue;
+    if (is_source(step)) flow.start_at(step.out);
+    flow.link_operands_to(step, step.out);
+  }
+  return flow.reached();
+}
+
+// Those that need more than constants and loop counters.
+Marks find_unforeseen(const Draft& draft) {
+  return downstream(draft.program, [&](const Instruction& step) {
+    return step.op == Op::kValue || is_draw(step.op) ||
+           (step.op == Op::kLoad && !draft.constant_tables[step.n]);
+  });
+}
+
+// An index that can't be checked now is checked in each sample, even if it comes only from params.
+Marks find_varying(const Program& program, const Marks& unforeseen) {
+  return downstream(program, [&](const Instruction& step) {
+    return is_draw(step.op) || (step.op == Op::kLoad && program.tables[step.n].writable) ||
+           (step.op == Op::kIndex && unforeseen[step.a]);
+  });
+}
+
+// Loop bounds, uniform indices, and all that those are made from.
+Marks find_exact(const Program& program, const Marks& varying) {
+  Flow flow(program.registers.size());
+  for (const Instruction& step : program.code) {
+    if (step.op == Op::kLoop || (step.op == Op::kIndex && !varying[step.out])) flow.start_at(step.out);
+    if ((step.op == Op::kLoad || step.op == Op::kStore) && !varying[step.a]) flow.start_at(step.a);
+    flow.link_to_operands(step.out, step);
+  }
+  return flow.reached();
+}
+
+Marks find_fractional(const Program& program, const Rehearsal& rehearsal) {
+  constexpr std::array kOnIntegers = {Op::kLiteral, Op::kIndex,    Op::kCopy,     Op::kNegate, Op::kAbs,
+                                      Op::kAdd,     Op::kSubtract, Op::kMultiply, Op::kMin,    Op::kMax};
+  return downstream(program, [&](const Instruction& step) {
+    return std::ranges::count(kOnIntegers, step.op) == 0 || !rehearsal.fits_integer[step.out];
+  });
+}
+
+// Those that may be other than 0 or 1.
+Marks find_non_indicators(const Program& program) {
+  Flow flow(program.registers.size());
+  Marks is_one(program.registers.size());
+  for (const Instruction& step : program.code) {
+    if (step.op >= Op::kLess && step.op <= Op::kNotEqual) continue;
+    if (step.op == Op::kLiteral && (step.number == 0 || step.number == 1)) {
+      is_one[step.out] = step.number == 1;
+    } else if (step.op == Op::kSelect || (step.op == Op::kSubtract && is_one[step.a])) {
+      flow.link(step.b, step.out);
+      flow.link(step.c, step.out);
+    } else if (step.op == Op::kCopy || step.op == Op::kMultiply || step.op == Op::kMin ||
+               step.op == Op::kMax) {
+      flow.link_operands_to(step, step.out);
+    } else {
+      flow.start_at(step.out);
+    }
+  }
+  return flow.reached();
+}
+
+// An index that the rehearsal has checked needs only to count from 0.
+void drop_proven_checks(Program& program) {
+  const auto one = static_cast<Register>(program.registers.size());
+  program.registers.push_back(Type::kInteger);
+  program.code.insert(program.code.begin(), {.op = Op::kLiteral, .out = one, .number = 1});
+  for (Instruction& step : program.code) {
+    if (step.op != Op::kIndex || program.registers[step.out] == Type::kVarying) continue;
+    step = {.op = Op::kSubtract, .out = step.out, .a = step.a, .b = one, .where = step.where};
+  }
+}
+
+}  // namespace
+
+Rehearsal assign_types(Draft& draft, Workspace& workspace) {
+  Program& program = draft.program;
+  const Marks unforeseen = find_unforeseen(draft);
+  for (const Instruction& step : program.code) {
+    if (step.op == Op::kLoop && (unforeseen[step.a] || unforeseen[step.b])) {
+      workspace.at(step.where)
+          .refuse("a loop's bounds may use only constants and the variables of outer loops");
+    }
+  }
+  const Marks varying = find_varying(program, unforeseen);
+  const Marks exact = find_exact(program, varying);
+  Rehearsal rehearsal(program, exact, workspace);
+  const Marks fractional = find_fractional(program, rehearsal);
+  for (std::size_t id = 0; id < program.registers.size(); ++id) {
+    if (exact[id]) {
+      program.registers[id] = fractional[id] ? Type::kDouble : Type::kInteger;
+    } else {
+      program.registers[id] = varying[id] ? Type::kVarying : Type::kUniform;
+    }
+  }
+
+  const Marks non_indicators = find_non_indicators(program);
+  for (Result& result : program.results) {
+    result.constant = !varying[result.value];
+    result.indicator = !non_indicators[result.value];
+  }
+  drop_proven_checks(program);
+  return rehearsal;
+}
+
+}  // namespace mcpi::model
