@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(mcpi VERSION 0.2.0 DESCRIPTION "Monte Carlo estimation on GPUs, as a gRPC service" LANGUAGES C CXX)
+project(mcpi VERSION 0.3.0 DESCRIPTION "Monte Carlo estimation on GPUs, as a gRPC service" LANGUAGES C CXX)
 
 option(MCPI_CUDA "Build the GPU back end if the CUDA toolkit is found" ON)
 option(MCPI_MPI "Build mcpi-cluster if MPI is found" ON)

@@ -12,7 +12,6 @@ DeviceHost::DeviceHost(Backends backends, std::function<void(Message)> send)
 }
 
 DeviceHost::~DeviceHost() {
-  compiler_.reset();
   const auto stopped = std::make_shared<std::promise<void>>();
   strand_.post([this, stopped] {
     problems_.clear();
@@ -27,32 +26,16 @@ void DeviceHost::describe_devices(wire::Hello& hello) const {
   for (const auto& backend : backends_.list) *hello.add_devices() = encode(*backend);
 }
 
-// Running jobs must not wait while a model compiles. So slices go straight to the strand, and the rest goes
-// in order by way of the compiler's thread. A slice comes only after its problem has been prepared.
 void DeviceHost::obey(wire::Order order) {
-  if (order.call().has_slice()) {
-    strand_.post([this, order = std::move(order)] { enqueue(order.call()); });
-    return;
-  }
-  compiler_->push([this, order = std::move(order)] {
+  strand_.post([this, order = std::move(order)] {
     if (order.has_define()) {
-      define(order.define());
+      problems_[order.define().id()].problem = attempt([&] { return decode(order.define().problem()); });
     } else if (order.has_call()) {
-      strand_.post([this, call = order.call()] { prepare(call); });
+      order.call().has_slice() ? enqueue(order.call()) : prepare(order.call());
     } else {
-      strand_.post([this, id = order.release()] { problems_.erase(id); });
+      problems_.erase(order.release());
     }
   });
-}
-
-void DeviceHost::define(const wire::Define& definition) {
-  Held held;
-  try {
-    held.problem = decode(definition.problem());
-  } catch (const Error& error) {
-    held.problem = error;
-  }
-  strand_.post([this, id = definition.id(), held = std::move(held)] { problems_.emplace(id, held); });
 }
 
 void DeviceHost::prepare(const wire::Call& call) {

@@ -12,7 +12,6 @@
 #include "cluster/wire.pb.h"
 #include "engine/backend.h"
 #include "engine/schedule/strand.h"
-#include "engine/schedule/task_queue.h"
 
 namespace mcpi::cluster {
 
@@ -45,8 +44,6 @@ class DeviceHost {
     std::deque<Waiting> waiting;
   };
 
-  void define(const wire::Define& definition);
-
   // These run on the strand.
   void prepare(const wire::Call& call);
   void enqueue(const wire::Call& call);
@@ -63,7 +60,6 @@ class DeviceHost {
   std::vector<Lane> lanes_;
 
   Strand strand_;
-  std::unique_ptr<TaskQueue> compiler_ = std::make_unique<TaskQueue>(1);
 };
 
 }  // namespace mcpi::cluster

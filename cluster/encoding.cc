@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "engine/state/bytes.h"
-
 namespace mcpi::cluster {
 namespace {
 
@@ -15,56 +13,47 @@ std::string to_bytes(const std::vector<T>& items) {
 }
 
 template <class T>
-std::vector<T> from_bytes(const std::string& bytes) {
-  std::vector<T> items(bytes.size() / sizeof(T));
+void from_bytes(const std::string& bytes, std::vector<T>& items) {
+  items.resize(bytes.size() / sizeof(T));
   std::copy_n(bytes.data(), items.size() * sizeof(T), reinterpret_cast<char*>(items.data()));
-  return items;
-}
-
-// Compiling works out constants with the machine's own maths library, so two ranks could differ.
-u64 checksum_of(const model::Model& model) {
-  return checksum(model::listing(model.program) + to_bytes(model.values));
 }
 
 void encode_model(const ModelProblem& problem, wire::Model& out) {
-  const model::Source& source = problem.source;
-  out.set_text(source.text);
-  out.mutable_variables()->Assign(source.variables.begin(), source.variables.end());
-  for (const auto& [name, value] : source.settings) {
-    wire::Model::Setting& setting = *out.add_settings();
-    setting.set_name(name);
-    setting.set_value(value);
+  const model::Program& program = problem.model.program;
+  out.set_registers(to_bytes(program.registers));
+  out.set_tables(to_bytes(program.tables));
+  out.set_code(to_bytes(program.code));
+  for (const model::Result& result : program.results) {
+    wire::Model::Result& added = *out.add_results();
+    added.set_value(result.value);
+    added.set_constant(result.constant);
+    added.set_indicator(result.indicator);
   }
-  for (const auto& [name, values] : source.data) {
-    wire::Model::Data& data = *out.add_data();
-    data.set_name(name);
-    data.mutable_values()->Assign(values.begin(), values.end());
-  }
-  for (const auto [x, y] : problem.pairs) {
-    wire::Model::Pair& pair = *out.add_pairs();
-    pair.set_x(x);
-    pair.set_y(y);
-  }
+  out.set_dimension(program.dimension);
+  out.set_cost(program.cost);
+  out.set_values(to_bytes(problem.model.values));
   out.set_precision(static_cast<u32>(problem.precision));
+  out.set_pairs(to_bytes(problem.pairs));
   out.set_tile_samples(problem.tile_samples);
-  out.set_checksum(checksum_of(problem.model));
 }
 
 ModelProblem decode_model(const wire::Model& in) {
-  model::Source source{in.text(), {in.variables().begin(), in.variables().end()}};
-  for (const auto& setting : in.settings()) source.settings.push_back({setting.name(), setting.value()});
-  for (const auto& data : in.data()) {
-    source.data.push_back({data.name(), {data.values().begin(), data.values().end()}});
-  }
-  model::Model model = model::compile(source);
-  if (checksum_of(model) != in.checksum()) {
-    fail(Error::Kind::kFailed, "the ranks' maths libraries disagree on the model's constants");
-  }
-  ModelProblem problem{.source = std::move(source),
-                       .model = std::move(model),
-                       .precision = static_cast<Precision>(in.precision()),
+  ModelProblem problem{.precision = static_cast<Precision>(in.precision()),
                        .tile_samples = in.tile_samples()};
-  for (const auto& pair : in.pairs()) problem.pairs.push_back({pair.x(), pair.y()});
+  from_bytes(in.pairs(), problem.pairs);
+  from_bytes(in.values(), problem.model.values);
+
+  model::Program& program = problem.model.program;
+  from_bytes(in.registers(), program.registers);
+  from_bytes(in.tables(), program.tables);
+  from_bytes(in.code(), program.code);
+  for (const wire::Model::Result& result : in.results()) {
+    program.results.push_back(
+        {.value = result.value(), .constant = result.constant(), .indicator = result.indicator()});
+  }
+  program.values = static_cast<int>(problem.model.values.size());
+  program.dimension = in.dimension();
+  program.cost = in.cost();
   return problem;
 }
 
@@ -120,6 +109,7 @@ wire::Problem encode(const Problem& problem) {
   out.set_seed(sampling.seed);
   out.mutable_generating_vector()->Assign(sampling.generating_vector.begin(),
                                           sampling.generating_vector.end());
+  out.set_replicates(problem.replicates);
   if (problem.model) encode_model(*problem.model, *out.mutable_model());
   return out;
 }
@@ -128,7 +118,8 @@ Problem decode(const wire::Problem& problem) {
   return {{static_cast<Sampler>(problem.sampler()),
            problem.seed(),
            {problem.generating_vector().begin(), problem.generating_vector().end()}},
-          problem.has_model() ? std::make_shared<ModelProblem>(decode_model(problem.model())) : nullptr};
+          problem.has_model() ? std::make_shared<ModelProblem>(decode_model(problem.model())) : nullptr,
+          problem.replicates()};
 }
 
 wire::Slice encode(const Slice& slice) {
@@ -146,29 +137,15 @@ Slice decode(const wire::Slice& slice) {
 
 wire::Tally encode(const Tally& tally) {
   wire::Tally out;
-  out.mutable_hits()->Assign(tally.hits.begin(), tally.hits.end());
+  std::apply([&](const auto&... part) { (out.add_parts(to_bytes(part)), ...); }, Tally::parts(tally));
   out.set_seconds(tally.time.count());
-  for (const std::vector<TileBlock>& blocks : tally.blocks) {
-    wire::Tally::Replicate& replicate = *out.add_replicates();
-    for (const auto& [level, moments] : blocks) {
-      wire::TileBlock& block = *replicate.add_blocks();
-      block.set_level(level);
-      block.set_results(to_bytes(moments.results));
-      block.set_pairs(to_bytes(moments.pairs));
-    }
-  }
   return out;
 }
 
 Tally decode(const wire::Tally& tally) {
-  Tally out{{tally.hits().begin(), tally.hits().end()}, Seconds(tally.seconds())};
-  for (const wire::Tally::Replicate& replicate : tally.replicates()) {
-    std::vector<TileBlock>& blocks = out.blocks.emplace_back();
-    for (const wire::TileBlock& block : replicate.blocks()) {
-      blocks.push_back(
-          {block.level(), {from_bytes<Moments>(block.results()), from_bytes<CoMoments>(block.pairs())}});
-    }
-  }
+  Tally out{.time = Seconds(tally.seconds())};
+  int index = 0;
+  std::apply([&](auto&... part) { (from_bytes(tally.parts().at(index++), part), ...); }, Tally::parts(out));
   return out;
 }
 

@@ -20,7 +20,7 @@ Error decode(const wire::Error& error);
 Slice decode(const wire::Slice& slice);
 Tally decode(const wire::Tally& tally);
 
-// Compiles a model, which may take a fraction of a second. Throws Error unless that gives what rank 0 got.
+// Throws Error if a model's program is not a legal one.
 Problem decode(const wire::Problem& problem);
 
 template <class Proto>

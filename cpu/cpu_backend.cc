@@ -35,10 +35,11 @@ class CpuKernel final : public Kernel {
  public:
   using Count = std::function<Tally(const Slice&)>;
 
-  CpuKernel(Count count, double nominal_rate, TaskQueue& workers)
-      : count_(std::move(count)), nominal_rate_(nominal_rate), workers_(workers) {}
+  CpuKernel(Count count, double nominal_rate, u64 least_slice, TaskQueue& workers)
+      : count_(std::move(count)), nominal_rate_(nominal_rate), least_slice_(least_slice), workers_(workers) {}
 
   double nominal_rate() const override { return nominal_rate_; }
+  u64 least_slice() const override { return least_slice_; }
 
   void run(const Slice& slice, Callback<Tally> done) override {
     run_on(workers_, std::move(done), [this, slice] {
@@ -52,6 +53,7 @@ class CpuKernel final : public Kernel {
  private:
   Count count_;
   double nominal_rate_;
+  u64 least_slice_;
   TaskQueue& workers_;
 };
 
@@ -73,12 +75,13 @@ class CpuBackend final : public Backend {
   void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) override {
     if (!problem.model) {
       const auto count = [problem](const Slice& slice) { return Tally{count_hits(problem.sampling, slice)}; };
-      done(std::make_shared<CpuKernel>(count, kPiRate, workers_));
+      done(std::make_shared<CpuKernel>(count, kPiRate, kLeastPiPoints * problem.replicates, workers_));
       return;
     }
     run_on(workers_, std::move(done), [this, problem]() -> std::shared_ptr<Kernel> {
       const auto cost = static_cast<double>(problem.model->model.program.cost + 1);
-      return std::make_shared<CpuKernel>(SliceRunner(problem), kOperationRate / cost, workers_);
+      return std::make_shared<CpuKernel>(SliceRunner(problem), kOperationRate / cost,
+                                         problem.model->tile_samples, workers_);
     });
   }
 

@@ -9,6 +9,7 @@ add_library(
   job/points.cc
   layout.cc
   ledger/assessment.cc
+  ledger/model_facts.cc
   ledger/model_ledger.cc
   ledger/model_summary.cc
   ledger/pi_ledger.cc
@@ -18,7 +19,9 @@ add_library(
   schedule/engine.cc
   schedule/engine_setup.cc
   state/bytes.cc
-  state/saved_moments.cc
-  state/state.cc)
+  state/fingerprint.cc
+  state/identity.cc
+  state/records.cc
+  state/saved_moments.cc)
 target_include_directories(mcpi_engine PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(mcpi_engine PUBLIC mcpi_core mcpi_model Threads::Threads)

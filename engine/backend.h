@@ -1,7 +1,6 @@
 // What the engine needs from a device. It reaches hardware through nothing else.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -14,11 +13,10 @@
 #include "core/precision.h"
 #include "core/sampler.h"
 #include "core/slice.h"
+#include "engine/tally.h"
 #include "model/model.h"
 
 namespace mcpi {
-
-using Seconds = std::chrono::duration<double>;
 
 enum class DeviceKind : std::uint8_t { kCpu, kGpu };
 
@@ -33,34 +31,27 @@ struct Device {
 };
 
 struct ModelProblem {
-  model::Source source;
-  model::Model model;  // Compiled from `source`.
+  model::Model model;  // A backend may use only its values, and its program without names or reports.
   Precision precision = Precision::kDouble;
   std::vector<ResultPair> pairs;  // The results whose covariance is wanted.
 
   // A power of two, from engine/job/tile.h. A model's slices begin at multiples of it, and may end anywhere.
   u64 tile_samples = 0;
+
+  u64 sums() const { return model.program.results.size() + pairs.size(); }  // In a block of its tally.
 };
 
 // What to sample.
 struct Problem {
   Sampling sampling;
   std::shared_ptr<const ModelProblem> model;  // Null for pi.
+  u32 replicates = 1;                         // At the start of the run.
+
+  u32 dimensions() const { return model ? model->model.program.dimension : 2; }
 };
 
-// The moments of 2^level tiles that start at a multiple of 2^level, merged as by a MergeCounter. A slice that
-// ends inside a tile has that part as its last block, of level 0.
-struct TileBlock {
-  int level = 0;
-  ModelMoments moments;
-};
-
-// Of `hits` and `blocks`, the problem's own has an entry for each replicate of the slice.
-struct Tally {
-  std::vector<u64> hits;
-  Seconds time{};                              // How long the slice held its worker.
-  std::vector<std::vector<TileBlock>> blocks;  // In order, and covering the slice's points.
-};
+// Pi's slices take some points of every replicate, and their cost hardly falls below this many of each.
+inline constexpr u64 kLeastPiPoints = 8192;
 
 struct CompileCounts {
   u64 compiles = 0;
@@ -81,7 +72,8 @@ class Kernel {
   // Samples a second on one worker, roughly. It sizes the first slices; later ones are sized by measurement.
   virtual double nominal_rate() const = 0;
 
-  // A slice of fewer samples would leave the device part idle and end no sooner, however long this one takes.
+  // A slice of fewer samples would end no sooner, however long this one takes. Were slices sized from the
+  // rate of smaller ones, they would shrink without end.
   virtual u64 least_slice() const { return 1; }
 
   // Starts a slice without blocking. The tally depends only on the problem and the slice. The caller keeps

@@ -53,10 +53,6 @@ class Layout {
   // count that has an estimate.
   Slice slice(u64 position, u64 size, u64 stop) const;
 
-  // A kernel's cost hardly falls below a tile of each replicate. Were slices sized from the rate of smaller
-  // ones, they would shrink without end. A model's slices are whole tiles already.
-  u64 least_worthwhile_size() const { return tiling_ ? 1 : u64{8192} * replicates_; }
-
   // The position at the end of a slice that starts at `position`.
   u64 after(u64 position, const Slice& slice) const;
 

@@ -17,9 +17,11 @@ constexpr Seconds kSliceTime{0.003};
 
 class PiKernel final : public Kernel {
  public:
-  PiKernel(HitCounter counter, StreamPool& pool) : counter_(std::move(counter)), pool_(pool) {}
+  PiKernel(HitCounter counter, u32 replicates, StreamPool& pool)
+      : counter_(std::move(counter)), replicates_(replicates), pool_(pool) {}
 
   double nominal_rate() const override { return counter_.nominal_rate; }
+  u64 least_slice() const override { return kLeastPiPoints * replicates_; }
 
   void run(const Slice& slice, Callback<Tally> done) override {
     pool_.run(
@@ -32,6 +34,7 @@ class PiKernel final : public Kernel {
 
  private:
   HitCounter counter_;
+  u32 replicates_;
   StreamPool& pool_;
 };
 
@@ -57,7 +60,8 @@ class GpuBackend final : public Backend {
     if (problem.model) {
       models_.prepare(problem, std::move(done));
     } else {
-      done(std::make_shared<PiKernel>(make_hit_counter(problem.sampling, multiprocessors_), pool_));
+      done(std::make_shared<PiKernel>(make_hit_counter(problem.sampling, multiprocessors_),
+                                      problem.replicates, pool_));
     }
   }
 
@@ -74,7 +78,7 @@ class GpuBackend final : public Backend {
   // A kernel is loaded at its first launch, which would otherwise stall the jobs that are running.
   void warm_up(Sampler sampler) {
     const auto outcome = std::make_shared<std::promise<std::variant<Tally, Error>>>();
-    PiKernel(make_hit_counter({sampler}, multiprocessors_), pool_).run({0, 1}, [outcome](auto tally) {
+    PiKernel(make_hit_counter({sampler}, multiprocessors_), 1, pool_).run({0, 1}, [outcome](auto tally) {
       outcome->set_value(std::move(tally));
     });
     if (const auto tally = outcome->get_future().get(); tally.index() == 1)

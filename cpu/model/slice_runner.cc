@@ -16,11 +16,11 @@ Tally SliceRunner::operator()(const Slice& slice) const {
   Tally tally;
   for (u32 r = 0; r < slice.replicates; ++r) {
     const auto source = make_source(sampling_, dimensions_, slice.first_replicate + r);
-    std::vector<TileBlock>& blocks = tally.blocks.emplace_back();
     for (u64 first = slice.begin; first < slice.end;) {
       const int level = slice.end - first < tile_ ? 0 : largest_block_level(first / tile_, slice.end / tile_);
       const u64 count = std::min(tile_ << level, slice.end - first);
-      blocks.push_back({level, interpreter_.summarize(*source, first, count)});
+      const ModelMoments block = interpreter_.summarize(*source, first, count);
+      tally.add_block(level, block.results, block.pairs);
       first += count;
     }
   }

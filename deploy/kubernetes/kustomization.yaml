@@ -6,6 +6,6 @@ labels:
   - pairs: {app.kubernetes.io/name: mcpi}
     includeSelectors: true
 images:
-  - {name: mcpi, newName: mcpi, newTag: 0.2.0} # Set newName to where you pushed the image.
+  - {name: mcpi, newName: mcpi, newTag: 0.3.0} # Set newName to where you pushed the image.
 replicas:
   - {name: mcpi, count: 2}

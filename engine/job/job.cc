@@ -13,15 +13,9 @@ namespace {
 // Memory stays bounded while one slice is late and the rest run ahead.
 constexpr std::size_t kMaxEarlyWeight = 1024;
 constexpr std::size_t kEarlyWeightPerSlot = 8;
+constexpr std::size_t kBytesPerWeight = 14'000;
 
-// One, and one more for each 256 sums, which take 14 kB.
-std::size_t weight_of(const Tally& tally) {
-  std::size_t sums = 0;
-  for (const std::vector<TileBlock>& blocks : tally.blocks) {
-    for (const TileBlock& block : blocks) sums += block.moments.results.size() + block.moments.pairs.size();
-  }
-  return 1 + sums / 256;
-}
+std::size_t weight_of(const Tally& tally) { return 1 + tally.bytes() / kBytesPerWeight; }
 
 std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
   if (!plan.problem.model) return std::make_unique<PiLedger>(plan.layout);
@@ -32,9 +26,20 @@ std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
 }  // namespace
 
 Job::Job(Plan plan, std::string_view state) : plan_(std::move(plan)), ledger_(make_ledger(plan_)) {
-  if (!state.empty()) resumed_from_ = restore_state(state, plan_, *ledger_);
+  if (!state.empty()) restore(Records::parse(state));
   taken_ = resumed_at_ = ledger_->position();
   check_stop_rules();
+}
+
+void Job::restore(const Records& state) {
+  plan_.identity().require_same(state);
+  resumed_from_ = Origin::of(state);
+  ledger_->restore(state);
+  const u64 samples = plan_.layout.round_down(ledger_->position());
+  if (samples > plan_.samples.value) {
+    fail(Error::Kind::kBadState, "the saved state already holds {} samples, more than the {} of this run",
+         samples, plan_.samples.value);
+  }
 }
 
 bool Job::has_work(int slots) const {
@@ -92,7 +97,7 @@ Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason)
       .summary = summarize(),
       .sampler = plan_.problem.sampling.sampler,
       .seed = plan_.problem.sampling.seed,
-      .dimensions = plan_.dimensions(),
+      .dimensions = plan_.problem.dimensions(),
       .confidence = plan_.confidence,
       .anytime = plan_.anytime,
       .device = device.name,
@@ -113,8 +118,12 @@ Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason)
 
 void Job::add_state(Estimate& estimate, const Device& device) const {
   const bool has_sums = plan_.facts && !plan_.facts->all_exact && resumed_at_ > 0;
-  const bool moved = has_sums && resumed_from_ != origin_of(device);
-  estimate.state = save_state(plan_, moved ? Origin{} : origin_of(device), *ledger_);
+  const bool moved = has_sums && resumed_from_ != Origin::of(device);
+  Records state;
+  plan_.identity().save(state);
+  (moved ? Origin{} : Origin::of(device)).save(state);
+  ledger_->save(state);
+  estimate.state = state.serialize();
   if (moved) {
     estimate.summary.warnings.push_back({Warning::Code::kStateMoved, "",
                                          "this run began on another release or kind of device, so its last "

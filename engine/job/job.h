@@ -11,7 +11,7 @@
 #include "engine/job/milestones.h"
 #include "engine/job/plan.h"
 #include "engine/ledger/ledger.h"
-#include "engine/state/state.h"
+#include "engine/state/identity.h"
 
 namespace mcpi {
 
@@ -35,7 +35,6 @@ class Job {
 
   // The more slices its devices take at once, the further they may run ahead of a late one.
   bool has_work(int slots = 0) const;
-  u64 least_worthwhile_size() const { return plan_.layout.least_worthwhile_size(); }
   Work take(u64 size);
 
   // Tallies may come in any order. Those past the stop are dropped.
@@ -55,6 +54,7 @@ class Job {
   bool watches_milestones() const { return plan_.tolerance || plan_.history || forecasts_from_milestones(); }
   bool forecasts_from_milestones() const { return plan_.forecast_tolerance && plan_.layout.quasi_random(); }
   Summary summarize() const { return ledger_->summarize(plan_.confidence, plan_.anytime); }
+  void restore(const Records& state);
   void check_stop_rules();
   void add_state(Estimate& estimate, const Device& device) const;
   void add_verdict(Estimate& estimate, const Tolerance& tolerance) const;

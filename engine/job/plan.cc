@@ -6,7 +6,6 @@
 
 #include "core/error.h"
 #include "engine/ledger/model_ledger.h"
-#include "engine/state/state.h"
 
 namespace mcpi {
 namespace {
@@ -94,12 +93,13 @@ std::optional<Limit<Seconds>> plan_time(const Request& request, const Caps& caps
 
 u64 plan_seed(const Request& request) {
   if (request.seed) return *request.seed;
-  return request.state.empty() ? fresh_seed() : saved_seed(request.state);
+  return request.state.empty() ? fresh_seed() : Identity(Records::parse(request.state)).seed();
 }
 
 void plan_tiles(Plan& plan) {
   if (plan.facts->all_exact) {
     plan.layout = Layout(Sampler::kPhilox, 1);
+    plan.problem.replicates = 1;
     plan.samples = {1, plan.tolerance ? StopReason::kTolerance : StopReason::kSamples};
     plan.warnings.clear();
     return;
@@ -116,7 +116,7 @@ void plan_tiles(Plan& plan) {
   }
   if (plan.history) first_points = 1;
   plan.layout = Layout(plan.problem.sampling.sampler, replicates,
-                       Tiling{model.tile_samples, first_points, low_word(kSliceSums / sums_kept(model))});
+                       Tiling{model.tile_samples, first_points, low_word(kSliceSums / model.sums())});
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ Plan make_plan(const Request& request, const Caps& caps) {
   const Layout layout(request.sampler, plan_replicates(request, warnings));
   const Limit<u64> samples = plan_samples(request, layout, caps, warnings);
   Plan plan{
-      .problem = {sampling},
+      .problem = {.sampling = sampling, .replicates = layout.replicates()},
       .layout = layout,
       .samples = samples,
       .time = plan_time(request, caps),
@@ -160,10 +160,10 @@ Plan make_plan(const Request& request, const Caps& caps) {
   if (request.model) {
     plan.problem.model =
         std::make_shared<ModelProblem>(make_model_problem(request.model->source, request.model->precision));
-    plan.facts = std::make_shared<ModelFacts>(*plan.problem.model);
+    plan.facts = std::make_shared<ModelFacts>(request.model->source, *plan.problem.model);
     plan_tiles(plan);
   }
-  sampling.check(plan.dimensions());
+  sampling.check(plan.problem.dimensions());
   return plan;
 }
 

@@ -9,6 +9,7 @@
 #include "engine/job/model_problem.h"
 #include "engine/job/tolerance.h"
 #include "engine/layout.h"
+#include "engine/ledger/model_facts.h"
 #include "engine/request.h"
 
 namespace mcpi {
@@ -35,7 +36,7 @@ struct Plan {
 
   std::vector<Warning> warnings;
 
-  u32 dimensions() const { return problem.model ? problem.model->model.program.dimension : 2; }
+  Identity identity() const { return {problem, facts ? facts->checksums : ModelChecksums{}}; }
 };
 
 // Refuses a bad request. The seed is the request's own, else its state's, else a fresh one. A model

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/estimate.h"
-#include "engine/job/model_problem.h"
+#include "engine/ledger/model_facts.h"
 
 namespace mcpi {
 

@@ -5,7 +5,7 @@
 
 #include "engine/backend.h"
 #include "engine/estimate.h"
-#include "engine/state/bytes.h"
+#include "engine/state/records.h"
 
 namespace mcpi {
 
@@ -32,9 +32,13 @@ class Ledger {
   // The first such sample in the layout's order. Once there is one, nothing more may be added.
   virtual std::optional<NotFinite> not_finite() const { return std::nullopt; }
 
-  virtual void save(ByteWriter& out) const = 0;
-  virtual void restore(ByteReader& in) = 0;
+  virtual void save(Records& state) const = 0;
+  virtual void restore(const Records& state) = 0;
 };
+
+inline void require_of_tally(bool holds) {
+  if (!holds) fail(Error::Kind::kFailed, "a device's tally does not match its slice");
+}
 
 inline void warn_of_few_replicates(Summary& summary) {
   constexpr u64 kEnough = 16;

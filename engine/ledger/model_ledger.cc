@@ -12,10 +12,6 @@ namespace {
 // history.
 constexpr u64 kMaxStateBytes = 1'500'000;
 
-void check_tally(bool holds) {
-  if (!holds) fail(Error::Kind::kFailed, "a device's tally does not match its slice");
-}
-
 std::optional<NotFinite> first_not_finite(const ModelMoments& moments, u64 replicate) {
   const auto first = std::ranges::min_element(moments.results, {}, &Moments::first_not_finite);
   if (first->first_not_finite == kAllFinite) return std::nullopt;
@@ -26,7 +22,7 @@ std::optional<NotFinite> first_not_finite(const ModelMoments& moments, u64 repli
 
 void check_state_size(const ModelProblem& problem, const Layout& layout) {
   if (!layout.quasi_random()) return;
-  const u64 fitting = kMaxStateBytes / (sums_kept(problem) * kSavedSumBytes);
+  const u64 fitting = kMaxStateBytes / (problem.sums() * kSavedSumBytes);
   const u64 others = std::bit_width(layout.max_points() / problem.tile_samples) + 2;
   if (layout.replicates() + others > fitting) {
     refuse("this model's results leave room in a saved state for {} replicates, not {}", fitting - others,
@@ -35,34 +31,37 @@ void check_state_size(const ModelProblem& problem, const Layout& layout) {
 }
 
 void ModelLedger::add(const Slice& slice, const Tally& tally) {
-  check_tally(tally.blocks.size() == slice.replicates);
-  for (const std::vector<TileBlock>& blocks : tally.blocks) {
+  require_of_tally(tally.moments.size() == tally.levels.size() * facts_.results.size() &&
+                   tally.co_moments.size() == tally.levels.size() * problem_.pairs.size());
+  std::size_t block = 0;
+  for (u32 r = 0; r < slice.replicates; ++r) {
     const Layout::Turn turn = layout_.turn_at(position_);
-    add_blocks(slice, turn.replicate, blocks);
+    add_blocks(slice, turn.replicate, tally, block);
     if (not_finite_) return;
     if (slice.end == turn.to) end_turn(turn);
     position_ += slice.end - turn.point;
   }
+  require_of_tally(block == tally.levels.size());
 }
 
-void ModelLedger::add_blocks(const Slice& slice, u64 replicate, const std::vector<TileBlock>& blocks) {
+// Takes one replicate's blocks, from `block` on.
+void ModelLedger::add_blocks(const Slice& slice, u64 replicate, const Tally& tally, std::size_t& block) {
   unfinished_tile_ = {};
   u64 point = slice.begin;
-  for (const auto& [level, moments] : blocks) {
-    check_tally(moments.results.size() == facts_.results.size() &&
-                moments.pairs.size() == problem_.pairs.size());
+  for (; point < slice.end && block < tally.levels.size(); ++block) {
+    ModelMoments moments = tally.block(block);
     not_finite_ = first_not_finite(moments, replicate);
     if (not_finite_) return;
     const u64 count = moments.results[0].count;
     point += count;
-    if (count == problem_.tile_samples << level) {
-      tiles_.push(moments, level);
+    if (count == problem_.tile_samples << tally.levels[block]) {
+      tiles_.push(std::move(moments), tally.levels[block]);
     } else {
-      check_tally(count < problem_.tile_samples && point == slice.end);
-      unfinished_tile_ = moments;
+      require_of_tally(count < problem_.tile_samples && point == slice.end);
+      unfinished_tile_ = std::move(moments);
     }
   }
-  check_tally(point == slice.end);
+  require_of_tally(point == slice.end);
 }
 
 void ModelLedger::end_turn(const Layout::Turn& turn) {
@@ -109,7 +108,8 @@ u64 ModelLedger::whole_tiles(u64 position, u64 tile) const {
   return position / layout_.replicates() < tile ? 0 : position / tile * tile;
 }
 
-void ModelLedger::save(ByteWriter& out) const {
+void ModelLedger::save(Records& state) const {
+  ByteWriter& out = state.write(Tag::kSums);
   const u64 position = whole_tiles(position_, problem_.tile_samples);
   out.word(problem_.tile_samples);
   out.word(position);
@@ -120,20 +120,22 @@ void ModelLedger::save(ByteWriter& out) const {
   for (const ModelMoments& replicate : growing_) save_moments(replicate, out);
 }
 
-// Another release's tiles may have another size. Blocks that are smaller than one of ours are run again.
-void ModelLedger::restore(ByteReader& in) {
-  const u64 tile = problem_.tile_samples;
+void ModelLedger::restore(const Records& state) {
+  ByteReader in = state.read(Tag::kSums);
   const u64 saved_tile = in.word();
   const u64 saved = in.word();
-  ByteReader::require(std::has_single_bit(saved_tile) && saved == whole_tiles(saved, saved_tile),
-                      "it does not end with a whole tile");
-  ByteReader::require(saved <= layout_.round_up(kMaxSamples), "it has too many samples");
-  position_ = whole_tiles(saved, tile);
-  if (position_ == 0) {
-    while (saved > 0 && !in.done()) in.word();
-    return;
-  }
+  require_of_state(std::has_single_bit(saved_tile) && saved == whole_tiles(saved, saved_tile),
+                   "it does not end with a whole tile");
+  require_of_state(saved <= layout_.round_up(kMaxSamples), "it has too many samples");
+  position_ = whole_tiles(saved, problem_.tile_samples);
+  if (position_ == 0) return;
+  restore_blocks(saved, in);
+  in.require_done();
+}
 
+// Another release's tiles may have another size. Blocks that are smaller than one of ours are run again.
+void ModelLedger::restore_blocks(u64 saved, ByteReader& in) {
+  const u64 tile = problem_.tile_samples;
   const Layout::Turn turn = layout_.turn_at(saved);
   for (u64 left = turn.point - turn.from; left > 0; left -= std::bit_floor(left)) {
     ModelMoments block = restore_moments(problem_, std::bit_floor(left), in);

@@ -1,8 +1,4 @@
 // A model's moments, merged in an order that no cut of the work can change.
-//
-// Its words in a state are the tile's size; the position, at the last whole tile; the blocks of the turn
-// under way, largest first; and for a quasi-random run the pooled moments, those between replicates and,
-// while they grow, each replicate's.
 #pragma once
 
 #include <optional>
@@ -28,14 +24,15 @@ class ModelLedger final : public Ledger {
   void add(const Slice& slice, const Tally& tally) override;
   Summary summarize(double confidence, bool anytime) const override;
   std::optional<NotFinite> not_finite() const override { return not_finite_; }
-  void save(ByteWriter& out) const override;
-  void restore(ByteReader& in) override;
+  void save(Records& state) const override;
+  void restore(const Records& state) override;
 
  private:
-  void add_blocks(const Slice& slice, u64 replicate, const std::vector<TileBlock>& blocks);
+  void add_blocks(const Slice& slice, u64 replicate, const Tally& tally, std::size_t& block);
   void end_turn(const Layout::Turn& turn);
   void settle(const ModelMoments& replicate);
   u64 whole_tiles(u64 position, u64 tile) const;
+  void restore_blocks(u64 saved, ByteReader& in);
 
   const ModelProblem& problem_;
   const ModelFacts& facts_;
@@ -61,8 +58,8 @@ class ExactLedger final : public Ledger {
   Summary summarize(double /*confidence*/, bool /*anytime*/) const override {
     return summarize_constants(problem_, facts_);
   }
-  void save(ByteWriter& /*out*/) const override {}
-  void restore(ByteReader& /*in*/) override {}
+  void save(Records& state) const override { state.write(Tag::kSums); }
+  void restore(const Records& state) override { state.read(Tag::kSums).require_done(); }
 
  private:
   const ModelProblem& problem_;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/estimate.h"
-#include "engine/job/model_problem.h"
 #include "engine/ledger/assessment.h"
+#include "engine/ledger/model_facts.h"
 
 namespace mcpi {
 

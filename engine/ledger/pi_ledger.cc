@@ -91,7 +91,8 @@ void PiLedger::bound_by_replicates(Summary& summary, double confidence) const {
   warn_of_few_replicates(summary);
 }
 
-void PiLedger::save(ByteWriter& out) const {
+void PiLedger::save(Records& state) const {
+  ByteWriter& out = state.write(Tag::kSums);
   out.word(position_);
   out.word(hits_);
   if (!layout_.quasi_random()) return;
@@ -100,29 +101,33 @@ void PiLedger::save(ByteWriter& out) const {
   for (const u64 hits : growing_) out.word(hits);
 }
 
-void PiLedger::restore(ByteReader& in) {
+void PiLedger::restore(const Records& state) {
+  ByteReader in = state.read(Tag::kSums);
   position_ = in.word();
   hits_ = in.word();
   const u64 samples = layout_.round_down(position_);
-  ByteReader::require(hits_ <= samples, "it has more hits than samples");
-  if (!layout_.quasi_random()) return;
+  require_of_state(hits_ <= samples, "it has more hits than samples");
+  if (layout_.quasi_random()) restore_replicates(samples, in);
+  in.require_done();
+}
 
+void PiLedger::restore_replicates(u64 samples, ByteReader& in) {
   const bool together = position_ < layout_.grown();
   const auto points = static_cast<double>(layout_.max_points());
   Spread& spread = replicate_hits_;
   if (samples > 0) spread.count = together ? layout_.replicates() : samples / layout_.max_points();
   spread.mean = in.real();
   spread.squares = in.real();
-  ByteReader::require(spread.mean >= 0 && spread.mean <= points && spread.squares >= 0 &&
-                          spread.squares <= points * static_cast<double>(samples),
-                      "its replicates have an impossible spread");
+  require_of_state(spread.mean >= 0 && spread.mean <= points && spread.squares >= 0 &&
+                       spread.squares <= points * static_cast<double>(samples),
+                   "its replicates have an impossible spread");
 
-  ByteReader::require(!together || position_ % layout_.replicates() == 0, "its replicates differ in length");
+  require_of_state(!together || position_ % layout_.replicates() == 0, "its replicates differ in length");
   const u64 growing_points = together ? position_ / layout_.replicates() : position_ - samples;
   for (u64& hits : growing_) {
     hits = in.word();
     const bool in_use = together || &hits == growing_.data();
-    ByteReader::require(hits <= (in_use ? growing_points : 0), "a replicate has more hits than points");
+    require_of_state(hits <= (in_use ? growing_points : 0), "a replicate has more hits than points");
   }
 }
 

@@ -16,12 +16,13 @@ class PiLedger final : public Ledger {
   u64 position() const override { return position_; }
   void add(const Slice& slice, const Tally& tally) override;
   Summary summarize(double confidence, bool anytime) const override;
-  void save(ByteWriter& out) const override;
-  void restore(ByteReader& in) override;
+  void save(Records& state) const override;
+  void restore(const Records& state) override;
 
  private:
   void bound_by_count(Summary& summary, double confidence, bool anytime) const;
   void bound_by_replicates(Summary& summary, double confidence) const;
+  void restore_replicates(u64 samples, ByteReader& in);
 
   Layout layout_;
   u64 position_ = 0;

@@ -4,11 +4,9 @@
 #include <cmath>
 #include <deque>
 #include <mutex>
-#include <string>
 
 #include "core/point_stream.h"
 #include "core/spread.h"
-#include "engine/state/bytes.h"
 #include "model/eval/evaluate.h"
 
 namespace mcpi {
@@ -39,23 +37,19 @@ std::vector<double> measure_errors(const model::Model& model) {
 
 }  // namespace
 
-std::vector<double> single_precision_errors(const model::Model& model) {
-  using Entry = std::pair<std::string, std::vector<double>>;
+std::vector<double> single_precision_errors(const model::Model& model, const Fingerprint& fingerprint) {
+  using Entry = std::pair<Fingerprint, std::vector<double>>;
   static std::mutex mutex;
   static std::deque<Entry> remembered;
 
-  ByteWriter values;
-  for (const double value : model.values) values.real(value);
-  std::string key = model::listing(model.program).append(values.bytes());
-
   std::unique_lock lock(mutex);
-  const auto found = std::ranges::find(remembered, key, &Entry::first);
+  const auto found = std::ranges::find(remembered, fingerprint, &Entry::first);
   if (found != remembered.end()) return found->second;
   lock.unlock();
   std::vector<double> errors = measure_errors(model);
   lock.lock();
   if (remembered.size() == kRememberedModels) remembered.pop_front();
-  remembered.emplace_back(std::move(key), errors);
+  remembered.emplace_back(fingerprint, errors);
   return errors;
 }
 

@@ -3,12 +3,13 @@
 
 #include <vector>
 
+#include "engine/state/fingerprint.h"
 #include "model/model.h"
 
 namespace mcpi {
 
 // By result. Measuring takes up to 15 ms, in which a GPU could have run 1e8 samples, so the last few models'
 // are remembered. Thread-safe.
-std::vector<double> single_precision_errors(const model::Model& model);
+std::vector<double> single_precision_errors(const model::Model& model, const Fingerprint& fingerprint);
 
 }  // namespace mcpi

@@ -98,7 +98,7 @@ void Engine::dispatch(std::size_t device) {
   while (const std::optional<DeviceQueue::Turn> turn =
              queues_[device].start(std::bind_front(&Engine::has_work, this))) {
     Job& job = *running_.at(turn->job)->job;
-    const Job::Work work = job.take(std::max(turn->size, job.least_worthwhile_size()));
+    const Job::Work work = job.take(turn->size);
     const Sampler sampler = job.problem().sampling.sampler;
     turn->kernel->run(work.slice, [this, device, turn = *turn, sampler, work](auto outcome) {
       strand_.post([this, device, turn, sampler, work, outcome = std::move(outcome)]() mutable {

@@ -1,5 +1,6 @@
 #include "engine/state/bytes.h"
 
+#include <algorithm>
 #include <array>
 #include <boost/crc.hpp>
 #include <boost/endian/conversion.hpp>
@@ -8,10 +9,28 @@
 
 namespace mcpi {
 
+void require_of_state(bool holds, std::string_view otherwise) {
+  if (!holds) fail(Error::Kind::kBadState, "the saved state is damaged: {}", otherwise);
+}
+
 u64 checksum(std::string_view bytes) {
   boost::crc_32_type crc;
   crc.process_bytes(bytes.data(), bytes.size());
   return crc.checksum();
+}
+
+std::string seal(std::string_view bytes) {
+  ByteWriter out;
+  out.append(bytes);
+  out.word(checksum(bytes));
+  return out.bytes();
+}
+
+std::string_view unseal(std::string_view sealed) {
+  ByteReader in(sealed);
+  const std::string_view bytes = in.take(sealed.size() - std::min(sealed.size(), sizeof(u64)));
+  require_of_state(in.word() == checksum(bytes), "its checksum is wrong");
+  return bytes;
 }
 
 void ByteWriter::word(u64 value) {
@@ -20,28 +39,20 @@ void ByteWriter::word(u64 value) {
   bytes_.append(encoded.begin(), encoded.end());
 }
 
-std::string ByteWriter::seal() && {
-  word(checksum(bytes_));
-  return std::move(bytes_);
-}
-
-ByteReader::ByteReader(std::string_view sealed) {
-  require(sealed.size() >= sizeof(u64), "it is cut short");
-  const std::string_view body = sealed.substr(0, sealed.size() - sizeof(u64));
-  bytes_ = sealed.substr(body.size());
-  require(word() == checksum(body), "its checksum is wrong");
-  bytes_ = body;
+void ByteWriter::text(std::string_view bytes) {
+  word(bytes.size());
+  append(bytes);
 }
 
 u64 ByteReader::word() {
-  require(bytes_.size() >= sizeof(u64), "it is cut short");
-  const u64 value = boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(bytes_.data()));
-  bytes_.remove_prefix(sizeof(u64));
-  return value;
+  return boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(take(sizeof(u64)).data()));
 }
 
-void ByteReader::require(bool holds, std::string_view otherwise) {
-  if (!holds) fail(Error::Kind::kBadState, "the saved state is damaged: {}", otherwise);
+std::string_view ByteReader::take(u64 size) {
+  require_of_state(size <= bytes_.size(), "it is cut short");
+  const std::string_view taken = bytes_.substr(0, size);
+  bytes_.remove_prefix(size);
+  return taken;
 }
 
 }  // namespace mcpi

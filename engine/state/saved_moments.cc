@@ -12,7 +12,7 @@ constexpr std::array kPairReals = {&CoMoments::unit_x, &CoMoments::unit_y, &CoMo
 
 double finite_real(ByteReader& in) {
   const double value = in.real();
-  ByteReader::require(std::isfinite(value), "a sum is not finite");
+  require_of_state(std::isfinite(value), "a sum is not finite");
   return value;
 }
 
@@ -41,12 +41,12 @@ ModelMoments restore_moments(const ModelProblem& problem, u64 count, ByteReader&
   for (Moments& result : moments.results) {
     result.nonzero = in.word();
     for (const auto real : kResultReals) result.*real = finite_real(in);
-    ByteReader::require(is_possible(result), "a result has impossible moments");
+    require_of_state(is_possible(result), "a result has impossible moments");
   }
   for (CoMoments& pair : moments.pairs) {
     for (const auto real : kPairReals) pair.*real = finite_real(in);
-    ByteReader::require(pair.unit_x == unit_of(pair.unit_x) && pair.unit_y == unit_of(pair.unit_y),
-                        "a unit is not a power of two");
+    require_of_state(pair.unit_x == unit_of(pair.unit_x) && pair.unit_y == unit_of(pair.unit_y),
+                     "a unit is not a power of two");
   }
   return moments;
 }

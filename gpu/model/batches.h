@@ -8,7 +8,7 @@
 
 namespace mcpi::gpu {
 
-// The leaves of one TileBlock, counted from the start of its batch.
+// The leaves of one block of a tally, counted from the start of its batch.
 struct LeafBlock {
   u32 first = 0;
   u32 leaves = 0;

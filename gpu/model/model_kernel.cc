@@ -72,10 +72,7 @@ class ModelKernel final : public Kernel {
           *queued = std::move(batches);
         },
         [this, slice, queued](const Workspace& workspace) {
-          Tally tally;
-          tally.blocks.resize(slice.replicates);
-          for (const Queued& batch : std::exchange(*queued, {})) read(batch, slice, workspace.stream, tally);
-          return tally;
+          return read(std::exchange(*queued, {}), slice, workspace.stream);
         },
         std::move(done));
   }
@@ -140,19 +137,29 @@ class ModelKernel final : public Kernel {
     return {std::move(batch), std::move(results), std::move(pairs)};
   }
 
-  void read(const Queued& queued, const Slice& slice, cudaStream_t stream, Tally& tally) const {
-    const Batch& batch = queued.batch;
-    const std::size_t blocks = batch.blocks.size() * batch.slice.replicates;
+  // A tally goes by replicate, where batches go by points first.
+  Tally read(const std::vector<Queued>& batches, const Slice& slice, cudaStream_t stream) const {
+    std::vector<Tally> by_replicate(slice.replicates);
+    for (const Queued& queued : batches) {
+      const std::span<Tally> tallies(
+          &by_replicate[queued.batch.slice.first_replicate - slice.first_replicate],
+          queued.batch.slice.replicates);
+      read_blocks(queued, stream, tallies);
+    }
+    Tally whole;
+    for (const Tally& tally : by_replicate) whole.append(tally);
+    return whole;
+  }
+
+  void read_blocks(const Queued& queued, cudaStream_t stream, std::span<Tally> tallies) const {
+    const std::size_t blocks = queued.batch.blocks.size() * tallies.size();
     const std::vector<Moments> results = download(queued.results, blocks * results_, stream);
     const std::vector<CoMoments> pairs = download(queued.pairs, blocks * pairs_, stream);
-    auto result = results.begin();
-    auto pair = pairs.begin();
-    for (u32 i = 0; i < batch.slice.replicates; ++i) {
-      for (const LeafBlock& block : batch.blocks) {
-        tally.blocks[batch.slice.first_replicate - slice.first_replicate + i].push_back(
-            {block.level, {{result, result + results_}, {pair, pair + pairs_}}});
-        result += results_;
-        pair += pairs_;
+    for (std::size_t at = 0; Tally & tally : tallies) {
+      for (const LeafBlock& block : queued.batch.blocks) {
+        tally.add_block(block.level, std::span(results).subspan(at * results_, results_),
+                        std::span(pairs).subspan(at * pairs_, pairs_));
+        ++at;
       }
     }
   }

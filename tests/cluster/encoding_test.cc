@@ -17,12 +17,13 @@ Problem model_with_data() {
                              {"x=0:2"},
                              {{"shift", 3}},
                              {{"y", {4, 5}}}};
-  return {{Sampler::kLattice, ~u64{0}, {1, 201367}},
-          std::make_shared<ModelProblem>(
-              ModelProblem{source, model::compile(source), Precision::kSingle, {{0, 1}}, 512})};
+  return {
+      {Sampler::kLattice, ~u64{0}, {1, 201367}},
+      std::make_shared<ModelProblem>(ModelProblem{model::compile(source), Precision::kSingle, {{0, 1}}, 512}),
+      24};
 }
 
-TEST(Encoding, AModelArrivesWithItsSettingsAndData) {
+TEST(Encoding, AModelArrivesAsItsProgramAndValues) {
   const Problem sent = model_with_data();
   const Problem arrived = after_travel(sent);
   EXPECT_EQ(arrived.sampling.sampler, Sampler::kLattice);
@@ -33,26 +34,23 @@ TEST(Encoding, AModelArrivesWithItsSettingsAndData) {
   EXPECT_EQ(arrived.model->precision, Precision::kSingle);
   EXPECT_EQ(arrived.model->pairs, sent.model->pairs);
   EXPECT_EQ(arrived.model->tile_samples, 512);
-}
-
-TEST(Encoding, AModelThatCompilesToOtherNumbersIsRefused) {
-  wire::Problem problem = encode(model_with_data());
-  problem.mutable_model()->mutable_data(0)->set_values(1, std::nextafter(5.0, 6.0));
-  EXPECT_THAT([&] { decode(problem); }, test::throws(Error::Kind::kFailed, "disagree"));
+  EXPECT_EQ(arrived.model->model.program.cost, sent.model->model.program.cost);
+  EXPECT_EQ(arrived.replicates, 24);
 }
 
 TEST(Encoding, ATallyKeepsEveryBit) {
   const ModelMoments moments{{{7, 6, kAllFinite, -0.0, 1e300, 5e-324, 0.1}}, {{7, 1, 2, 0.3, 0.4, -0.5}}};
-  const Tally sent{{0, ~u64{0}}, Seconds(0.25), {{{3, moments}, {0, {{not_finite_moments(5, 2)}}}}, {}}};
+  Tally sent{.hits = {0, ~u64{0}}, .time = Seconds(0.25)};
+  sent.add_block(3, moments.results, moments.pairs);
+  sent.add_block(0, std::array{not_finite_moments(5, 2)}, moments.pairs);
   const Tally arrived = after_travel(sent);
   EXPECT_EQ(arrived.hits, sent.hits);
   EXPECT_EQ(arrived.time, sent.time);
-  ASSERT_THAT(arrived.blocks, testing::ElementsAre(testing::SizeIs(2), testing::IsEmpty()));
-  EXPECT_EQ(arrived.blocks[0][0].level, 3);
-  EXPECT_EQ(arrived.blocks[0][0].moments, moments);
-  EXPECT_TRUE(std::signbit(arrived.blocks[0][0].moments.results[0].min));
-  EXPECT_EQ(arrived.blocks[0][1].moments.results.at(0).first_not_finite, 2);
-  EXPECT_TRUE(std::isnan(arrived.blocks[0][1].moments.results.at(0).mean));
+  ASSERT_THAT(arrived.levels, testing::ElementsAre(3, 0));
+  EXPECT_EQ(arrived.block(0), moments);
+  EXPECT_TRUE(std::signbit(arrived.block(0).results[0].min));
+  EXPECT_EQ(arrived.block(1).results.at(0).first_not_finite, 2);
+  EXPECT_TRUE(std::isnan(arrived.block(1).results.at(0).mean));
 }
 
 }  // namespace

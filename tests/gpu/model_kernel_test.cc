@@ -2,24 +2,16 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <future>
 
 #include "cpu/cpu_backend.h"
 #include "engine/job/model_problem.h"
 #include "gpu/gpu_backend.h"
 #include "gpu/model/normal_tables.h"
+#include "tests/support/await.h"
+#include "tests/support/models.h"
 
 namespace mcpi::gpu {
 namespace {
-
-template <class T, class Start>
-T wait_for(Start start) {
-  const auto promise = std::make_shared<std::promise<std::variant<T, Error>>>();
-  start([promise](std::variant<T, Error> outcome) { promise->set_value(std::move(outcome)); });
-  std::variant<T, Error> outcome = promise->get_future().get();
-  if (const Error* error = std::get_if<Error>(&outcome)) throw Error(*error);
-  return std::get<T>(std::move(outcome));
-}
 
 class GpuModel : public testing::Test {
  protected:
@@ -33,19 +25,16 @@ class GpuModel : public testing::Test {
                                          const Sampling& sampling = {},
                                          Precision precision = Precision::kDouble) {
     const Problem problem{sampling, std::make_shared<ModelProblem>(make_model_problem(source, precision))};
-    return wait_for<std::shared_ptr<Kernel>>([&](const auto& done) { backend.prepare(problem, done); });
+    return test::await<std::shared_ptr<Kernel>>([&](const auto& done) { backend.prepare(problem, done); });
   }
 
   static Tally run(Kernel& kernel, const Slice& slice) {
-    return wait_for<Tally>([&](const auto& done) { kernel.run(slice, done); });
+    return test::await<Tally>([&](const auto& done) { kernel.run(slice, done); });
   }
 
   // Of the slice's last replicate.
   static ModelMoments total(Kernel& kernel, const Slice& slice) {
-    const Tally tally = run(kernel, slice);
-    ModelMoments sum;
-    for (const TileBlock& block : tally.blocks.back()) sum = merge(sum, block.moments);
-    return sum;
+    return test::total_of(run(kernel, slice), slice, slice.replicates - 1);
   }
 
   void expect_cpu_tally(const std::string& text, const Slice& slice, Sampler sampler = Sampler::kPhilox) {
@@ -149,8 +138,8 @@ TEST_F(GpuModel, NormalsMatchTheHosts) {
       const Tally draws = run(*normal, slice);
       for (u32 r = 0; r < slice.replicates; ++r) {
         for (const auto end : {&Moments::min, &Moments::max}) {
-          const auto word = static_cast<u32>(cells.blocks[r][0].moments.results[0].*end * 0x1p32);
-          const double found = draws.blocks[r][0].moments.results[0].*end;
+          const auto word = static_cast<u32>(cells.moments.at(r).*end * 0x1p32);
+          const double found = draws.moments.at(r).*end;
           worst = std::max(worst, std::abs(found / quick_normal(tables.nodes.data(), word) - 1));
         }
       }

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "engine/job/job.h"
-#include "engine/state/bytes.h"
+#include "engine/state/fingerprint.h"
 #include "tests/support/await.h"
 
 namespace mcpi::test {
@@ -59,11 +59,10 @@ std::map<std::string, model::Source> pinned_models() {
 
 std::string lowering_of(const model::Source& source) {
   const ModelProblem problem = make_model_problem(source, Precision::kDouble);
-  ByteWriter values;
-  for (const double value : problem.model.values) values.real(value);
+  const Fingerprint fingerprint(problem.model);
   return fmt::format("tiles of {} in double, {} in single\nchecksum of values {}\n{}", problem.tile_samples,
-                     make_model_problem(source, Precision::kSingle).tile_samples, checksum(values.bytes()),
-                     model::listing(problem.model.program));
+                     make_model_problem(source, Precision::kSingle).tile_samples,
+                     checksum(fingerprint.values), fingerprint.listing);
 }
 
 std::map<std::string, Request> pinned_requests() {

@@ -67,10 +67,8 @@ void expect_close(const Moments& found, const Moments& truth, Precision precisio
 }
 
 void expect_plain_tally(const Problem& problem, const Slice& slice, const Tally& tally) {
-  ASSERT_EQ(tally.blocks.size(), slice.replicates);
   for (u32 r = 0; r < slice.replicates; ++r) {
-    ModelMoments found;
-    for (const TileBlock& block : tally.blocks[r]) found = merge(found, block.moments);
+    const ModelMoments found = total_of(tally, slice, r);
     const std::vector<Moments> truth = evaluate_plainly(problem, slice, r);
     ASSERT_EQ(found.results.size(), truth.size());
     for (std::size_t i = 0; i < truth.size(); ++i)
@@ -124,7 +122,10 @@ TEST_P(Conformance, AModelsTilesHaveTheSameBitsInAnySlices) {
       for (u64 begin = 0; begin < end; begin += step) {
         const Tally tally = run(
             *kernel, {begin, std::min(begin + step, end), replicates.first_replicate, replicates.replicates});
-        for (const TileBlock& block : tally.blocks.back()) counter.push(block.moments, block.level);
+        const std::size_t blocks = tally.levels.size();
+        for (std::size_t i = blocks - blocks / replicates.replicates; i < blocks; ++i) {
+          counter.push(tally.block(i), tally.levels[i]);
+        }
       }
       return counter.total();
     };

@@ -30,6 +30,7 @@ class FaultyBackend final : public Backend {
         : inner(std::move(wrapped)), backend(owner) {}
 
     double nominal_rate() const override { return inner->nominal_rate(); }
+    u64 least_slice() const override { return inner->least_slice(); }
 
     void run(const Slice& slice, Callback<Tally> done) override {
       if (slice.end <= backend.first_bad_sample_) {

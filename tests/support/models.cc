@@ -58,6 +58,14 @@ testing::AssertionResult agrees(const Result& result, double truth, double truth
                         result.standard_error, truth);
 }
 
+ModelMoments total_of(const Tally& tally, const Slice& slice, u32 replicate) {
+  EXPECT_EQ(tally.levels.size() % slice.replicates, 0);
+  const std::size_t each = tally.levels.size() / slice.replicates;
+  ModelMoments total;
+  for (std::size_t i = 0; i < each; ++i) total = merge(total, tally.block(replicate * each + i));
+  return total;
+}
+
 std::string bits_of(const Summary& summary) {
   std::string text = fmt::format("{} samples in {} replicates", summary.samples, summary.replicates);
   for (const Result& result : summary.results) {

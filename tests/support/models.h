@@ -35,6 +35,9 @@ inline bool covers(const Result& result, double truth) {
 // Whether the result is within five standard errors of a value that has an error of its own.
 testing::AssertionResult agrees(const Result& result, double truth, double truth_error = 0);
 
+// The blocks of one of a slice's replicates, merged. Each replicate has as many.
+ModelMoments total_of(const Tally& tally, const Slice& slice, u32 replicate);
+
 // Every number of a summary in hexadecimal, to compare bit for bit.
 std::string bits_of(const Summary& summary);
 

@@ -31,7 +31,7 @@ from .tracing.draws import bernoulli, exponential, integer, lognormal, normal, p
 from .tracing.tracer import trace
 from .tracing.values import array, zeros
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _default = connect()
 estimate = _default.estimate

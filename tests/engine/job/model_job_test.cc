@@ -182,7 +182,8 @@ TEST(ModelJob, AllowsForARoundedThresholdHoweverTheBoundIsMade) {
       const u64 tiles = std::max<u64>(points / job.problem().model->tile_samples, 1);
       const Moments moments{points, hits, kAllFinite, 0, 1, share, static_cast<double>(hits) * (1 - share)};
       Tally tally;
-      tally.blocks.assign(work.slice.replicates, {{std::countr_zero(tiles), {{moments}}}});
+      tally.levels.assign(work.slice.replicates, std::countr_zero(tiles));
+      tally.moments.assign(work.slice.replicates, moments);
       job.deliver(work, tally);
     }
     return job.estimate({}, Seconds(1), StopReason::kSamples).summary;
@@ -200,7 +201,7 @@ TEST(ModelJob, SaysWhenAnEventIsTooRareForItsCoordinates) {
   Job job(make_plan(model_request("normal(0, 1) > 5.6", kCount), {}), "");
   const int level = std::countr_zero(kCount / job.problem().model->tile_samples);
   job.deliver(job.take(kCount),
-              {.blocks = {{{level, {{{kCount, 92, kAllFinite, 0, 1, 92.0 / kCount, 92}}}}}}});
+              {.levels = {level}, .moments = {{kCount, 92, kAllFinite, 0, 1, 92.0 / kCount, 92}}});
   EXPECT_THAT(job.estimate({}, Seconds(1), StopReason::kSamples).summary.warnings,
               has_warning(Code::kResolution));
 }

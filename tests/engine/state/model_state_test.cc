@@ -10,9 +10,8 @@ namespace {
 using test::bits_of;
 using test::resuming;
 using test::run_inline;
+using test::start_of;
 using test::with_word;
-
-constexpr std::size_t kTileWord = 9;
 
 Request ratio_request(u64 samples, Sampler sampler = Sampler::kPhilox) {
   Request request = test::model_request(
@@ -76,10 +75,34 @@ TEST(ModelState, BelongsToTheProgramItsValuesAndThePrecision) {
   refused({.model = ModelRequest{source, Precision::kSingle}}, "another precision");
 }
 
+TEST(ModelState, KnowsAModelByItsListingOrByItsTokens) {
+  const auto request_for = [](const model::Source& source) {
+    return Request{.model = ModelRequest{source}, .seed = 1, .samples = 100'000};
+  };
+  const char* const text = "param a = 1; param b = 2; x = normal(a, b); x^2";
+  const Estimate saved = run_inline(request_for({.text = text, .settings = {{"a", 3}, {"b", 4}}}));
+  const auto continued = [&](const model::Source& source, const std::string& state) {
+    Request request = request_for(source);
+    request.state = state;
+    return attempt([&] { return run_inline(request, 1, 0); }).index() == 0;
+  };
+  const model::Source renamed{"param m = 3; param s = 4; y = normal(m, s); y^2"};
+  const model::Source respaced{.text = "\nparam a=1\n\nparam b=2 # spread\nx=normal(a,b);x^2\n",
+                               .settings = {{"b", 4}, {"a", 3}}};
+  EXPECT_TRUE(continued(renamed, saved.state));
+
+  // As if another release's compiler had written it.
+  const std::string other = with_word(saved.state, start_of(Tag::kModel, saved.state), 12345);
+  EXPECT_TRUE(continued(respaced, other));
+  EXPECT_FALSE(continued(renamed, other));
+  EXPECT_FALSE(continued({.text = text, .settings = {{"a", 4}, {"b", 3}}}, other));
+}
+
 TEST(ModelState, FromAnotherDeviceOrReleaseWarnsFromThenOn) {
-  for (const std::size_t word : {1, 2}) {
+  for (const std::size_t word : {0, 1}) {
     Request request = ratio_request(100'000);
-    request.state = with_word(run_inline(request).state, word, 12345);
+    const std::string state = run_inline(request).state;
+    request.state = with_word(state, start_of(Tag::kOrigin, state) + word, 12345);
     for (int resumes = 0; resumes < 2; ++resumes) {
       const Estimate estimate = run_inline(request);
       EXPECT_THAT(estimate.summary.warnings, test::has_warning(Warning::Code::kStateMoved));
@@ -93,9 +116,12 @@ TEST(ModelState, FromAReleaseWithSmallerTilesKeepsWhatFitsOurs) {
   const Estimate whole = run_inline(ratio_request(2 * tile));
 
   // Half a tile more, for which the one block is given again.
-  ByteReader in(whole.state);
-  ByteWriter out;
-  for (std::size_t i = 0; i < kTileWord; ++i) out.word(in.word());
+  const Records saved = Records::parse(whole.state);
+  Records state;
+  for (const Tag tag : {Tag::kRun, Tag::kModel, Tag::kOrigin})
+    state.write(tag).append(saved.read(tag).rest());
+  ByteReader in = saved.read(Tag::kSums);
+  ByteWriter& out = state.write(Tag::kSums);
   out.word(in.word() / 2);
   out.word(in.word() + tile / 2);
   std::vector<u64> block;
@@ -104,7 +130,7 @@ TEST(ModelState, FromAReleaseWithSmallerTilesKeepsWhatFitsOurs) {
   for (std::size_t i = 0; i < block.size(); ++i) out.word(i < 20 ? 0 : block[i]);
 
   Request request = ratio_request(4 * tile);
-  request.state = std::move(out).seal();
+  request.state = state.serialize();
   EXPECT_EQ(bits_of(run_inline(request, 1, 0).summary), bits_of(whole.summary));
 }
 
@@ -114,8 +140,9 @@ TEST(ModelState, AForgedOneIsRefusedOrGivesFiniteResults) {
   for (const Sampler sampler : {Sampler::kPhilox, Sampler::kLattice}) {
     Request request = ratio_request(3 << 20, sampler);
     const std::string state = run_inline(request, 1, 11).state;
+    const std::size_t sums = start_of(Tag::kSums, state);
     for (int i = 0; i < 500; ++i) {
-      const std::size_t word = kTileWord + random() % (state.size() / 8 - kTileWord);
+      const std::size_t word = sums + random() % (state.size() / 8 - sums);
       request.state = with_word(state, word, i % 2 == 0 ? random() : random() >> random() % 64);
       const auto outcome = attempt([&] { return run_inline(request, 1, i % 8 / 7).summary; });
       if (const Error* error = std::get_if<Error>(&outcome)) {

@@ -1,5 +1,3 @@
-#include "engine/state/state.h"
-
 #include <cmath>
 #include <random>
 
@@ -53,8 +51,24 @@ TEST(State, BelongsToOneRequest) {
   for (const auto& [other, difference] : others) {
     EXPECT_THAT(resuming(other, state), test::throws(Error::Kind::kBadState, difference));
   }
-  EXPECT_THAT(resuming(request, with_word(state, 0, 2)),
-              test::throws(Error::Kind::kBadState, "format version 2"));
+  EXPECT_THAT(resuming(request, with_word(state, 0, 3)),
+              test::throws(Error::Kind::kBadState, "format version 3"));
+}
+
+TEST(State, ALaterReleasesRecordIsSkippedIfItsTagIsOdd) {
+  const std::string state = run_inline({.seed = 42, .samples = 65537}).state;
+  const auto with_record = [&](u64 tag) {
+    ByteWriter out;
+    out.append(unseal(state));
+    out.word(tag);
+    out.text("of any length");
+    return seal(out.bytes());
+  };
+  EXPECT_EQ(run_inline({.samples = 1'000'000, .state = with_record(1001)}).summary.hits, 785902);
+  EXPECT_THAT(resuming({}, with_record(1000)), test::throws(Error::Kind::kBadState, "needs a newer mcpi"));
+  EXPECT_THAT(resuming({}, with_record(static_cast<u64>(Tag::kSums))),
+              test::throws(Error::Kind::kBadState, "a record twice"));
+  EXPECT_THAT(resuming({}, Records().serialize()), test::throws(Error::Kind::kBadState, "lacks a record"));
 }
 
 TEST(State, AnyFlippedBitOrCutIsRefused) {

@@ -1,0 +1,41 @@
+#include "engine/ledger/model_facts.h"
+
+#include <algorithm>
+#include <cfenv>
+#include <cmath>
+
+#include "core/point_stream.h"
+#include "engine/ledger/rounding.h"
+#include "model/eval/evaluate.h"
+#include "model/passes/ranges.h"
+
+namespace mcpi {
+
+ModelFacts::ModelFacts(const model::Source& source, const ModelProblem& problem) {
+  const Fingerprint fingerprint(problem.model);
+  checksums = {fingerprint.checksum(), source_checksum(source, problem.model.text)};
+
+  const model::Program& program = problem.model.program;
+  const std::vector<ValueRange> ranges = model::result_ranges(program, problem.model.values);
+  const std::vector<u32> words = model_words({}, program.dimension, 0, 0);
+  std::feclearexcept(FE_UNDERFLOW);
+  const std::vector<double> values = model::evaluate(problem.model, words);
+  const bool underflowed = std::fetestexcept(FE_UNDERFLOW) != 0;
+  const std::vector<double> rounding = problem.precision == Precision::kSingle
+                                           ? single_precision_errors(problem.model, fingerprint)
+                                           : std::vector<double>(values.size());
+  // A GPU's normals in single precision are up to 6 ulps out, which moves a threshold's probability by less
+  // than 4 ulps of its deviation.
+  const bool normals = std::ranges::count(program.code, model::Op::kDrawNormal, &model::Instruction::op) > 0;
+  const double ulps = normals && problem.precision == Precision::kSingle ? 4 : 1;
+
+  for (int i = 0; i < std::ssize(values); ++i) {
+    const bool constant = program.results[i].constant;
+    if (constant && !std::isfinite(values[i])) refuse("{}", model::describe_fault(problem.model, words, i));
+    all_exact = all_exact && constant;
+    const bool tiny = values[i] == 0 ? underflowed : std::abs(values[i]) < smallest_normal(problem.precision);
+    results.push_back({ranges[i], values[i], tiny && !program.results[i].indicator, rounding[i], ulps});
+  }
+}
+
+}  // namespace mcpi

@@ -1,0 +1,29 @@
+// What is known of a model before it runs.
+#pragma once
+
+#include <vector>
+
+#include "core/moments/diagnosis.h"
+#include "engine/backend.h"
+#include "engine/state/identity.h"
+
+namespace mcpi {
+
+struct ModelFacts {
+  struct OfResult {
+    ValueRange range;
+    double probe;     // Its value at one sample, which for a constant is exact.
+    bool underflows;  // Whether underflow may have taken that value to zero.
+    double rounding;  // How far single precision may move its mean. Zero in double precision.
+    double ulps;      // The least rounding, in units of the precision.
+  };
+
+  // Refuses a constant result that is not finite. It may take too long for the strand.
+  ModelFacts(const model::Source& source, const ModelProblem& problem);
+
+  std::vector<OfResult> results;
+  bool all_exact = true;
+  ModelChecksums checksums;
+};
+
+}  // namespace mcpi
