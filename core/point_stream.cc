@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/samplers/curand.h"
 #include "core/samplers/lattice.h"
 #include "core/samplers/mrg31k3p.h"
 #include "core/samplers/philox.h"
@@ -14,6 +15,15 @@ namespace {
 PointStream philox_stream(u64 seed, u64 sample) {
   return [=](std::span<u32> cells) mutable {
     for (u32 j = 0; j < cells.size(); ++j) cells[j] = philox::coordinate(seed, sample, j);
+    ++sample;
+  };
+}
+
+PointStream curand_stream(u64 seed, u64 sample) {
+  return [keys = philox::round_keys(seed), sample](std::span<u32> cells) mutable {
+    for (u32 j = 0; j < cells.size(); ++j) {
+      cells[j] = curand::block(keys, sample, j / curand::kBlockWords).word[j % curand::kBlockWords];
+    }
     ++sample;
   };
 }
@@ -51,6 +61,7 @@ PointStream point_stream(const Sampling& sampling, u32 dimensions, u64 replicate
   const u64 seed = sampling.seed;
   switch (sampling.sampler) {
     case Sampler::kPhilox: return philox_stream(seed, first);
+    case Sampler::kCurand: return curand_stream(seed, first);
     case Sampler::kSfc32: return sfc32_stream(seed, dimensions, first);
     case Sampler::kMrg31k3p: return mrg31k3p_stream(seed, dimensions, first);
     case Sampler::kSobol:

@@ -12,7 +12,7 @@
 namespace mcpi {
 
 // Saved states hold these numbers.
-enum class Sampler : std::uint8_t { kPhilox, kSfc32, kMrg31k3p, kSobol, kLattice };
+enum class Sampler : std::uint8_t { kPhilox, kSfc32, kMrg31k3p, kSobol, kLattice, kCurand };
 
 struct SamplerInfo {
   Sampler sampler;
@@ -32,6 +32,8 @@ inline constexpr std::array kSamplers = {
     SamplerInfo{Sampler::kMrg31k3p, "mrg31k3p", "MRG31k3p with clRNG's streams", kMaxDimensions, 0},
     SamplerInfo{Sampler::kSobol, "sobol", "scrambled Sobol points", 3667, u64{1} << 32},
     SamplerInfo{Sampler::kLattice, "lattice", "a shifted rank-1 lattice rule", 9125, u64{1} << 20},
+    SamplerInfo{Sampler::kCurand, "curand", "cuRAND's Philox, a subsequence for each sample", kMaxDimensions,
+                0},
 };
 
 constexpr const SamplerInfo& info(Sampler sampler) { return kSamplers.at(static_cast<std::size_t>(sampler)); }

@@ -9,6 +9,7 @@
 #include <hwy/highway.h>
 
 #include "cpu/hit_filter-inl.h"
+#include "cpu/walks/curand-inl.h"
 #include "cpu/walks/lattice-inl.h"
 #include "cpu/walks/mrg31k3p-inl.h"
 #include "cpu/walks/philox-inl.h"
@@ -57,6 +58,7 @@ u64 count_replicate(const Sampling& sampling, u64 replicate, const Slice& slice)
 u64 count(const Sampling& sampling, u64 replicate, const Slice& slice) {
   switch (sampling.sampler) {
     case Sampler::kPhilox: return count_replicate<PhiloxWalk>(sampling, replicate, slice);
+    case Sampler::kCurand: return count_replicate<CurandWalk>(sampling, replicate, slice);
     case Sampler::kSfc32: return count_replicate<Sfc32Walk>(sampling, replicate, slice);
     case Sampler::kMrg31k3p: return count_replicate<Mrg31k3pWalk>(sampling, replicate, slice);
     case Sampler::kSobol: return count_replicate<SobolWalk>(sampling, replicate, slice);

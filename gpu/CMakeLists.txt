@@ -42,6 +42,7 @@ mcpi_embed(
   core/moments/co_moments.h
   core/numeric.h
   core/portable.h
+  core/samplers/curand.h
   core/samplers/lattice.h
   core/samplers/mrg31k3p.h
   core/samplers/philox.h

@@ -4,6 +4,7 @@
 #include "core/hit_test.h"
 #include "gpu/count_hits.h"
 #include "gpu/hit_filter.h"
+#include "gpu/walks/curand.cuh"
 #include "gpu/walks/lattice.cuh"
 #include "gpu/walks/mrg31k3p.cuh"
 #include "gpu/walks/philox.cuh"
@@ -93,6 +94,7 @@ HitCounter counter_for(const Sampling& sampling, int multiprocessors) {
 HitCounter make_hit_counter(const Sampling& sampling, int multiprocessors) {
   switch (sampling.sampler) {
     case Sampler::kPhilox: return counter_for<PhiloxWalk>(sampling, multiprocessors);
+    case Sampler::kCurand: return counter_for<CurandWalk>(sampling, multiprocessors);
     case Sampler::kSfc32: return counter_for<Sfc32Walk>(sampling, multiprocessors);
     case Sampler::kMrg31k3p: return counter_for<Mrg31k3pWalk>(sampling, multiprocessors);
     case Sampler::kSobol: return counter_for<SobolWalk>(sampling, multiprocessors);

@@ -68,7 +68,7 @@ void add_stream_flags(CLI::App& app, Request& request, Text samples_help) {
 
 template <class Request>
 void add_sampler_flag(CLI::App& app, Request& request) {
-  add_flag(app, "--sampler", "NAME", "philox, sfc32, mrg31k3p, sobol or lattice [philox]",
+  add_flag(app, "--sampler", "NAME", "philox, sfc32, mrg31k3p, curand, sobol or lattice [philox]",
            [&](Text text) { request.set_sampler(text); });
 }
 

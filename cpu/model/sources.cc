@@ -15,6 +15,7 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "cpu/walks/curand-inl.h"
 #include "cpu/walks/mrg31k3p-inl.h"
 #include "cpu/walks/philox-inl.h"
 #include "cpu/walks/sfc32-inl.h"
@@ -62,6 +63,28 @@ class PhiloxSource final : public IndexedSource {
 
   u64 seed_;
   alignas(64) u32 pair_[2][kMaxBatch];
+};
+
+// Likewise, with four coordinates in a block.
+class CurandSource final : public IndexedSource {
+ public:
+  explicit CurandSource(u64 seed) : seed_(seed) {}
+
+ private:
+  void fill(u64 first, u32 dimension, std::span<u32> words) override {
+    if (dimension % curand::kBlockWords == 0) {
+      std::size_t at = 0;
+      const auto store = [&](Words x, Words y, Words z, Words w) HWY_ATTR {
+        for (u32 k = 0; const Words word : {x, y, z, w}) hn::Store(word, WordTag(), block_[k++] + at);
+        at += kLanes;
+      };
+      visit_curand(seed_, dimension / curand::kBlockWords, first, words.size() / kLanes, store);
+    }
+    std::copy_n(block_[dimension % curand::kBlockWords], words.size(), words.begin());
+  }
+
+  u64 seed_;
+  alignas(64) u32 block_[curand::kBlockWords][kMaxBatch];
 };
 
 // In Gray-code order, the second half of an aligned block differs from the first by one word throughout.
@@ -192,6 +215,7 @@ std::unique_ptr<CoordinateSource> source_for(const Sampling& sampling, u32 dimen
   const u64 seed = sampling.seed;
   switch (sampling.sampler) {
     case Sampler::kPhilox: return std::make_unique<PhiloxSource>(seed);
+    case Sampler::kCurand: return std::make_unique<CurandSource>(seed);
     case Sampler::kSfc32:
       return std::make_unique<SequentialSource<Sfc32Starts, Sfc32Walk::Cursor>>(seed, dimensions);
     case Sampler::kMrg31k3p:

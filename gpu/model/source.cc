@@ -40,8 +40,8 @@ u32 words[kWidth];
 constexpr int kHeldTables = 4;  // Of Poisson counts, at four registers each.
 
 // In the order of Sampler.
-constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Points", "Mrg31k3pPoints", "SobolPoints",
-                                     "LatticePoints"};
+constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Points",   "Mrg31k3pPoints",
+                                     "SobolPoints",  "LatticePoints", "CurandPoints"};
 static_assert(kPointsNames.size() == kSamplers.size());
 
 // An expression of the operands {0} to {2}, in the type {3}. Null for a function of CUDA's own.

@@ -16,7 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("MCPI_TEST_BIN", ROOT / "build/bin")).resolve()
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("MCPI_")}
-SAMPLERS = ["philox", "sfc32", "mrg31k3p", "sobol", "lattice"]
+SAMPLERS = ["philox", "sfc32", "mrg31k3p", "sobol", "lattice", "curand"]
 ENDLESS = ["--samples", "1e18"]
 
 

@@ -25,6 +25,13 @@ def philox(seed, count, dimensions, replicate):
     ]
 
 
+def curand(seed, count, dimensions, replicate):
+    return [
+        [philox_block(seed, j // 4, 0, i % WORD * WORD + i // WORD)[j % 4] for j in range(dimensions)]
+        for i in range(count)
+    ]
+
+
 def in_rows(words, count, dimensions):
     return [[next(words) for _ in range(dimensions)] for _ in range(count)]
 

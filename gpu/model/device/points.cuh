@@ -9,6 +9,7 @@
 //   together
 #pragma once
 
+#include "core/samplers/curand.h"
 #include "core/samplers/philox.h"
 #include "core/samplers/sfc32.h"
 #include "gpu/model/device/operations.cuh"
@@ -75,6 +76,38 @@ class PhiloxPoints : public InSteps {
   u32 lane_, column_;
   bool has_spare_;  // Apart from the column, so that it is a constant in a loop unrolled by two.
   philox::Block blocks_[kBlocks]{};
+};
+
+// A block holds four coordinates of one sample.
+class CurandPoints : public InSteps {
+ public:
+  __device__ CurandPoints(const ModelLaunch& launch, u64 first) : keys_(launch.round_keys), first_(first) {}
+
+  __device__ void start(u32 step) {
+    point_ = first_ + step * kStepPoints + threadIdx.x * kWidth;
+    dimension_ = 0;
+  }
+
+  __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
+    for (int i = 0; i < kWidth; ++i) {
+      philox::Block& block = blocks_[i];
+      if (dimension_ % curand::kBlockWords == 0)
+        block = make_block(keys_, point_ + i, dimension_ / curand::kBlockWords);
+      words[i] = block.word[0];
+      block = {block.word[1], block.word[2], block.word[3]};  // An index would put them in memory.
+    }
+    ++dimension_;
+  }
+
+ private:
+  MCPI_COSTLY static philox::Block make_block(const philox::RoundKeys& keys, u64 point, u32 column) {
+    return curand::block(keys, point, column);
+  }
+
+  const philox::RoundKeys& keys_;
+  u64 first_, point_;
+  u32 dimension_;
+  philox::Block blocks_[kWidth]{};
 };
 
 class Sfc32Points : public InStretches {
