@@ -17,6 +17,14 @@ v1::EstimateResponse Client::estimate(const v1::EstimateRequest& request,
   return ResumableJob(*connection_, request, on_update, stop).run();
 }
 
+void Client::sample(const v1::SampleRequest& request,
+                    const std::function<void(const v1::SampleResponse&)>& on_rows,
+                    const std::stop_token& stop) const {
+  using Stub = v1::EstimatorService::Stub;
+  Stub stub(connection_->channel());
+  connection_->read_all(stub, &Stub::PrepareAsyncSample, request, stop, std::cref(on_rows));
+}
+
 void Client::points(const v1::PointsRequest& request,
                     const std::function<void(const v1::PointsResponse&)>& on_batch,
                     const std::stop_token& stop) const {

@@ -75,6 +75,10 @@ class Client {
                                 const std::function<void(const v1::EstimateResponse&)>& on_update = {},
                                 const std::stop_token& stop = {}) const;
 
+  // The server makes samples only as fast as `on_rows` takes them.
+  void sample(const v1::SampleRequest& request, const std::function<void(const v1::SampleResponse&)>& on_rows,
+              const std::stop_token& stop = {}) const;
+
   void points(const v1::PointsRequest& request,
               const std::function<void(const v1::PointsResponse&)>& on_batch,
               const std::stop_token& stop = {}) const;

@@ -110,6 +110,7 @@ wire::Problem encode(const Problem& problem) {
   out.mutable_generating_vector()->Assign(sampling.generating_vector.begin(),
                                           sampling.generating_vector.end());
   out.set_replicates(problem.replicates);
+  out.set_rows(problem.rows);
   if (problem.model) encode_model(*problem.model, *out.mutable_model());
   return out;
 }
@@ -119,7 +120,8 @@ Problem decode(const wire::Problem& problem) {
            problem.seed(),
            {problem.generating_vector().begin(), problem.generating_vector().end()}},
           problem.has_model() ? std::make_shared<ModelProblem>(decode_model(problem.model())) : nullptr,
-          problem.replicates()};
+          problem.replicates(),
+          problem.rows()};
 }
 
 wire::Slice encode(const Slice& slice) {

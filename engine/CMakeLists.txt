@@ -14,6 +14,7 @@ add_library(
   ledger/model_summary.cc
   ledger/pi_ledger.cc
   ledger/rounding.cc
+  ledger/row_ledger.cc
   schedule/device_queue.cc
   schedule/devices.cc
   schedule/engine.cc

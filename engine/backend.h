@@ -46,6 +46,7 @@ struct Problem {
   Sampling sampling;
   std::shared_ptr<const ModelProblem> model;  // Null for pi.
   u32 replicates = 1;                         // At the start of the run.
+  bool rows = false;  // Whether a model's tallies keep each sample. Its slices must then be short.
 
   u32 dimensions() const { return model ? model->model.program.dimension : 2; }
 };

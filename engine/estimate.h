@@ -76,6 +76,16 @@ struct Summary {
   }
 };
 
+// The next few samples of a job that hands them over.
+struct Rows {
+  std::vector<std::string> names;
+  std::vector<double> values;  // By sample and result.
+  u64 samples = 0;             // In the whole job.
+  u64 seed = 0;
+  std::string device;
+  std::vector<Warning> warnings;
+};
+
 struct Estimate {
   Summary summary;
   std::vector<Summary> history;

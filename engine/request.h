@@ -35,6 +35,8 @@ struct Request {
 
   std::optional<DeviceKind> device;
   std::string state;
+
+  bool rows = false;  // Hand over each of a model's samples, in place of estimates.
 };
 
 inline constexpr u64 kMaxSamples = 1'000'000'000'000'000'000;

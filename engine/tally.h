@@ -25,11 +25,13 @@ struct Tally {
   std::vector<Moments> moments;       // By block and result.
   std::vector<CoMoments> co_moments;  // By block and pair.
 
+  std::vector<double> rows;  // Each sample's results, by point and result.
+
   Seconds time{};  // How long the slice held its worker.
 
   template <class Self>
   static auto parts(Self& tally) {
-    return std::tie(tally.hits, tally.levels, tally.moments, tally.co_moments);
+    return std::tie(tally.hits, tally.levels, tally.moments, tally.co_moments, tally.rows);
   }
 
   std::size_t bytes() const {

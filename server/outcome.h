@@ -7,8 +7,8 @@
 
 namespace mcpi::server {
 
-enum class Method : std::uint8_t { kEstimate, kPoints, kDescribe };
-inline constexpr std::array<std::string_view, 3> kMethodNames = {"estimate", "points", "describe"};
+enum class Method : std::uint8_t { kEstimate, kSample, kPoints, kDescribe };
+inline constexpr std::array<std::string_view, 4> kMethodNames = {"estimate", "sample", "points", "describe"};
 
 enum class Outcome : std::uint8_t {
   kOk,

@@ -4,8 +4,8 @@
 #include "engine/schedule/engine.h"
 #include "mcpi/v1/estimator.grpc.pb.h"
 #include "server/access.h"
-#include "server/estimate_reactor.h"
 #include "server/handoff.h"
+#include "server/job_reactor.h"
 #include "server/metrics.h"
 #include "server/points_reactor.h"
 #include "server/translate.h"
@@ -21,6 +21,12 @@ class Service final : public v1::EstimatorService::CallbackService {
                                                            const v1::EstimateRequest* request) override {
     take_from_grpc(this);
     return EstimateReactor::start(engine_, access_, {Method::kEstimate, *context, metrics_}, *request);
+  }
+
+  grpc::ServerWriteReactor<v1::SampleResponse>* Sample(grpc::CallbackServerContext* context,
+                                                       const v1::SampleRequest* request) override {
+    take_from_grpc(this);
+    return SampleReactor::start(engine_, access_, {Method::kSample, *context, metrics_}, *request);
   }
 
   grpc::ServerWriteReactor<v1::PointsResponse>* Points(grpc::CallbackServerContext* context,

@@ -58,19 +58,6 @@ v1::DeviceKind to_proto(DeviceKind kind) {
   return kind == DeviceKind::kGpu ? v1::DEVICE_KIND_GPU : v1::DEVICE_KIND_CPU;
 }
 
-v1::StopReason to_proto(StopReason reason) {
-  switch (reason) {
-    case StopReason::kNone: return v1::STOP_REASON_UNSPECIFIED;
-    case StopReason::kSamples: return v1::STOP_REASON_SAMPLES;
-    case StopReason::kTolerance: return v1::STOP_REASON_TOLERANCE;
-    case StopReason::kTime: return v1::STOP_REASON_TIME;
-    case StopReason::kCap: return v1::STOP_REASON_SERVER_CAP;
-    case StopReason::kShutdown: return v1::STOP_REASON_SHUTDOWN;
-    case StopReason::kCancelled: return v1::STOP_REASON_CANCELLED;
-  }
-  __builtin_unreachable();
-}
-
 v1::WarningCode to_proto(Warning::Code code) {
   switch (code) {
     case Warning::Code::kCountRounded: return v1::WARNING_CODE_COUNT_ROUNDED;
@@ -103,6 +90,16 @@ void add_results(const Summary& summary, google::protobuf::RepeatedPtrField<v1::
   }
 }
 
+void add_warnings(const std::vector<Warning>& warnings,
+                  google::protobuf::RepeatedPtrField<v1::Warning>& messages) {
+  for (const Warning& warning : warnings) {
+    v1::Warning& message = *messages.Add();
+    message.set_code(to_proto(warning.code));
+    message.set_result(warning.result);
+    message.set_message(warning.message);
+  }
+}
+
 void add_summary(const Summary& summary, v1::EstimateResponse& message) {
   add_results(summary, *message.mutable_results());
   message.set_samples(summary.samples);
@@ -111,17 +108,12 @@ void add_summary(const Summary& summary, v1::EstimateResponse& message) {
     message.set_replicates(summary.replicates);
     message.set_points(summary.samples / summary.replicates);
   }
-  for (const Warning& warning : summary.warnings) {
-    v1::Warning& added = *message.add_warnings();
-    added.set_code(to_proto(warning.code));
-    added.set_result(warning.result);
-    added.set_message(warning.message);
-  }
+  add_warnings(summary.warnings, *message.mutable_warnings());
 }
 
-}  // namespace
-
-Request from_proto(const v1::EstimateRequest& message) {
+// The fields that both kinds of job have.
+template <class Message>
+Request job_request(const Message& message) {
   refuse_unknown_fields(message);
   Request request{
       .sampler = sampler_or_default(message.sampler()),
@@ -129,18 +121,33 @@ Request from_proto(const v1::EstimateRequest& message) {
       .replicates = if_set(message.has_replicates(), message.replicates()),
       .generating_vector = {message.generating_vector().begin(), message.generating_vector().end()},
       .samples = if_set(message.has_samples(), message.samples()),
-      .tolerance = if_set(message.has_tolerance(), message.tolerance()),
-      .relative_tolerance = if_set(message.has_relative_tolerance(), message.relative_tolerance()),
-      .time = if_set(message.has_time_limit_seconds(), Seconds(message.time_limit_seconds())),
-      .anytime = message.anytime(),
-      .history = message.history(),
-      .forecast_tolerance = if_set(message.has_forecast_tolerance(), message.forecast_tolerance()),
-      .forecast_relative_tolerance =
-          if_set(message.has_forecast_relative_tolerance(), message.forecast_relative_tolerance()),
-      .device = device_kind(message.device()),
-      .state = message.state()};
+      .device = device_kind(message.device())};
   if (message.has_model()) request.model = model_request(message.model());
+  return request;
+}
+
+}  // namespace
+
+Request from_proto(const v1::EstimateRequest& message) {
+  Request request = job_request(message);
+  if (message.has_pi()) refuse_unknown_fields(message.pi());
+  if (message.has_tolerance()) request.tolerance = message.tolerance();
+  if (message.has_relative_tolerance()) request.relative_tolerance = message.relative_tolerance();
+  if (message.has_time_limit_seconds()) request.time = Seconds(message.time_limit_seconds());
   if (message.has_confidence()) request.confidence = message.confidence();
+  if (message.has_forecast_tolerance()) request.forecast_tolerance = message.forecast_tolerance();
+  if (message.has_forecast_relative_tolerance()) {
+    request.forecast_relative_tolerance = message.forecast_relative_tolerance();
+  }
+  request.anytime = message.anytime();
+  request.history = message.history();
+  request.state = message.state();
+  return request;
+}
+
+Request from_proto(const v1::SampleRequest& message) {
+  Request request = job_request(message);
+  request.rows = true;
   return request;
 }
 
@@ -154,6 +161,19 @@ PointsRequest from_proto(const v1::PointsRequest& message) {
   if (message.has_samples()) request.samples = message.samples();
   if (message.has_dimensions()) request.dimensions = message.dimensions();
   return request;
+}
+
+v1::StopReason to_proto(StopReason reason) {
+  switch (reason) {
+    case StopReason::kNone: return v1::STOP_REASON_UNSPECIFIED;
+    case StopReason::kSamples: return v1::STOP_REASON_SAMPLES;
+    case StopReason::kTolerance: return v1::STOP_REASON_TOLERANCE;
+    case StopReason::kTime: return v1::STOP_REASON_TIME;
+    case StopReason::kCap: return v1::STOP_REASON_SERVER_CAP;
+    case StopReason::kShutdown: return v1::STOP_REASON_SHUTDOWN;
+    case StopReason::kCancelled: return v1::STOP_REASON_CANCELLED;
+  }
+  __builtin_unreachable();
 }
 
 v1::EstimateResponse to_proto(const Estimate& estimate) {
@@ -179,6 +199,17 @@ v1::EstimateResponse to_proto(const Estimate& estimate) {
     add_results(summary, *milestone.mutable_results());
   }
   message.set_state(estimate.state);
+  return message;
+}
+
+v1::SampleResponse to_proto(const Rows& rows) {
+  v1::SampleResponse message;
+  message.mutable_names()->Add(rows.names.begin(), rows.names.end());
+  message.mutable_values()->Add(rows.values.begin(), rows.values.end());
+  message.set_samples(rows.samples);
+  message.set_seed(rows.seed);
+  message.set_device(rows.device);
+  add_warnings(rows.warnings, *message.mutable_warnings());
   return message;
 }
 

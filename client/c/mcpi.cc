@@ -57,7 +57,7 @@ mcpi_status guarded(const Body& body) noexcept {
   } catch (const std::exception& error) {
     return report(MCPI_FAILED, error.what());
   } catch (...) {
-    return report(MCPI_FAILED, "the progress callback threw an exception");
+    return report(MCPI_FAILED, "a callback threw an exception");
   }
 }
 
@@ -96,19 +96,40 @@ Entry& entry_named(google::protobuf::RepeatedPtrField<Entry>& entries, const cha
   return added;
 }
 
-v1::EstimateResponse run(const client::Client& client, const mcpi_job& job) {
-  v1::EstimateRequest request = to_request(job);
+template <class Request>
+Request with_model(Request request, const mcpi_job& job) {
   if (job.model != nullptr) {
     *request.mutable_model() = job.model->message;
     if (job.single_precision != 0) request.mutable_model()->set_precision(v1::PRECISION_SINGLE);
   }
+  return request;
+}
+
+v1::EstimateResponse run(const client::Client& client, const mcpi_job& job) {
   const std::stop_source stop;
   const auto on_update = [&](const v1::EstimateResponse& update) {
     if (job.on_progress == nullptr || stop.stop_requested()) return;
     const Estimate estimate(update);
     if (job.on_progress(&estimate, job.context) != 0) stop.request_stop();
   };
-  return client.estimate(request, on_update, stop.get_token());
+  return client.estimate(with_model(to_request(job), job), on_update, stop.get_token());
+}
+
+void sample(const client::Client& client, const mcpi_job& job, mcpi_row_reader read) {
+  struct Enough : std::exception {};
+  const auto on_rows = [&](const v1::SampleResponse& message) {
+    std::vector<const char*> names;
+    for (const std::string& name : message.names()) names.push_back(name.c_str());
+    const mcpi_rows rows{
+        names.data(),      names.size(),  message.values().data(), message.values().size() / names.size(),
+        message.samples(), message.seed()};
+    if (read(&rows, job.context) != 0) throw Enough();
+  };
+  try {
+    client.sample(with_model(to_sample_request(job), job), on_rows);
+  } catch (const Enough&) {
+    return;
+  }
 }
 
 }  // namespace
@@ -168,6 +189,13 @@ mcpi_status mcpi_run(const mcpi_client* client, const mcpi_job* job, const mcpi_
     *required(estimate, "estimate") = nullptr;
     *estimate = new mcpi::c::Estimate(
         mcpi::c::run(required(client, "client")->client, sized_copy(required(job, "job"), "mcpi_job")));
+  });
+}
+
+mcpi_status mcpi_sample(const mcpi_client* client, const mcpi_job* job, mcpi_row_reader read) {
+  return guarded([&] {
+    mcpi::c::sample(required(client, "client")->client, sized_copy(required(job, "job"), "mcpi_job"),
+                    required(read, "read"));
   });
 }
 

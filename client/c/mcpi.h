@@ -146,6 +146,24 @@ typedef struct mcpi_job {
  * which says so. After a failure `*estimate` is NULL, which the functions that free accept. */
 mcpi_status mcpi_run(const mcpi_client* client, const mcpi_job* job, const mcpi_estimate** estimate);
 
+/* ---- Each sample ---- */
+
+typedef struct mcpi_rows {
+  const char* const* names; /* Of the results. */
+  size_t name_count;
+  const double* values; /* One sample after another, with a value for each name. */
+  size_t row_count;
+  uint64_t samples; /* In the whole job. A quasi-random sampler rounds the count up. */
+  uint64_t seed;
+} mcpi_rows;
+
+/* Takes the next few samples, which last only for the call. Return 0 to go on, or anything else to stop. */
+typedef int (*mcpi_row_reader)(const mcpi_rows* rows, void* context);
+
+/* Hands over the samples that mcpi_run would average, 1024 by default, at the pace of `read`, which gets the
+ * job's `context`. The job needs a model, and may have no state and no stop rule but `samples`. */
+mcpi_status mcpi_sample(const mcpi_client* client, const mcpi_job* job, mcpi_row_reader read);
+
 #ifdef __cplusplus
 }
 #endif

@@ -30,6 +30,23 @@ std::vector<const T*> pointers_to(const std::vector<T>& items) {
   return pointers;
 }
 
+// The fields that both kinds of request have.
+template <class Request>
+Request request_of(const mcpi_job& job) {
+  if (job.device < MCPI_DEVICE_AUTO || job.device > MCPI_DEVICE_GPU) {
+    throw std::invalid_argument("the device is not an MCPI_DEVICE_ value");
+  }
+  if (job.replicates < 0) throw std::invalid_argument("the number of replicates is negative");
+
+  Request request;
+  if (job.samples != 0) request.set_samples(job.samples);
+  if (job.seed != 0 || job.keep_zero_seed != 0) request.set_seed(job.seed);
+  if (job.replicates != 0) request.set_replicates(job.replicates);
+  request.set_sampler(text_of(job.sampler));
+  request.set_device(static_cast<v1::DeviceKind>(job.device));
+  return request;
+}
+
 }  // namespace
 
 std::string text_of(const char* bytes) { return utf8::replace_invalid(or_empty(bytes)); }
@@ -58,24 +75,21 @@ client::Options to_options(const mcpi_options& options) {
 }
 
 v1::EstimateRequest to_request(const mcpi_job& job) {
-  if (job.device < MCPI_DEVICE_AUTO || job.device > MCPI_DEVICE_GPU) {
-    throw std::invalid_argument("the device is not an MCPI_DEVICE_ value");
-  }
-  if (job.replicates < 0) throw std::invalid_argument("the number of replicates is negative");
-
-  v1::EstimateRequest request;
-  if (job.samples != 0) request.set_samples(job.samples);
+  auto request = request_of<v1::EstimateRequest>(job);
   if (job.tolerance != 0) request.set_tolerance(job.tolerance);
   if (job.relative_tolerance != 0) request.set_relative_tolerance(job.relative_tolerance);
   if (job.seconds != 0) request.set_time_limit_seconds(job.seconds);
-  if (job.seed != 0 || job.keep_zero_seed != 0) request.set_seed(job.seed);
-  if (job.replicates != 0) request.set_replicates(job.replicates);
   if (job.confidence != 0) request.set_confidence(job.confidence);
   if (job.state != nullptr) request.set_state(job.state, job.state_size);
-  request.set_sampler(text_of(job.sampler));
   request.set_anytime(job.anytime != 0);
-  request.set_device(static_cast<v1::DeviceKind>(job.device));
   return request;
+}
+
+v1::SampleRequest to_sample_request(const mcpi_job& job) {
+  if (job.tolerance != 0 || job.relative_tolerance != 0 || job.seconds != 0 || job.state != nullptr) {
+    throw std::invalid_argument("a job of rows has no tolerance, time or state; give it a count of samples");
+  }
+  return request_of<v1::SampleRequest>(job);
 }
 
 Estimate::Estimate(v1::EstimateResponse response) : mcpi_estimate{}, response_(std::move(response)) {

@@ -16,6 +16,7 @@ client::Options to_options(const mcpi_options& options);
 
 // All but the model.
 v1::EstimateRequest to_request(const mcpi_job& job);
+v1::SampleRequest to_sample_request(const mcpi_job& job);
 
 // An estimate with the storage that it points into.
 class Estimate : public mcpi_estimate {

@@ -52,7 +52,7 @@ void add_connection_flags(CLI::App& command, client::Options& options) {
   })->needs(local);
 }
 
-// Both kinds of request have these fields.
+// All kinds of request have these fields.
 template <class Request>
 void add_stream_flags(CLI::App& app, Request& request, Text samples_help) {
   add_flag(app, "--samples", "N", samples_help, [&](Text text) { request.set_samples(parse_count(text)); });
@@ -72,6 +72,12 @@ void add_sampler_flag(CLI::App& app, Request& request) {
            [&](Text text) { request.set_sampler(text); });
 }
 
+template <class Request>
+void add_replicates_flag(CLI::App& app, Request& request) {
+  add_flag(app, "--replicates", "N", "Independent replicates of a quasi-random sampler [16]",
+           [&](Text text) { request.set_replicates(parse_word(text)); });
+}
+
 void add_plot_flag(CLI::App& app, CommandLine& line, Text help) {
   add_flag(app, "--plot", "FILE.svg", help, [&](Text text) {
     if (!absl::EndsWithIgnoreCase(text, ".svg")) {
@@ -87,12 +93,16 @@ void add_job_flags(CLI::App& app, v1::EstimateRequest& request) {
            [&](Text text) { request.set_time_limit_seconds(proto::parse_time(text).count()); });
   add_flag(app, "--confidence", "P", "The chance that the interval covers the truth [0.95]",
            [&](Text text) { request.set_confidence(parse_number(text)); });
-  add_flag(app, "--replicates", "N", "Independent replicates of a quasi-random sampler [16]",
-           [&](Text text) { request.set_replicates(parse_word(text)); });
+  add_replicates_flag(app, request);
 }
 
 std::vector<std::pair<std::string, DeviceChoice>> device_choices() {
   return {{"auto", DeviceChoice::kAuto}, {"cpu", DeviceChoice::kCpu}, {"gpu", DeviceChoice::kGpu}};
+}
+
+void add_device_flag(CLI::App& app, CommandLine& line) {
+  add_choice(app, "--device", "What to run on [auto: the GPUs, if there are any]", device_choices(),
+             line.device);
 }
 
 void add_model_flags(CLI::App& app, ModelInput& model) {
@@ -124,8 +134,7 @@ void add_run_flags(CLI::App& app, CommandLine& line, std::string_view default_sa
   add_job_flags(app, request);
   app.add_flag_callback(
       "--anytime", [&] { request.set_anytime(true); }, "Bounds that hold at every update at once");
-  add_choice(app, "--device", "What to run on [auto: the GPUs, if there are any]", device_choices(),
-             line.device);
+  add_device_flag(app, line);
   add_flag(app, "--checkpoint", "FILE", "Save progress here, and continue from it if it exists",
            [&](Text text) { line.checkpoint = text; });
   add_plot_flag(app, line, "Draw the estimate and its interval as the samples grow");
@@ -152,6 +161,14 @@ void add_compare_flags(CLI::App& app, CommandLine& line) {
   add_choice(app, "--device", "What to run on; all sets the CPU beside the GPUs [auto]", choices,
              line.device);
   add_plot_flag(app, line, "Draw each sampler's error against its samples");
+}
+
+void add_sample_flags(CLI::App& app, CommandLine& line) {
+  add_model_flags(app, line.model);
+  add_sampler_flag(app, line.sample);
+  add_stream_flags(app, line.sample, "How many rows [1024]");
+  add_replicates_flag(app, line.sample);
+  add_device_flag(app, line);
 }
 
 void add_points_flags(CLI::App& app, CommandLine& line) {
@@ -214,6 +231,7 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
               add_integrate_flags);
   add_command(Command::kCompare, "compare", "Run every sampler side by side, on pi or a model",
               add_compare_flags);
+  add_command(Command::kSample, "sample", "Print each of a model's samples as CSV", add_sample_flags);
   add_command(Command::kPoints, "points", "Print a sampler's points as CSV", add_points_flags);
   add_command(Command::kInfo, "info", "Describe the server and its devices", nullptr);
   add_command(Command::kHealth, "health", "Exit with 0 if the server is taking jobs", nullptr);

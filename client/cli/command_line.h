@@ -10,13 +10,14 @@
 
 namespace mcpi::cli {
 
-enum class Command : std::uint8_t { kEstimate, kIntegrate, kCompare, kPoints, kInfo, kHealth };
+enum class Command : std::uint8_t { kEstimate, kIntegrate, kCompare, kSample, kPoints, kInfo, kHealth };
 enum class DeviceChoice : std::uint8_t { kAuto, kCpu, kGpu, kAll };
 
 struct CommandLine {
   Command command = Command::kEstimate;
   client::Options connection;
   v1::EstimateRequest estimate;  // Without its model, whose files are still to be read.
+  v1::SampleRequest sample;      // Likewise.
   ModelInput model;
   v1::PointsRequest points;
   DeviceChoice device = DeviceChoice::kAuto;

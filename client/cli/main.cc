@@ -34,13 +34,14 @@ std::stop_token stop_on_signal() {
 int run_command(CommandLine& line, const std::stop_token& stop) {
   line.connection.on_notice = tell;
   line.connection.cpu_only = line.device == DeviceChoice::kCpu || line.command == Command::kPoints;
-  if (line.command == Command::kIntegrate || !line.model.empty()) {
+  if (line.command == Command::kIntegrate || line.command == Command::kSample || !line.model.empty()) {
     *line.estimate.mutable_model() = load_model(line.model);
   }
   switch (line.command) {
     case Command::kEstimate:
     case Command::kIntegrate: return run_estimate(line, stop);
     case Command::kCompare: return run_compare(line, stop);
+    case Command::kSample: return run_sample(line, stop);
     case Command::kPoints: return run_points(line, stop);
     case Command::kInfo: return run_info(line);
     case Command::kHealth: return run_health(line);

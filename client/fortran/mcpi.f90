@@ -45,7 +45,7 @@ module mcpi
   type, public :: mcpi_client
     type(c_ptr), private :: handle = c_null_ptr
   contains
-    procedure :: connect, run, free => free_client
+    procedure :: connect, run, sample, free => free_client
   end type
 
   abstract interface
@@ -58,6 +58,11 @@ module mcpi
 
   type :: listener
     procedure(mcpi_progress), pointer, nopass :: hear => null()
+  end type
+
+  type :: row_store
+    real(real64), allocatable :: values(:, :)
+    integer(int64) :: filled = 0
   end type
 
 contains
@@ -159,21 +164,13 @@ contains
     type(c_job) :: job
     type(c_ptr) :: answer
 
-    job = c_job(size=c_sizeof(job), keep_zero_seed=flag(present(seed)), anytime=flag(anytime), &
-                single_precision=flag(single_precision))
+    job = new_job(model, samples, seed, replicates, single_precision, device)
     job%sampler = to_c(sampler, sampler_c)
-    if (present(model)) then
-      job%model = model%handle
-      if (.not. c_associated(job%model)) error stop "mcpi: the model is not defined"  ! C would estimate pi.
-    end if
-    if (present(samples)) job%samples = samples
+    job%anytime = flag(anytime)
     if (present(tolerance)) job%tolerance = tolerance
     if (present(relative_tolerance)) job%relative_tolerance = relative_tolerance
     if (present(seconds)) job%seconds = seconds
-    if (present(seed)) job%seed = seed
-    if (present(replicates)) job%replicates = replicates
     if (present(confidence)) job%confidence = confidence
-    if (present(device)) job%device = device
     if (present(state)) job%state_size = size(state)
     if (job%state_size > 0) job%state = c_loc(state)
     if (present(on_progress)) then
@@ -186,6 +183,60 @@ contains
     if (c_associated(answer)) call copy_estimate(answer, estimate)
     call c_estimate_free(answer)
   end subroutine
+
+  ! values(i, j) is result i of sample j. It is left unallocated after a failure.
+  subroutine sample(self, values, model, samples, sampler, seed, replicates, single_precision, device, stat)
+    class(mcpi_client), intent(in) :: self
+    real(real64), allocatable, intent(out) :: values(:, :)
+    type(mcpi_model), intent(in) :: model
+    integer(int64), intent(in), optional :: samples, seed
+    character(*), intent(in), optional :: sampler
+    integer, intent(in), optional :: replicates, device
+    logical, intent(in), optional :: single_precision
+    integer, intent(out), optional :: stat
+    character(:, kind=c_char), allocatable, target :: sampler_c
+    type(row_store), target :: store
+    type(c_job) :: job
+    integer(c_int) :: status
+
+    job = new_job(model, samples, seed, replicates, single_precision, device)
+    job%sampler = to_c(sampler, sampler_c)
+    job%context = c_loc(store)
+    status = c_sample(self%handle, job, c_funloc(store_rows))
+    call check(status, stat)
+    if (status == mcpi_ok) call move_alloc(store%values, values)
+  end subroutine
+
+  type(c_job) function new_job(model, samples, seed, replicates, single_precision, device) result(job)
+    type(mcpi_model), intent(in), optional :: model
+    integer(int64), intent(in), optional :: samples, seed
+    integer, intent(in), optional :: replicates, device
+    logical, intent(in), optional :: single_precision
+
+    job = c_job(size=c_sizeof(job), keep_zero_seed=flag(present(seed)), single_precision=flag(single_precision))
+    if (present(model)) then
+      job%model = model%handle
+      if (.not. c_associated(job%model)) error stop "mcpi: the model is not defined"  ! C would estimate pi.
+    end if
+    if (present(samples)) job%samples = samples
+    if (present(seed)) job%seed = seed
+    if (present(replicates)) job%replicates = replicates
+    if (present(device)) job%device = device
+  end function
+
+  integer(c_int) function store_rows(rows, context) bind(c, name="")
+    type(c_rows), intent(in) :: rows
+    type(c_ptr), value :: context
+    type(row_store), pointer :: store
+    real(c_double), pointer :: given(:, :)
+
+    call c_f_pointer(context, store)
+    call c_f_pointer(rows%values, given, [rows%name_count, rows%row_count])
+    if (.not. allocated(store%values)) allocate (store%values(rows%name_count, rows%samples))
+    store%values(:, store%filled + 1:store%filled + rows%row_count) = given
+    store%filled = store%filled + rows%row_count
+    store_rows = 0
+  end function
 
   integer(c_int) function relay(update, context) bind(c, name="")
     type(c_ptr), value :: update, context

@@ -52,6 +52,14 @@ module mcpi_c
     integer(c_int64_t) :: device = 0
   end type
 
+  type, bind(c) :: c_rows
+    type(c_ptr) :: names
+    integer(c_size_t) :: name_count
+    type(c_ptr) :: values
+    integer(c_size_t) :: row_count
+    integer(c_int64_t) :: samples, seed
+  end type
+
   interface
     type(c_ptr) function c_last_error() bind(c, name="mcpi_last_error")
       import
@@ -105,6 +113,13 @@ module mcpi_c
       type(c_ptr), value :: client
       type(c_job), intent(in) :: job
       type(c_ptr), intent(out) :: estimate
+    end function
+
+    integer(c_int) function c_sample(client, job, reader) bind(c, name="mcpi_sample")
+      import
+      type(c_ptr), value :: client
+      type(c_job), intent(in) :: job
+      type(c_funptr), value :: reader
     end function
 
     subroutine c_estimate_free(estimate) bind(c, name="mcpi_estimate_free")

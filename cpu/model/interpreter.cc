@@ -36,16 +36,18 @@ Interpreter::Interpreter(const ModelProblem& problem)
       batch_samples_(choose_batch(bound_, problem.tile_samples, precision_)),
       tile_samples_(problem.tile_samples) {}
 
-ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count) const {
+ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count,
+                                    const Watcher& watch) const {
   if (first % tile_samples_ != 0) {
     fail(Error::Kind::kFailed, "sample {} does not start a tile of {}", first, tile_samples_);
   }
-  return precision_ == Precision::kSingle ? summarize_in<float>(source, first, count)
-                                          : summarize_in<double>(source, first, count);
+  return precision_ == Precision::kSingle ? summarize_in<float>(source, first, count, watch)
+                                          : summarize_in<double>(source, first, count, watch);
 }
 
 template <class T>
-ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count) const {
+ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count,
+                                       const Watcher& watch) const {
   const Kernels<T> kernels = best_kernels<T>();
   const std::size_t results = bound_.program.results.size();
   const u64 size = std::clamp<u64>(std::bit_ceil(count), kMinBatch, batch_samples_);
@@ -63,8 +65,10 @@ ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 
     const auto valid = static_cast<int>(std::min(size, count - done));
     batch.run(source, first + done);
     for (std::size_t i = 0; i < results; ++i) {
-      const BatchMoments part =
-          kernels.summarize(batch.result(i), first + done, valid, &deviations[stride * i]);
+      const T* values = batch.result(i);
+      const BatchMoments part = kernels.summarize(values, first + done, valid, &deviations[stride * i]);
+      const auto copy_to = [values](std::span<double> out) { std::copy_n(values, out.size(), out.begin()); };
+      if (watch) watch({i, first + done, part.moments, copy_to});
       result_counters[i].push(part.moments);
       sums[i] = part.sums;
     }

@@ -18,6 +18,8 @@ class SliceRunner {
   Sampling sampling_;
   u32 dimensions_;
   u64 tile_;
+  std::size_t results_;
+  bool keeps_rows_;
   Interpreter interpreter_;
 };
 

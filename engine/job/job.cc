@@ -6,6 +6,7 @@
 #include "engine/job/forecast.h"
 #include "engine/ledger/model_ledger.h"
 #include "engine/ledger/pi_ledger.h"
+#include "engine/ledger/row_ledger.h"
 
 namespace mcpi {
 namespace {
@@ -15,10 +16,16 @@ constexpr std::size_t kMaxEarlyWeight = 1024;
 constexpr std::size_t kEarlyWeightPerSlot = 8;
 constexpr std::size_t kBytesPerWeight = 14'000;
 
+// How many values a job of rows may hold for its reader, make in one slice, and hand over at once.
+constexpr u64 kValuesAhead = 1 << 20;
+constexpr u64 kSliceValues = kValuesAhead / 4;
+constexpr u64 kMessageValues = 1 << 16;
+
 std::size_t weight_of(const Tally& tally) { return 1 + tally.bytes() / kBytesPerWeight; }
 
 std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
   if (!plan.problem.model) return std::make_unique<PiLedger>(plan.layout);
+  if (plan.problem.rows) return std::make_unique<RowLedger>(plan.facts->results.size());
   if (plan.facts->all_exact) return std::make_unique<ExactLedger>(*plan.problem.model, *plan.facts);
   return std::make_unique<ModelLedger>(*plan.problem.model, *plan.facts, plan.layout);
 }
@@ -43,12 +50,15 @@ void Job::restore(const Records& state) {
 }
 
 bool Job::has_work(int slots) const {
+  if (problem().rows && taken_ - ledger_->position() + ledger_->unread() >= rows_in(kValuesAhead))
+    return false;
   const std::size_t most_early = kMaxEarlyWeight + kEarlyWeightPerSlot * slots;
   return stopped_ == StopReason::kNone && taken_ < plan_.samples.value && early_weight_ < most_early &&
          !not_finite();
 }
 
 Job::Work Job::take(u64 size) {
+  if (problem().rows) size = std::min(size, rows_in(kSliceValues));
   u64 stop = plan_.samples.value;
   if (watches_milestones()) {
     const u64 from = plan_.history ? taken_ : std::max(taken_, kFirstToleranceCheck - 1);
@@ -86,10 +96,22 @@ void Job::check_stop_rules() {
   if (samples == plan_.samples.value) stopped_ = plan_.samples.reason;
 }
 
+std::optional<Rows> Job::take_rows(const Device& device) {
+  if (ledger_->unread() == 0) return std::nullopt;
+  Rows rows{.values = ledger_->read(rows_in(kMessageValues)),
+            .samples = plan_.samples.value,
+            .seed = problem().sampling.seed,
+            .device = device.name,
+            .warnings = plan_.warnings};
+  for (const model::Result& result : problem().model->model.program.results)
+    rows.names.push_back(result.name);
+  return rows;
+}
+
 StopReason Job::stop_reason(Seconds elapsed) const {
-  if (stopped_ != StopReason::kNone) return stopped_;
-  return plan_.time && elapsed >= plan_.time->value && has_estimate() ? plan_.time->reason
-                                                                      : StopReason::kNone;
+  if (stopped_ != StopReason::kNone && ledger_->unread() == 0) return stopped_;
+  const bool late = plan_.time && elapsed >= plan_.time->value;
+  return late && (has_estimate() || problem().rows) ? plan_.time->reason : StopReason::kNone;
 }
 
 Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason) const {

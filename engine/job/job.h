@@ -43,7 +43,10 @@ class Job {
   // Once this is set the job has failed, and has no more work and no estimate.
   std::optional<NotFinite> not_finite() const { return ledger_->not_finite(); }
 
-  bool has_estimate() const { return plan_.layout.round_down(ledger_->position()) > 0; }
+  bool has_estimate() const { return !problem().rows && plan_.layout.round_down(ledger_->position()) > 0; }
+
+  // The next rows, if any wait. A job samples only a little ahead of its reader, and ends once all are taken.
+  std::optional<Rows> take_rows(const Device& device);
 
   // The stop rule that has been met, if any. Time does not end a job that has no estimate yet.
   StopReason stop_reason(Seconds elapsed) const;
@@ -54,6 +57,7 @@ class Job {
   bool watches_milestones() const { return plan_.tolerance || plan_.history || forecasts_from_milestones(); }
   bool forecasts_from_milestones() const { return plan_.forecast_tolerance && plan_.layout.quasi_random(); }
   Summary summarize() const { return ledger_->summarize(plan_.confidence, plan_.anytime); }
+  u64 rows_in(u64 values) const { return values / problem().model->model.program.results.size(); }
   void restore(const Records& state);
   void check_stop_rules();
   void add_state(Estimate& estimate, const Device& device) const;

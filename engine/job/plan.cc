@@ -12,6 +12,7 @@ namespace {
 
 constexpr u64 kDefaultPiSamples = 1'000'000'000;
 constexpr u64 kDefaultModelSamples = 1 << 20;
+constexpr u64 kDefaultRows = 1024;
 constexpr u32 kDefaultReplicates = 16;
 constexpr Seconds kToleranceBudget{60};
 
@@ -48,12 +49,17 @@ u32 plan_replicates(const Request& request, std::vector<Warning>& warnings) {
   return 1;
 }
 
+u64 usual_samples(const Request& request) {
+  if (request.rows) return kDefaultRows;
+  return request.model ? kDefaultModelSamples : kDefaultPiSamples;
+}
+
 Limit<u64> plan_samples(const Request& request, const Layout& layout, const Caps& caps,
                         std::vector<Warning>& warnings) {
   const bool capped = caps.samples < kMaxSamples;
   const u64 most = capped ? layout.round_down(caps.samples) : layout.round_up(kMaxSamples);
   if (!request.samples) {
-    const u64 usual = request.model ? kDefaultModelSamples : kDefaultPiSamples;
+    const u64 usual = usual_samples(request);
     const u64 wanted = layout.round_up(has_tolerance(request) || request.time ? kMaxSamples : usual);
     if (most == 0)
       refuse("this server caps a request at {} samples, fewer than the replicates", caps.samples);
@@ -96,8 +102,20 @@ u64 plan_seed(const Request& request) {
   return request.state.empty() ? fresh_seed() : Identity(Records::parse(request.state)).seed();
 }
 
+// In each replicate, at the first estimate. Those from less than a tile repeat work, and each one sets every
+// replicate up again. So they start only as early as something might use them.
+u64 first_points(const Plan& plan) {
+  const u32 replicates = plan.layout.replicates();
+  const u64 points = plan.samples.value / replicates;
+  if (plan.problem.rows) return std::min(points, plan.layout.max_points());  // One replicate after another.
+  if (plan.history) return 1;
+  const u64 most = std::min(plan.problem.model->tile_samples, points);
+  if (!plan.tolerance && !plan.forecast_tolerance && !plan.time) return most;
+  return std::clamp<u64>(std::bit_floor(kFirstToleranceCheck / replicates), 1, most);
+}
+
 void plan_tiles(Plan& plan) {
-  if (plan.facts->all_exact) {
+  if (plan.facts->all_exact && !plan.problem.rows) {
     plan.layout = Layout(Sampler::kPhilox, 1);
     plan.problem.replicates = 1;
     plan.samples = {1, plan.tolerance ? StopReason::kTolerance : StopReason::kSamples};
@@ -105,18 +123,9 @@ void plan_tiles(Plan& plan) {
     return;
   }
   const ModelProblem& model = *plan.problem.model;
-  const u32 replicates = plan.layout.replicates();
-  check_state_size(model, plan.layout);
-
-  // Estimates from less than a tile repeat work, and each one sets every replicate up again. So they start
-  // only as early as something might use them.
-  u64 first_points = std::min(model.tile_samples, plan.samples.value / replicates);
-  if (plan.tolerance || plan.forecast_tolerance || plan.time) {
-    first_points = std::clamp<u64>(std::bit_floor(kFirstToleranceCheck / replicates), 1, first_points);
-  }
-  if (plan.history) first_points = 1;
-  plan.layout = Layout(plan.problem.sampling.sampler, replicates,
-                       Tiling{model.tile_samples, first_points, low_word(kSliceSums / model.sums())});
+  if (!plan.problem.rows) check_state_size(model, plan.layout);
+  plan.layout = Layout(plan.problem.sampling.sampler, plan.layout.replicates(),
+                       Tiling{model.tile_samples, first_points(plan), low_word(kSliceSums / model.sums())});
 }
 
 }  // namespace
@@ -138,6 +147,7 @@ Plan make_plan(const Request& request, const Caps& caps) {
   if (std::isnan(request.confidence) || request.confidence <= 0 || request.confidence >= 1) {
     refuse("the confidence must lie between 0 and 1, such as 0.95, not {}", request.confidence);
   }
+  if (request.rows && !request.model) refuse("rows come from a model, and the request has none");
   const Sampling sampling{request.sampler, plan_seed(request), request.generating_vector};
   if (request.anytime && sampling.quasi_random()) {
     refuse("anytime bounds need a pseudo-random sampler, and {} is quasi-random", info(request.sampler).name);
@@ -147,7 +157,7 @@ Plan make_plan(const Request& request, const Caps& caps) {
   const Layout layout(request.sampler, plan_replicates(request, warnings));
   const Limit<u64> samples = plan_samples(request, layout, caps, warnings);
   Plan plan{
-      .problem = {.sampling = sampling, .replicates = layout.replicates()},
+      .problem = {.sampling = sampling, .replicates = layout.replicates(), .rows = request.rows},
       .layout = layout,
       .samples = samples,
       .time = plan_time(request, caps),

@@ -32,6 +32,10 @@ class Ledger {
   // The first such sample in the layout's order. Once there is one, nothing more may be added.
   virtual std::optional<NotFinite> not_finite() const { return std::nullopt; }
 
+  // The samples whose rows wait for a reader, and the first few of them.
+  virtual u64 unread() const { return 0; }
+  virtual std::vector<double> read(u64 /*most*/) { return {}; }
+
   virtual void save(Records& state) const = 0;
   virtual void restore(const Records& state) = 0;
 };

@@ -65,6 +65,16 @@ void Engine::cancel(JobId id) {
   });
 }
 
+void Engine::ask_for_rows(JobId id) {
+  strand_.post([this, id] {
+    const auto found = running_.find(id);
+    if (found == running_.end()) return;
+    found->second->reader_waits = true;
+    review(id);
+    dispatch_everywhere();
+  });
+}
+
 void Engine::drain(Seconds grace) {
   admission_.close(stopping());
   const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(grace);
@@ -108,6 +118,10 @@ void Engine::dispatch(std::size_t device) {
   }
 }
 
+void Engine::dispatch_everywhere() {
+  for (std::size_t device = 0; device < queues_.size(); ++device) dispatch(device);
+}
+
 void Engine::on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler sampler,
                       const Job::Work& work, std::variant<Tally, Error> outcome) {
   const bool had_work = has_work(turn.job);
@@ -126,9 +140,7 @@ void Engine::on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler
   dispatch(device);
 
   // Other devices have slots to fill only if the job was held back. A cluster has too many to ask each time.
-  if (!had_work && has_work(turn.job)) {
-    for (std::size_t other = 0; other < queues_.size(); ++other) dispatch(other);
-  }
+  if (!had_work && has_work(turn.job)) dispatch_everywhere();
 }
 
 void Engine::deliver(JobId id, const Job::Work& work, Tally tally) {
@@ -177,6 +189,7 @@ void Engine::review(JobId id) {
   const auto found = running_.find(id);
   if (found == running_.end()) return;
   Running& running = *found->second;
+  if (running.reader_waits) send_rows(running);
   const Clock::time_point now = Clock::now();
   if (const StopReason reason = stop_reason(running, now); reason != StopReason::kNone) {
     finish(id, reason);
@@ -187,6 +200,13 @@ void Engine::review(JobId id) {
     updates_.add(id);
   }
   send_updates(now);
+}
+
+void Engine::send_rows(Running& running) {
+  const std::optional<Rows> rows = running.job->take_rows(running.device);
+  if (!rows) return;
+  running.reader_waits = false;
+  running.listener->on_rows(*rows);
 }
 
 void Engine::send_updates(Clock::time_point now) {

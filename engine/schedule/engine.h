@@ -28,6 +28,10 @@ class Listener {
   virtual ~Listener() = default;
   virtual void on_estimate(const Estimate& estimate) = 0;
   virtual void on_error(const Error& error) = 0;
+
+  // A job of rows sends these in place of updates: the first unasked, and each later one after
+  // `ask_for_rows`.
+  virtual void on_rows(const Rows& /*rows*/) {}
 };
 
 struct EngineOptions {
@@ -53,6 +57,8 @@ class Engine {
   // Ends the job with kCancelled, unless it has ended. Its slices in flight run out.
   void cancel(JobId id);
 
+  void ask_for_rows(JobId id);
+
   // Admits no more, and returns once every job has ended. Those that cannot finish within `grace` end with
   // kShutdown.
   void drain(Seconds grace);
@@ -77,6 +83,7 @@ class Engine {
     Clock::time_point started = Clock::now();
     Seconds next_update{};
     bool awaits_update = false;
+    bool reader_waits = true;
     Admission::Place place;
     std::atomic<bool> abandoned = false;
   };
@@ -94,12 +101,14 @@ class Engine {
   void start(JobId id, const std::shared_ptr<Running>& running);
   bool has_work(JobId id) const;
   void dispatch(std::size_t device);
+  void dispatch_everywhere();
   void on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler sampler, const Job::Work& work,
                 std::variant<Tally, Error> outcome);
   void deliver(JobId id, const Job::Work& work, Tally tally);
   void tick();
   StopReason stop_reason(const Running& running, Clock::time_point now) const;
   void review(JobId id);
+  static void send_rows(Running& running);
   void send_updates(Clock::time_point now);
   void send_update(JobId id, Running& running, Clock::time_point now);
   void finish(JobId id, StopReason reason);

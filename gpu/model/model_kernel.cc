@@ -43,6 +43,7 @@ class ModelKernel final : public Kernel {
         dimensions_(problem.model->model.program.dimension),
         results_(problem.model->model.program.results.size()),
         pairs_(problem.model->pairs.size()),
+        keeps_rows_(problem.rows),
         max_warps_(shape_.cell_bytes == 0 ? ~0U : low_word(kCellBytes / shape_.cell_bytes)) {
     const std::size_t axis_bytes =
         std::max({sobol_words() * sizeof(u32), lattice_axes() * sizeof(lattice::Axis), 1UL});
@@ -83,6 +84,7 @@ class ModelKernel final : public Kernel {
     Batch batch;
     PoolArray<Moments> results;
     PoolArray<CoMoments> pairs;
+    PoolArray<double> rows;
   };
 
   // For each replicate.
@@ -104,6 +106,8 @@ class ModelKernel final : public Kernel {
     const auto leaf_pairs = memory.allocate<CoMoments>(leaves * pairs_, stream);
     auto results = memory.allocate<Moments>(blocks * results_, stream);
     auto pairs = memory.allocate<CoMoments>(blocks * pairs_, stream);
+    const u32 row_points = keeps_rows_ ? low_word(slice.end - slice.begin) : 0;
+    auto rows = memory.allocate<double>(std::size_t{row_points} * results_ * slice.replicates, stream);
 
     ModelLaunch argument{.seed = seed_,
                          .begin = slice.begin,
@@ -121,7 +125,9 @@ class ModelKernel final : public Kernel {
                          .lattice_axes = axes.get(),
                          .cells = cells.get(),
                          .results = leaf_results.get(),
-                         .pairs = leaf_pairs.get()};
+                         .pairs = leaf_pairs.get(),
+                         .rows = rows.get(),
+                         .row_points = row_points};
     std::ranges::copy(inputs_.near_values, argument.near_values);
     std::ranges::copy(inputs_.near_values, argument.near_single_values);
     const Replicates replicates{seed_, slice.first_replicate, slice.replicates, dimensions_};
@@ -134,7 +140,7 @@ class ModelKernel final : public Kernel {
     check(cudaLaunchKernel(kernel_, grid, kWarp, arguments.data(), 0, stream), kDoing);
     check(merge_leaves(batch, results_, leaf_results.get(), results.get(), stream), kDoing);
     check(merge_leaves(batch, pairs_, leaf_pairs.get(), pairs.get(), stream), kDoing);
-    return {std::move(batch), std::move(results), std::move(pairs)};
+    return {std::move(batch), std::move(results), std::move(pairs), std::move(rows)};
   }
 
   // A tally goes by replicate, where batches go by points first.
@@ -145,6 +151,7 @@ class ModelKernel final : public Kernel {
           &by_replicate[queued.batch.slice.first_replicate - slice.first_replicate],
           queued.batch.slice.replicates);
       read_blocks(queued, stream, tallies);
+      if (keeps_rows_) read_rows(queued, stream, tallies);
     }
     Tally whole;
     for (const Tally& tally : by_replicate) whole.append(tally);
@@ -164,6 +171,17 @@ class ModelKernel final : public Kernel {
     }
   }
 
+  void read_rows(const Queued& queued, cudaStream_t stream, std::span<Tally> tallies) const {
+    const u64 points = queued.batch.slice.end - queued.batch.slice.begin;
+    const std::vector<double> columns = download(queued.rows, tallies.size() * results_ * points, stream);
+    for (std::size_t r = 0; r < tallies.size(); ++r) {
+      for (u64 point = 0; point < points; ++point) {
+        for (u32 i = 0; i < results_; ++i)
+          tallies[r].rows.push_back(columns[(r * results_ + i) * points + point]);
+      }
+    }
+  }
+
   ModelDevice device_;
   Shape shape_;
   std::shared_ptr<Module> module_;
@@ -173,6 +191,7 @@ class ModelKernel final : public Kernel {
   u32 dimensions_;
   u32 results_;
   u32 pairs_;
+  bool keeps_rows_;
   u32 max_warps_;  // In one launch.
   BatchLimits limits_;
 };

@@ -42,6 +42,26 @@ TEST_F(CInterface, AJobContinuesFromAState) {
   EXPECT_EQ(run({.state = "junk", .state_size = 4}), MCPI_BAD_STATE);
 }
 
+TEST_F(CInterface, RowsAreWhatAJobAveragesAndAReaderMayStopThem) {
+  ASSERT_EQ(mcpi_model_new("out a = 1; out z = normal(0, 1)", &model), MCPI_OK);
+  double sum = 0;
+  mcpi_job job{.size = sizeof job, .model = model, .samples = 100'000, .seed = 1, .context = &sum};
+  const auto add_up = [](const mcpi_rows* rows, void* context) {
+    EXPECT_STREQ(rows->names[1], "z");
+    for (size_t i = 0; i < rows->row_count; ++i) *static_cast<double*>(context) += rows->values[2 * i + 1];
+    return 0;
+  };
+  ASSERT_EQ(mcpi_sample(client, &job, add_up), MCPI_OK);
+  ASSERT_EQ(run(job), MCPI_OK);
+  EXPECT_NEAR(sum / 100'000, estimate->results[1]->value, 1e-14);
+
+  job.samples = 1'000'000'000'000;
+  EXPECT_EQ(mcpi_sample(client, &job, [](const mcpi_rows*, void*) { return 1; }), MCPI_OK);
+  EXPECT_EQ(mcpi_sample(client, &job, nullptr), MCPI_BAD_INPUT);
+  job.tolerance = 1;
+  EXPECT_EQ(mcpi_sample(client, &job, add_up), MCPI_BAD_INPUT);
+}
+
 TEST_F(CInterface, AModelTakesSettingsAndDataAndGivesResultsAndWarnings) {
   const double table[] = {1, 2, 3};
   ASSERT_EQ(mcpi_model_new("param a = 0; param y[]  # caf\xe9\nout sum = a + y[3]; out none = x > 2", &model),

@@ -20,6 +20,7 @@ program module_test
   type(mcpi_estimate) :: first, second
   character(64) :: server, token
   real(real64) :: table(4) = [1, 2, 3, 4]
+  real(real64), allocatable :: rows(:, :)
   integer :: stat
 
   call get_command_argument(1, server)
@@ -57,6 +58,12 @@ program module_test
   if (first%results(1)%name /= "total" .or. first%results(1)%value /= 13) error stop "settings and data"
   if (first%results(2)%value /= 0 .or. .not. first%results(2)%tolerance_missed) error stop "single_precision"
   if (first%warnings(1)%result /= "tiny" .or. len(first%warnings(1)%message) == 0) error stop "warnings"
+
+  call model%define("out u = uniform(0, 1); out two = 2")
+  call client%run(first, model, samples=100000_int64, seed=3_int64)
+  call client%sample(rows, model, samples=100000_int64, seed=3_int64)
+  if (any(shape(rows) /= [2, 100000]) .or. any(rows(2, :) /= 2)) error stop "the shape of the rows"
+  if (abs(sum(rows(1, :))/100000 - first%results(1)%value) > 1e-12) error stop "the mean of the rows"
 
   call model%free()
   call client%free()

@@ -90,6 +90,51 @@ TEST_P(Conformance, ModelsReadEachSamplersOwnWords) {
   }
 }
 
+// A uniform draw in double precision keeps every bit of its word.
+TEST_P(Conformance, RowsHoldEachSamplesOwnWordsInOrder) {
+  constexpr u32 kDimensions = 5;
+  const char* const text =
+      "over x[5] = 0:1; out a = x[1]; out b = x[2]; out c = x[3]; out d = x[4]; out e = x[5]";
+  for (const SamplerInfo& sampler : kSamplers) {
+    Problem problem = problem_of({text}, {sampler.sampler, 77});
+    problem.rows = true;
+    const Slice slice = far_slice(problem, problem.model->tile_samples + 19);
+    std::vector<double> expected;
+    for (u32 r = 0; r < slice.replicates; ++r) {
+      const PointStream next =
+          point_stream(problem.sampling, kDimensions, slice.first_replicate + r, slice.begin);
+      for (u64 point = slice.begin; point < slice.end; ++point) {
+        u32 words[kDimensions];
+        next(words);
+        for (const u32 word : words) {
+          expected.push_back(((sampler.sampler == Sampler::kLattice ? lattice::tent(word) : word) + 0.5) *
+                             0x1p-32);
+        }
+      }
+    }
+    EXPECT_TRUE(run(*prepare(problem), slice).rows == expected) << sampler.name;
+  }
+}
+
+TEST_P(Conformance, RowsAreTheVerySamplesThatAreAveraged) {
+  for (const Precision precision : {Precision::kDouble, Precision::kSingle}) {
+    Problem problem = problem_of({kRatioModel}, {Sampler::kPhilox, 5}, precision);
+    const Slice slice{0, 2 * problem.model->tile_samples + 19};
+    const ModelMoments averaged = total_of(run(*prepare(problem), slice), slice, 0);
+    problem.rows = true;
+    const std::vector<double> rows = run(*prepare(problem), slice).rows;
+    std::vector<Accumulator<double>> sums(averaged.results.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) sums[i % sums.size()].add(rows[i], i);
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+      EXPECT_EQ(sums[i].moments().count, slice.samples());
+      EXPECT_EQ(sums[i].moments().min, averaged.results[i].min);
+      EXPECT_EQ(sums[i].moments().max, averaged.results[i].max);
+      EXPECT_NEAR(sums[i].moments().mean, averaged.results[i].mean,
+                  precision == Precision::kSingle ? 1e-7 : 1e-13);
+    }
+  }
+}
+
 TEST_P(Conformance, ModelsUseTheUsersGeneratingVector) {
   const Problem problem = problem_of({kRatioModel}, {Sampler::kLattice, 3, {1, 201367}});
   const Slice slice{0, 512, 0, 3};

@@ -1,0 +1,33 @@
+// Each sample's results, from when a device has made them until a reader takes them.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "engine/ledger/ledger.h"
+
+namespace mcpi {
+
+// Its slices must never repeat a sample. It makes no estimate, and so has nothing to save.
+class RowLedger final : public Ledger {
+ public:
+  explicit RowLedger(std::size_t results) : results_(results) {}
+
+  u64 position() const override { return position_; }
+  void add(const Slice& slice, const Tally& tally) override;
+  Summary summarize(double /*confidence*/, bool /*anytime*/) const override { return {}; }
+  std::optional<NotFinite> not_finite() const override { return not_finite_; }
+  void save(Records& /*state*/) const override {}
+  void restore(const Records& /*state*/) override {}
+
+  u64 unread() const override { return values_.size() / results_; }
+  std::vector<double> read(u64 most) override;
+
+ private:
+  std::size_t results_;
+  u64 position_ = 0;
+  std::deque<double> values_;
+  std::optional<NotFinite> not_finite_;
+};
+
+}  // namespace mcpi
