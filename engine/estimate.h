@@ -27,11 +27,13 @@ struct Warning {
     kResolution,
     kStateMoved,
     kCpuFallback,
+    kUnusedVariable,
   };
 
   Code code;
   std::string result;  // Empty if it concerns the whole run.
   std::string message;
+  std::string option;  // The request's field that the message advises a change to, if any.
   double moot_above = std::numeric_limits<double>::infinity();  // A wider bound has no need of it.
 };
 

@@ -71,6 +71,7 @@ v1::WarningCode to_proto(Warning::Code code) {
     case Warning::Code::kResolution: return v1::WARNING_CODE_RESOLUTION;
     case Warning::Code::kStateMoved: return v1::WARNING_CODE_STATE_MOVED;
     case Warning::Code::kCpuFallback: return v1::WARNING_CODE_CPU_FALLBACK;
+    case Warning::Code::kUnusedVariable: return v1::WARNING_CODE_UNUSED_VARIABLE;
   }
   __builtin_unreachable();
 }
@@ -97,6 +98,7 @@ void add_warnings(const std::vector<Warning>& warnings,
     message.set_code(to_proto(warning.code));
     message.set_result(warning.result);
     message.set_message(warning.message);
+    message.set_option(warning.option);
   }
 }
 

@@ -27,6 +27,7 @@ class Job {
   Job(Plan plan, std::string_view state);
 
   const Problem& problem() const { return plan_.problem; }
+  const Plan& plan() const { return plan_; }
 
   void warn(Warning warning) { plan_.warnings.push_back(std::move(warning)); }
 
