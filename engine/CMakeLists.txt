@@ -15,6 +15,7 @@ add_library(
   ledger/pi_ledger.cc
   ledger/rounding.cc
   ledger/row_ledger.cc
+  ledger/tail_ledger.cc
   schedule/device_queue.cc
   schedule/devices.cc
   schedule/engine.cc

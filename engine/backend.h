@@ -49,6 +49,14 @@ struct Problem {
   bool rows = false;  // Whether a model's tallies keep each sample. Its slices must then be short.
 
   u32 dimensions() const { return model ? model->model.program.dimension : 2; }
+
+  // A device sums samples in groups, and learns each one's least and greatest value for nothing. Once there
+  // are many groups, few hold two of the run's extremes, and those two values can stand for the group. This
+  // is how many of a replicate's points, in whole groups, come before that and must each be looked at.
+  u64 early_points(u64 replicate, u64 group) const {
+    constexpr u64 kEarlyGroups = 4 * u64{kTailValues};
+    return replicate < replicates ? kEarlyGroups / replicates * group : 0;
+  }
 };
 
 // Pi's slices take some points of every replicate, and their cost hardly falls below this many of each.

@@ -59,7 +59,10 @@ Slice Layout::tiled_slice(const Tiling& tiling, u64 position, u64 size, u64 stop
   const Turn turn = turn_at(position);
   const u64 begin = turn.point / tiling.tile * tiling.tile;
   const u64 end = aligned_end(begin, std::max(size, tiling.tile));
-  if (!quasi_random()) return {begin, std::min(end, stop)};
+  if (!quasi_random()) {
+    const u64 whole = stop / tiling.tile * tiling.tile;
+    return {begin, begin < whole ? std::min(end, whole) : stop};
+  }
   if (turn.point != turn.from || end < turn.to) return {begin, std::min(end, turn.to), turn.replicate, 1};
 
   // A replicate has tables to set up, so even a short one counts as a tile.

@@ -10,7 +10,7 @@ namespace mcpi {
 
 // How a model's slices are cut.
 struct Tiling {
-  u64 tile;          // Slices begin at multiples of this, and so repeat a tile that was left unfinished.
+  u64 tile;          // A slice is whole tiles, or else one unfinished tile, which a later one repeats.
   u64 first_points;  // In each replicate at the first estimate: a power of two, and at most a tile or else
                      // all.
   u32 slice_replicates;  // The most in one slice.

@@ -6,14 +6,16 @@
 #include <tuple>
 #include <vector>
 
+#include "core/moments/extremes.h"
 #include "core/moments/model_moments.h"
 
 namespace mcpi {
 
 using Seconds = std::chrono::duration<double>;
 
-// Each part is an array of plain numbers or structs, in the order of the slice's replicates, and is empty
-// unless the problem asks for it. Code that only carries a tally goes through `parts`, and knows of none.
+// Each part is an array of plain numbers or structs, in the order of the slice's replicates if it has one,
+// and is empty unless the problem asks for it. Code that only carries a tally goes through `parts`, and knows
+// of none.
 struct Tally {
   // Pi's, for each replicate.
   std::vector<u64> hits;
@@ -25,13 +27,16 @@ struct Tally {
   std::vector<Moments> moments;       // By block and result.
   std::vector<CoMoments> co_moments;  // By block and pair.
 
+  // By result, each with as many: its Extremes in all the slice's replicates. See Problem::early_points.
+  std::vector<double> extremes;
+
   std::vector<double> rows;  // Each sample's results, by point and result.
 
   Seconds time{};  // How long the slice held its worker.
 
   template <class Self>
   static auto parts(Self& tally) {
-    return std::tie(tally.hits, tally.levels, tally.moments, tally.co_moments, tally.rows);
+    return std::tie(tally.hits, tally.levels, tally.moments, tally.co_moments, tally.extremes, tally.rows);
   }
 
   std::size_t bytes() const {
@@ -51,6 +56,11 @@ struct Tally {
     levels.push_back(level);
     moments.insert(moments.end(), results.begin(), results.end());
     co_moments.insert(co_moments.end(), pairs.begin(), pairs.end());
+  }
+
+  void set_extremes(std::span<const Extremes> by_result) {
+    for (const Extremes& each : by_result)
+      extremes.insert(extremes.end(), each.values().begin(), each.values().end());
   }
 
   ModelMoments block(std::size_t index) const {

@@ -27,6 +27,16 @@ u64 choose_batch(const BoundProgram& bound, u64 tile_samples, Precision precisio
   return std::clamp<u64>(std::min(size, tile_samples), kMinBatch, kMaxBatch);
 }
 
+template <class T>
+void keep_extremes(const T* values, const Moments& batch, bool early, Extremes& extremes) {
+  if (!early) {
+    extremes.add(batch.min);
+    extremes.add(batch.max);
+  } else if (extremes.admits(batch.min) || extremes.admits(batch.max)) {
+    for (u64 k = 0; k < batch.count; ++k) extremes.add(values[k]);
+  }
+}
+
 }  // namespace
 
 Interpreter::Interpreter(const ModelProblem& problem)
@@ -36,18 +46,17 @@ Interpreter::Interpreter(const ModelProblem& problem)
       batch_samples_(choose_batch(bound_, problem.tile_samples, precision_)),
       tile_samples_(problem.tile_samples) {}
 
-ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count,
-                                    const Watcher& watch) const {
+ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count, const Keep& keep) const {
   if (first % tile_samples_ != 0) {
     fail(Error::Kind::kFailed, "sample {} does not start a tile of {}", first, tile_samples_);
   }
-  return precision_ == Precision::kSingle ? summarize_in<float>(source, first, count, watch)
-                                          : summarize_in<double>(source, first, count, watch);
+  return precision_ == Precision::kSingle ? summarize_in<float>(source, first, count, keep)
+                                          : summarize_in<double>(source, first, count, keep);
 }
 
 template <class T>
 ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count,
-                                       const Watcher& watch) const {
+                                       const Keep& keep) const {
   const Kernels<T> kernels = best_kernels<T>();
   const std::size_t results = bound_.program.results.size();
   const u64 size = std::clamp<u64>(std::bit_ceil(count), kMinBatch, batch_samples_);
@@ -67,8 +76,10 @@ ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 
     for (std::size_t i = 0; i < results; ++i) {
       const T* values = batch.result(i);
       const BatchMoments part = kernels.summarize(values, first + done, valid, &deviations[stride * i]);
-      const auto copy_to = [values](std::span<double> out) { std::copy_n(values, out.size(), out.begin()); };
-      if (watch) watch({i, first + done, part.moments, copy_to});
+      if (!keep.extremes.empty()) {
+        keep_extremes(values, part.moments, first + done < keep.early_points, keep.extremes[i]);
+      }
+      for (int k = 0; !keep.rows.empty() && k < valid; ++k) keep.rows[(done + k) * results + i] = values[k];
       result_counters[i].push(part.moments);
       sums[i] = part.sums;
     }

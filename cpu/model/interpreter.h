@@ -1,7 +1,6 @@
 // Evaluates a model on the CPU: samples in, their moments out.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -11,29 +10,29 @@
 
 namespace mcpi::cpu {
 
+// What to keep of the samples besides their moments. An empty span wants nothing.
+struct Keep {
+  std::span<Extremes> extremes;  // By result.
+  u64 early_points = 0;          // See Problem::early_points.
+  std::span<double> rows;        // By sample and result.
+};
+
 // Immutable, so threads may share one. A call's memory depends on the program, and not on the count.
 class Interpreter {
  public:
-  // One result's values in one batch.
-  struct Column {
-    std::size_t result;
-    u64 first;
-    const Moments& moments;
-    std::function<void(std::span<double>)> copy_to;  // As many as `moments` counts.
-  };
-  using Watcher = std::function<void(const Column&)>;
-
   explicit Interpreter(const ModelProblem& problem);
 
   // Summarizes `count` samples from `first`, which starts a tile.
   //
   // Batches merge as in a MergeCounter. So an aligned block of tiles, whole or cut short, has the same bits
   // from one call as from a MergeCounter over its tiles.
-  ModelMoments summarize(CoordinateSource& source, u64 first, u64 count, const Watcher& watch = {}) const;
+  ModelMoments summarize(CoordinateSource& source, u64 first, u64 count, const Keep& keep = {}) const;
+
+  u64 batch_samples() const { return batch_samples_; }
 
  private:
   template <class T>
-  ModelMoments summarize_in(CoordinateSource& source, u64 first, u64 count, const Watcher& watch) const;
+  ModelMoments summarize_in(CoordinateSource& source, u64 first, u64 count, const Keep& keep) const;
 
   BoundProgram bound_;
   Precision precision_;

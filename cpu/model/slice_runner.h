@@ -15,11 +15,7 @@ class SliceRunner {
   Tally operator()(const Slice& slice) const;
 
  private:
-  Sampling sampling_;
-  u32 dimensions_;
-  u64 tile_;
-  std::size_t results_;
-  bool keeps_rows_;
+  Problem problem_;
   Interpreter interpreter_;
 };
 

@@ -33,6 +33,7 @@ void check_state_size(const ModelProblem& problem, const Layout& layout) {
 void ModelLedger::add(const Slice& slice, const Tally& tally) {
   require_of_tally(tally.moments.size() == tally.levels.size() * facts_.results.size() &&
                    tally.co_moments.size() == tally.levels.size() * problem_.pairs.size());
+  tails_.add(slice, tally);
   std::size_t block = 0;
   for (u32 r = 0; r < slice.replicates; ++r) {
     const Layout::Turn turn = layout_.turn_at(position_);
@@ -42,6 +43,7 @@ void ModelLedger::add(const Slice& slice, const Tally& tally) {
     position_ += slice.end - turn.point;
   }
   require_of_tally(block == tally.levels.size());
+  if (layout_.quasi_random() && position_ == layout_.round_down(position_)) tails_.settle();
 }
 
 // Takes one replicate's blocks, from `block` on.
@@ -76,7 +78,7 @@ void ModelLedger::end_turn(const Layout::Turn& turn) {
   replicate = began_again ? std::move(added) : merge(std::move(replicate), added);
   if (turn.replicate + 1 < growing_.size()) return;
 
-  settled_ = {};
+  pooled_ = between_ = {};
   for (const ModelMoments& each : growing_) settle(each);
   if (turn.to == layout_.max_points()) growing_.clear();
 }
@@ -93,14 +95,16 @@ void ModelLedger::settle(const ModelMoments& replicate) {
     const Moments& second = means.results[y];
     means.pairs.push_back({1, first.unit(), second.unit(), first.mean, second.mean});
   }
-  settled_.pooled = merge(std::move(settled_.pooled), replicate);
-  settled_.between = merge(std::move(settled_.between), means);
+  pooled_ = merge(std::move(pooled_), replicate);
+  between_ = merge(std::move(between_), means);
 }
 
 Summary ModelLedger::summarize(double confidence, bool anytime) const {
   if (layout_.round_down(position_) == 0) return {};
-  if (layout_.quasi_random()) return summarize_model(problem_, facts_, settled_, confidence, anytime);
-  return summarize_model(problem_, facts_, {tiles_.total(unfinished_tile_)}, confidence, anytime);
+  const Evidence evidence = layout_.quasi_random()
+                                ? Evidence{pooled_, between_, tails_.settled()}
+                                : Evidence{tiles_.total(unfinished_tile_), {}, tails_.current()};
+  return summarize_model(problem_, facts_, evidence, confidence, anytime);
 }
 
 // Until every replicate has a whole tile there is nothing to keep.
@@ -114,9 +118,10 @@ void ModelLedger::save(Records& state) const {
   out.word(problem_.tile_samples);
   out.word(position);
   if (position == 0) return;
+  tails_.save(state);
   for (const ModelMoments& block : tiles_.stack()) save_moments(block, out);
-  save_moments(settled_.pooled, out);
-  save_moments(settled_.between, out);
+  save_moments(pooled_, out);
+  save_moments(between_, out);
   for (const ModelMoments& replicate : growing_) save_moments(replicate, out);
 }
 
@@ -129,6 +134,7 @@ void ModelLedger::restore(const Records& state) {
   require_of_state(saved <= layout_.round_up(kMaxSamples), "it has too many samples");
   position_ = whole_tiles(saved, problem_.tile_samples);
   if (position_ == 0) return;
+  if (position_ == saved) tails_.restore(state);
   restore_blocks(saved, in);
   in.require_done();
 }
@@ -144,8 +150,8 @@ void ModelLedger::restore_blocks(u64 saved, ByteReader& in) {
   if (!layout_.quasi_random()) return;
 
   const bool growing = saved < layout_.grown();
-  settled_.pooled = restore_moments(problem_, layout_.round_down(saved), in);
-  settled_.between = restore_moments(problem_, growing ? layout_.replicates() : turn.replicate, in);
+  pooled_ = restore_moments(problem_, layout_.round_down(saved), in);
+  between_ = restore_moments(problem_, growing ? layout_.replicates() : turn.replicate, in);
   for (u64 r = 0; growing && r < layout_.replicates(); ++r) {
     growing_.push_back(restore_moments(problem_, r < turn.replicate ? turn.to : turn.from, in));
   }

@@ -8,6 +8,7 @@
 #include "engine/layout.h"
 #include "engine/ledger/ledger.h"
 #include "engine/ledger/model_summary.h"
+#include "engine/ledger/tail_ledger.h"
 
 namespace mcpi {
 
@@ -18,7 +19,7 @@ void check_state_size(const ModelProblem& problem, const Layout& layout);
 class ModelLedger final : public Ledger {
  public:
   ModelLedger(const ModelProblem& problem, const ModelFacts& facts, const Layout& layout)
-      : problem_(problem), facts_(facts), layout_(layout) {}
+      : problem_(problem), facts_(facts), layout_(layout), tails_(problem) {}
 
   u64 position() const override { return position_; }
   void add(const Slice& slice, const Tally& tally) override;
@@ -39,13 +40,17 @@ class ModelLedger final : public Ledger {
   Layout layout_;
   u64 position_ = 0;
   std::optional<NotFinite> not_finite_;
+  TailLedger tails_;
 
   // Of the turn under way. A pseudo-random run is one turn.
   MergeCounter<ModelMoments> tiles_;
   ModelMoments unfinished_tile_;
 
   std::vector<ModelMoments> growing_;  // Each replicate after its last turn, until they are full.
-  Evidence settled_;                   // Of the replicates, at the last count that has an estimate.
+
+  // Of the replicates, at the last count that has an estimate: all their samples, and their means.
+  ModelMoments pooled_;
+  ModelMoments between_;
 };
 
 // For a model whose results are all constant. It holds its one sample from the start.

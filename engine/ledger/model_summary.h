@@ -8,8 +8,9 @@
 namespace mcpi {
 
 struct Evidence {
-  ModelMoments pooled;   // Of all the samples.
-  ModelMoments between;  // Of the replicates' means. Empty for a pseudo-random run.
+  ModelMoments pooled;             // Of all the samples.
+  ModelMoments between;            // Of the replicates' means. Empty for a pseudo-random run.
+  std::vector<Extremes> extremes;  // By result.
 
   const ModelMoments& independent() const { return between.results.empty() ? pooled : between; }
 };

@@ -17,6 +17,7 @@ enum class Tag : std::uint8_t {
   kModel = 4,
   kOrigin = 6,
   kSums = 8,
+  kTails = 9,
 };
 
 class Records {

@@ -1,12 +1,19 @@
 // Built without fused multiply-adds, so that a merge has the same bits here as on the host.
 #include <algorithm>
+#include <cub/block/block_merge_sort.cuh>
 
+#include "core/moments/extremes.h"
 #include "gpu/model/fixed_kernels.h"
 
 namespace mcpi::gpu {
 namespace {
 
 constexpr u32 kMergeThreads = 256;
+
+constexpr u32 kSiftThreads = 256;
+constexpr u32 kSiftItems = 8;  // For each thread.
+constexpr u32 kStretch = kSiftThreads * kSiftItems;
+constexpr u32 kKept = Extremes::kCapacity;
 
 // A warp for each dimension of each replicate, and a lane for each direction.
 __global__ void scramble_axes(const Replicates replicates, const sobol::Axis* plain, u32* tables) {
@@ -53,6 +60,48 @@ __global__ void __launch_bounds__(kMergeThreads)
     merged[(u64{blockIdx.z} * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x] = leaves[0];
 }
 
+struct Sifted {
+  const double* values;
+  u32 count;
+};
+
+__device__ double candidate(const Sifted& sifted, u32 result, u32 index) {
+  return sifted.values[u64{result} * sifted.count + index];
+}
+
+__device__ double candidate(const Candidates& from, u32 result, u32 index) {
+  const u64 column = u64{index / from.per_replicate()} * from.results + result;
+  const u32 k = index % from.per_replicate();
+  if (k < from.row_points) return from.rows[column * from.row_points + k];
+  const Moments& leaf = from.leaves[column * from.all_leaves + from.early_leaves + (k - from.row_points) / 2];
+  return k % 2 == 0 ? leaf.min : leaf.max;
+}
+
+// The grid is stretches by results. A thread block sorts its stretch, and keeps both ends.
+template <class Source>
+__global__ void __launch_bounds__(kSiftThreads)
+    sift_stretches(const Source source, u32 count, u32 left, double* kept) {
+  const u32 first = blockIdx.x * kStretch;
+  const u32 size = min(count - first, kStretch);
+  double values[kSiftItems];
+  for (u32 i = 0; i < kSiftItems; ++i) {
+    const u32 at = i * kSiftThreads + threadIdx.x;
+    const double value = at < size ? candidate(source, blockIdx.y, first + at) : INFINITY;
+    values[i] = isnan(value) ? INFINITY : value;
+  }
+  using Sort = cub::BlockMergeSort<double, kSiftThreads, kSiftItems>;
+  __shared__ typename Sort::TempStorage storage;
+  Sort(storage).Sort(values, [](double a, double b) { return a < b; });
+
+  kept += u64{blockIdx.y} * left + blockIdx.x * kKept;
+  const u32 dropped = size - min(size, kKept);
+  for (u32 i = 0; i < kSiftItems; ++i) {
+    const u32 rank = threadIdx.x * kSiftItems + i;
+    if (rank < min(size, kTailValues)) kept[rank] = values[i];
+    if (rank >= kTailValues + dropped && rank < size) kept[rank - dropped] = values[i];
+  }
+}
+
 // These kernels are brief. At the usual priority they would wait for all of the other stream's slice.
 template <class... Parameters, class... Arguments>
 cudaError_t launch_ahead(void (*kernel)(Parameters...), dim3 grid, u32 threads, cudaStream_t stream,
@@ -61,6 +110,13 @@ cudaError_t launch_ahead(void (*kernel)(Parameters...), dim3 grid, u32 threads, 
   priority.val.priority = -1;
   const cudaLaunchConfig_t config{grid, threads, 0, stream, &priority, 1};
   return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+template <class Source>
+cudaError_t launch_sifting(const Source& source, u32 count, u32 results, double* kept, cudaStream_t stream) {
+  const dim3 grid(divide_up(count, kStretch), results);
+  return launch_ahead(sift_stretches<Source>, grid, kSiftThreads, stream, source, count, sifted_count(count),
+                      kept);
 }
 
 }  // namespace
@@ -91,12 +147,24 @@ cudaError_t merge_leaves(const Batch& batch, u32 columns, Summary* leaves, Summa
 template cudaError_t merge_leaves(const Batch&, u32, Moments*, Moments*, cudaStream_t);
 template cudaError_t merge_leaves(const Batch&, u32, CoMoments*, CoMoments*, cudaStream_t);
 
+u32 sifted_count(u32 count) { return count / kStretch * kKept + std::min(count % kStretch, kKept); }
+
+cudaError_t sift(const Candidates& candidates, double* kept, cudaStream_t stream) {
+  return launch_sifting(candidates, candidates.count(), candidates.results, kept, stream);
+}
+
+cudaError_t sift_again(const double* values, u32 count, u32 results, double* kept, cudaStream_t stream) {
+  return launch_sifting(Sifted{values, count}, count, results, kept, stream);
+}
+
 cudaError_t load_fixed_kernels() {
   cudaFuncAttributes attributes;
   cudaFuncGetAttributes(&attributes, scramble_axes);
   cudaFuncGetAttributes(&attributes, shift_axes);
   cudaFuncGetAttributes(&attributes, merge_blocks<Moments>);
   cudaFuncGetAttributes(&attributes, merge_blocks<CoMoments>);
+  cudaFuncGetAttributes(&attributes, sift_stretches<Candidates>);
+  cudaFuncGetAttributes(&attributes, sift_stretches<Sifted>);
   return cudaGetLastError();
 }
 

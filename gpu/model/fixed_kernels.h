@@ -28,6 +28,28 @@ template <class Summary>
 cudaError_t merge_leaves(const Batch& batch, u32 columns, Summary* leaves, Summary* merged,
                          cudaStream_t stream);
 
+// Where a launch left the values that may be a result's extremes: the rows of its early leaves, and the least
+// and the greatest of each later one.
+struct Candidates {
+  const double* rows;
+  const Moments* leaves;
+  u32 results;
+  u32 row_points;  // These three are for each replicate.
+  u32 early_leaves;
+  u32 all_leaves;
+  u32 replicates;
+
+  MCPI_PORTABLE u32 per_replicate() const { return row_points + 2 * (all_leaves - early_leaves); }
+  u32 count() const { return per_replicate() * replicates; }  // For each result.
+};
+
+// How many of a result's candidates are left after one sifting.
+u32 sifted_count(u32 count);
+
+// These queue a sifting, which keeps the Extremes of each stretch of candidates. `kept` goes by result.
+cudaError_t sift(const Candidates& candidates, double* kept, cudaStream_t stream);
+cudaError_t sift_again(const double* values, u32 count, u32 results, double* kept, cudaStream_t stream);
+
 // A kernel is loaded when first used, which would otherwise stall the jobs that are running.
 cudaError_t load_fixed_kernels();
 

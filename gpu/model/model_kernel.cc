@@ -5,6 +5,7 @@
 
 #include "gpu/model/batches.h"
 #include "gpu/model/fixed_kernels.h"
+#include "gpu/model/harvest.h"
 #include "gpu/model/inputs.h"
 
 namespace mcpi::gpu {
@@ -21,20 +22,11 @@ constexpr double kWorkPerSecondPerMultiprocessor = 6e10;
 // With fewer, a multiprocessor only waits for each instruction, and a slice ends no sooner.
 constexpr u64 kLeastWarpsPerMultiprocessor = 8;
 
-template <class T>
-std::vector<T> download(const PoolArray<T>& array, std::size_t size, cudaStream_t stream) {
-  std::vector<T> copy(size);
-  if (size == 0) return copy;
-  check(cudaMemcpyAsync(copy.data(), array.get(), size * sizeof(T), cudaMemcpyDeviceToHost, stream),
-        "reading a tally");
-  check(cudaStreamSynchronize(stream), "reading a tally");
-  return copy;
-}
-
 class ModelKernel final : public Kernel {
  public:
   ModelKernel(ModelDevice device, const Problem& problem, Shape shape, std::shared_ptr<Module> module)
-      : device_(std::move(device)),
+      : problem_(problem),
+        device_(std::move(device)),
         shape_(std::move(shape)),
         module_(std::move(module)),
         kernel_(module_->load()),
@@ -43,7 +35,6 @@ class ModelKernel final : public Kernel {
         dimensions_(problem.model->model.program.dimension),
         results_(problem.model->model.program.results.size()),
         pairs_(problem.model->pairs.size()),
-        keeps_rows_(problem.rows),
         max_warps_(shape_.cell_bytes == 0 ? ~0U : low_word(kCellBytes / shape_.cell_bytes)) {
     const std::size_t axis_bytes =
         std::max({sobol_words() * sizeof(u32), lattice_axes() * sizeof(lattice::Axis), 1UL});
@@ -63,36 +54,29 @@ class ModelKernel final : public Kernel {
   }
 
   void run(const Slice& slice, Callback<Tally> done) override {
-    const auto queued = std::make_shared<std::vector<Queued>>();
+    const auto queued = std::make_shared<std::vector<Harvest>>();
     device_.streams.run(
         [&](const Workspace& workspace) {
-          std::vector<Queued> batches;
+          std::vector<Harvest> batches;
           for (Batch& batch : cut_into_batches(slice, limits_)) {
             batches.push_back(launch(std::move(batch), workspace.stream));
           }
           *queued = std::move(batches);
         },
         [this, slice, queued](const Workspace& workspace) {
-          return read(std::exchange(*queued, {}), slice, workspace.stream);
+          return read_tally(problem_, slice, std::exchange(*queued, {}), workspace.stream);
         },
         std::move(done));
   }
 
  private:
-  // A batch, and where its blocks will be.
-  struct Queued {
-    Batch batch;
-    PoolArray<Moments> results;
-    PoolArray<CoMoments> pairs;
-    PoolArray<double> rows;
-  };
+  static constexpr std::string_view kDoing = "launching a slice";
 
   // For each replicate.
   std::size_t sobol_words() const { return inputs_.plain_axes ? std::size_t{dimensions_} * kSobolWords : 0; }
   std::size_t lattice_axes() const { return inputs_.lattice_steps ? dimensions_ : 0; }
 
-  Queued launch(Batch batch, cudaStream_t stream) const {
-    constexpr std::string_view kDoing = "launching a slice";
+  Harvest launch(Batch batch, cudaStream_t stream) const {
     const MemoryPool& memory = *device_.memory;
     const Slice& slice = batch.slice;
     const dim3 grid(std::min(batch.leaves(), max_warps_ / slice.replicates), slice.replicates);
@@ -104,10 +88,11 @@ class ModelKernel final : public Kernel {
     const auto cells = memory.allocate<std::byte>(shape_.cell_bytes * grid.x * grid.y, stream);
     const auto leaf_results = memory.allocate<Moments>(leaves * results_, stream);
     const auto leaf_pairs = memory.allocate<CoMoments>(leaves * pairs_, stream);
-    auto results = memory.allocate<Moments>(blocks * results_, stream);
-    auto pairs = memory.allocate<CoMoments>(blocks * pairs_, stream);
-    const u32 row_points = keeps_rows_ ? low_word(slice.end - slice.begin) : 0;
-    auto rows = memory.allocate<double>(std::size_t{row_points} * results_ * slice.replicates, stream);
+    const u32 row_points = row_points_of(slice);
+    Harvest harvest{
+        .results = memory.allocate<Moments>(blocks * results_, stream),
+        .pairs = memory.allocate<CoMoments>(blocks * pairs_, stream),
+        .rows = memory.allocate<double>(std::size_t{row_points} * results_ * slice.replicates, stream)};
 
     ModelLaunch argument{.seed = seed_,
                          .begin = slice.begin,
@@ -126,7 +111,7 @@ class ModelKernel final : public Kernel {
                          .cells = cells.get(),
                          .results = leaf_results.get(),
                          .pairs = leaf_pairs.get(),
-                         .rows = rows.get(),
+                         .rows = harvest.rows.get(),
                          .row_points = row_points};
     std::ranges::copy(inputs_.near_values, argument.near_values);
     std::ranges::copy(inputs_.near_values, argument.near_single_values);
@@ -138,50 +123,36 @@ class ModelKernel final : public Kernel {
 
     std::array<void*, 1> arguments = {&argument};
     check(cudaLaunchKernel(kernel_, grid, kWarp, arguments.data(), 0, stream), kDoing);
-    check(merge_leaves(batch, results_, leaf_results.get(), results.get(), stream), kDoing);
-    check(merge_leaves(batch, pairs_, leaf_pairs.get(), pairs.get(), stream), kDoing);
-    return {std::move(batch), std::move(results), std::move(pairs), std::move(rows)};
+    const u32 early_leaves = low_word(divide_up(row_points, shape_.leaf_samples));
+    sift_extremes({harvest.rows.get(), leaf_results.get(), results_, row_points, early_leaves, batch.leaves(),
+                   slice.replicates},
+                  stream, harvest);
+    check(merge_leaves(batch, results_, leaf_results.get(), harvest.results.get(), stream), kDoing);
+    check(merge_leaves(batch, pairs_, leaf_pairs.get(), harvest.pairs.get(), stream), kDoing);
+    harvest.batch = std::move(batch);
+    return harvest;
   }
 
-  // A tally goes by replicate, where batches go by points first.
-  Tally read(const std::vector<Queued>& batches, const Slice& slice, cudaStream_t stream) const {
-    std::vector<Tally> by_replicate(slice.replicates);
-    for (const Queued& queued : batches) {
-      const std::span<Tally> tallies(
-          &by_replicate[queued.batch.slice.first_replicate - slice.first_replicate],
-          queued.batch.slice.replicates);
-      read_blocks(queued, stream, tallies);
-      if (keeps_rows_) read_rows(queued, stream, tallies);
+  // How many of the batch's first points have their rows written.
+  u32 row_points_of(const Slice& slice) const {
+    const u64 early =
+        problem_.early_points(slice.first_replicate + slice.replicates - 1, shape_.leaf_samples);
+    return low_word(std::clamp(problem_.rows ? slice.end : early, slice.begin, slice.end) - slice.begin);
+  }
+
+  void sift_extremes(const Candidates& candidates, cudaStream_t stream, Harvest& harvest) const {
+    u32 count = sifted_count(candidates.count());
+    harvest.extremes = device_.memory->allocate<double>(std::size_t{count} * results_, stream);
+    check(sift(candidates, harvest.extremes.get(), stream), kDoing);
+    for (; count > Extremes::kCapacity; count = sifted_count(count)) {
+      auto kept = device_.memory->allocate<double>(std::size_t{sifted_count(count)} * results_, stream);
+      check(sift_again(harvest.extremes.get(), count, results_, kept.get(), stream), kDoing);
+      harvest.extremes = std::move(kept);
     }
-    Tally whole;
-    for (const Tally& tally : by_replicate) whole.append(tally);
-    return whole;
+    harvest.extremes_each = count;
   }
 
-  void read_blocks(const Queued& queued, cudaStream_t stream, std::span<Tally> tallies) const {
-    const std::size_t blocks = queued.batch.blocks.size() * tallies.size();
-    const std::vector<Moments> results = download(queued.results, blocks * results_, stream);
-    const std::vector<CoMoments> pairs = download(queued.pairs, blocks * pairs_, stream);
-    for (std::size_t at = 0; Tally & tally : tallies) {
-      for (const LeafBlock& block : queued.batch.blocks) {
-        tally.add_block(block.level, std::span(results).subspan(at * results_, results_),
-                        std::span(pairs).subspan(at * pairs_, pairs_));
-        ++at;
-      }
-    }
-  }
-
-  void read_rows(const Queued& queued, cudaStream_t stream, std::span<Tally> tallies) const {
-    const u64 points = queued.batch.slice.end - queued.batch.slice.begin;
-    const std::vector<double> columns = download(queued.rows, tallies.size() * results_ * points, stream);
-    for (std::size_t r = 0; r < tallies.size(); ++r) {
-      for (u64 point = 0; point < points; ++point) {
-        for (u32 i = 0; i < results_; ++i)
-          tallies[r].rows.push_back(columns[(r * results_ + i) * points + point]);
-      }
-    }
-  }
-
+  Problem problem_;
   ModelDevice device_;
   Shape shape_;
   std::shared_ptr<Module> module_;
@@ -191,7 +162,6 @@ class ModelKernel final : public Kernel {
   u32 dimensions_;
   u32 results_;
   u32 pairs_;
-  bool keeps_rows_;
   u32 max_warps_;  // In one launch.
   BatchLimits limits_;
 };

@@ -135,6 +135,34 @@ TEST_P(Conformance, RowsAreTheVerySamplesThatAreAveraged) {
   }
 }
 
+TEST_P(Conformance, ExtremesAreThoseOfTheRowsAtFirstAndNearlySoLater) {
+  for (const Sampler sampler : {Sampler::kPhilox, Sampler::kSobol, Sampler::kSfc32}) {
+    Problem problem = problem_of({kRatioModel}, {sampler, 5});
+    problem.replicates = info(sampler).quasi_random() ? 2 : 1;
+    const auto kernel = prepare(problem);
+    problem.rows = true;
+    const auto row_kernel = prepare(problem);
+    const u64 tile = problem.model->tile_samples;
+    for (const u64 end : {u64{1}, u64{20}, u64{70}, u64{3000}, 300 * tile}) {
+      SCOPED_TRACE(fmt::format("{} points of {}", end, info(sampler).name));
+      const Slice slice{0, end, 0, problem.replicates};
+      const std::vector<double> found = run(*kernel, slice).extremes;
+      const std::vector<double> rows = run(*row_kernel, slice).rows;
+      std::vector<Extremes> exact(3);
+      for (std::size_t i = 0; i < rows.size(); ++i) exact[i % exact.size()].add(rows[i]);
+      Tally expected;
+      expected.set_extremes(exact);
+      ASSERT_EQ(found.size(), expected.extremes.size());
+      const std::ptrdiff_t kept = std::ranges::count_if(
+          found, [&](double value) { return std::ranges::count(expected.extremes, value) > 0; });
+      if (end < tile) {
+        EXPECT_EQ(found, expected.extremes);
+      }
+      EXPECT_GE(kept, std::ssize(found) * 9 / 10);
+    }
+  }
+}
+
 TEST_P(Conformance, ModelsUseTheUsersGeneratingVector) {
   const Problem problem = problem_of({kRatioModel}, {Sampler::kLattice, 3, {1, 201367}});
   const Slice slice{0, 512, 0, 3};
