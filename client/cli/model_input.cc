@@ -11,6 +11,7 @@
 
 #include "client/cli/data_column.h"
 #include "client/cli/numbers.h"
+#include "client/cli/terminal.h"
 #include "client/cli/text_file.h"
 #include "client/limits.h"
 
@@ -92,14 +93,18 @@ v1::DataTable read_table(const std::string& word) {
   const auto [name, source] = split_assignment(word, "--data NAME=FILE.csv or NAME=FILE.csv:COLUMN");
   const auto [path, column] = split_path_and_column(source);
   const std::string csv = read_text(path);
+  DataColumn found;
+  try {
+    found = read_column(csv, column);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(fmt::format("{}: {}", printable(path), error.what()));
+  }
+  tell(fmt::format("read {} from {}: {}", printable(name), printable(path), found.account));
+  if (!found.doubt.empty()) tell(fmt::format("{}: {}", printable(path), found.doubt));
+
   v1::DataTable table;
   table.set_name(name);
-  try {
-    const std::vector<double> values = read_column(csv, column);
-    table.mutable_values()->Add(values.begin(), values.end());
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("{}: {}", path, error.what()));
-  }
+  table.mutable_values()->Add(found.values.begin(), found.values.end());
   return table;
 }
 

@@ -22,6 +22,7 @@ struct ModelInput {
   }
 };
 
+// Says on stderr what it read from each data file.
 v1::Model load_model(const ModelInput& input);
 
 // A message from the server, with the model's file named if it points to a line there.

@@ -8,6 +8,9 @@ namespace mcpi::cli {
 // Each byte that is not UTF-8 becomes U+FFFD, which is harmless in a comment and a mistake anywhere else.
 std::string as_text(const std::string& bytes);
 
+// With escapes for whatever a terminal would obey.
+std::string printable(const std::string& text);
+
 // Without a byte-order mark. Throws std::invalid_argument if the file cannot be read or is not text.
 std::string read_text(const std::string& path);
 

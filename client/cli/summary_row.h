@@ -1,0 +1,14 @@
+// The totals, means and the like that people put under a spreadsheet's column. Each would count as a value.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "client/cli/csv.h"
+
+namespace mcpi::cli {
+
+// A row that sums up the others, or null. `values` holds each row's number in `column`.
+const CsvRow* find_summary_row(CsvRows rows, std::span<const double> values, std::size_t column);
+
+}  // namespace mcpi::cli
