@@ -1,7 +1,6 @@
 """integrate and compare: models as people type and save them, and what is shown of the results."""
 
 import re
-import time
 import xml.etree.ElementTree as ET
 
 import pytest
@@ -96,25 +95,6 @@ def test_a_mistake_names_the_file_and_points_to_its_place(server, tmp_path):
 def test_single_precision_reaches_the_server(server):
     assert value_of(server.client, "(1 + x) - 1 > 0", "x=0:1e-9", *QUICK) > 0
     assert value_of(server.client, "(1 + x) - 1 > 0", "x=0:1e-9", *QUICK, "--precision", "single") == 0
-
-
-def test_data_comes_from_any_column_of_any_file(server, tmp_path):
-    (tmp_path / "a:b.csv").write_bytes("\ufeffSurvey\r\n\r\nid;at 12:00\r\n1;1,5\r\n;\r\n2;2,25\r\n".encode())
-    (tmp_path / "long.csv").write_text("0.5\n" * 100_000)
-    model = "param a[]; param b[]; a[2] + sum(i in 1:len(b), b[i])"
-    data = ["--data", f"a={tmp_path}/a:b.csv:at 12:00", "--data", f"b={tmp_path}/long.csv"]
-    assert value_of(server.client, model, *data) == 50_002.25
-
-
-def test_bad_data_is_refused_quickly_with_its_place(server, tmp_path):
-    csv = tmp_path / "y.csv"
-    words = ["param y[]; y[1]", "--data", f"y={csv}:y"]
-    csv.write_text("x,y\n1,2\n3,\x1b[2J\n")
-    assert f'{csv}: row 3, column 2 ("y"): "\\x1b[2J" is not' in refusal(server.client, *words)
-    csv.write_text("y\n" + "1\n" * 5_000_000)
-    began = time.monotonic()
-    assert "limit of 250,000 values" in refusal(server.client, *words)
-    assert time.monotonic() - began < 10
 
 
 def test_a_missed_tolerance_names_the_results_that_held_it_up(server):

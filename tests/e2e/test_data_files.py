@@ -1,0 +1,85 @@
+"""--data: files as they lie on disk, and what the client says of them."""
+
+import json
+import time
+
+import numpy as np
+import pytest
+
+SUM = "param y[]; sum(i in 1:len(y), y[i])"
+
+
+def add_up(client, source):
+    return client.run("integrate", SUM, "--data", f"y={source}", "--json")
+
+
+def total(client, source):
+    return client.json("integrate", SUM, "--data", f"y={source}")["results"][0]["value"]
+
+
+def refusal(client, source):
+    done = add_up(client, source)
+    assert (done.returncode, done.stdout) == (2, ""), done.stderr
+    return done.stderr
+
+
+def test_data_comes_from_any_column_of_any_file_and_the_client_says_which(server, tmp_path):
+    (tmp_path / "a:b.csv").write_bytes("\ufeffSurvey\r\n\r\nid;at 12:00\r\n1;1,5\r\n;\r\n2;2,25\r\n".encode())
+    (tmp_path / "long.csv").write_text("0.5\n" * 100_000)
+    model = "param a[]; param b[]; a[2] + sum(i in 1:len(b), b[i])"
+    data = ["--data", "a=a:b.csv:at 12:00", "--data", "b=long.csv"]
+    done = server.client.run("integrate", model, *data, "--json", cwd=tmp_path)
+    assert done.stderr.splitlines() == [
+        'mcpi-client: read a from a:b.csv: 2 values in column 2 ("at 12:00"), rows 4 to 6; '
+        "first 1.5, last 2.25",
+        "mcpi-client: read b from long.csv: 100,000 values in column 1, rows 1 to 100000; "
+        "first 0.5, last 0.5",
+    ]
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    assert replies[-1]["results"][0]["value"] == 50_002.25
+
+
+def test_a_header_that_may_be_a_value_is_pointed_out(server, tmp_path):
+    csv = tmp_path / "y.csv"
+    csv.write_text("2024\n1.5\n2.5\n3\n")
+    account, doubt = add_up(server.client, csv).stderr.splitlines()
+    assert account.endswith("4 values in column 1, rows 1 to 4; first 2024, last 3")
+    assert "row 1 was read as a value" in doubt
+    assert total(server.client, f"{csv}:2024") == 7
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t", ";"])
+def test_numpy_saves_a_file_that_is_read(server, tmp_path, delimiter):
+    path = tmp_path / "y.txt"
+    np.savetxt(path, [[10, 1.5], [20, 2.5], [30, 3]], delimiter=delimiter, header="x y", footer="the end")
+    assert total(server.client, f"{path}:y") == 7
+
+
+def test_an_encoding_that_would_change_the_values_is_refused_with_its_cure(server, tmp_path):
+    csv = tmp_path / "y.csv"
+    csv.write_text("Gr\u00f6\u00dfe\n1.5\n2.5\n", encoding="cp1252")
+    assert total(server.client, csv) == 4
+    assert "as UTF-8" in refusal(server.client, f"{csv}:Gr\u00f6\u00dfe")
+    csv.write_text("\u20131.5\n2.5\n", encoding="cp1252")
+    assert "as UTF-8" in refusal(server.client, csv)
+    csv.write_text("1.5\n2.5\n", encoding="utf-16")
+    assert "as UTF-8" in refusal(server.client, csv)
+
+
+def test_names_reach_the_terminal_as_text(server, tmp_path):
+    csv = tmp_path / "\x1b[1m.csv"
+    csv.write_text("y\x1b[2J\u009b\n1\n")
+    said = add_up(server.client, csv).stderr
+    assert r'/\x1b[1m.csv: 1 value in column 1 ("y\x1b[2J\x9b")' in said
+    assert said.rstrip("\n").isprintable()
+    assert refusal(server.client, f"{csv}:z").rstrip("\n").isprintable()
+
+
+def test_bad_data_is_refused_quickly_with_its_place(server, tmp_path):
+    csv = tmp_path / "y.csv"
+    csv.write_text("x,y\n1,2\n3,\x1b[2J\n")
+    assert f'{csv}: row 3, column 2 ("y"): "\\x1b[2J" is not' in refusal(server.client, f"{csv}:y")
+    csv.write_text("y\n" + "1\n" * 5_000_000)
+    began = time.monotonic()
+    assert "limit of 250,000 values" in refusal(server.client, f"{csv}:y")
+    assert time.monotonic() - began < 10
