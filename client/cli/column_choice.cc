@@ -4,7 +4,7 @@
 #include <absl/strings/numbers.h>
 
 #include <algorithm>
-#include <iterator>
+#include <ranges>
 
 #include "client/cli/cell_number.h"
 #include "client/cli/data_refusal.h"
@@ -136,8 +136,8 @@ class NameSearch {
       const bool fits = sheet_.separator == ' ' ? row.width() == sheet_.width : row.width() >= sheet_.width;
       if (is_header(row, fits)) return &row;
     }
-    for (auto row = sheet_.comments.rbegin(); row != sheet_.comments.rend(); ++row) {
-      if (is_header(*row, row->width() == sheet_.width)) return &*row;
+    for (const CsvRow& row : std::views::reverse(sheet_.comments)) {
+      if (is_header(row, row.width() == sheet_.width)) return &row;
     }
     return misfit;
   }
@@ -147,13 +147,15 @@ class NameSearch {
     return name.starts_with('#') ? name.substr(std::min(name.find_first_not_of("# "), name.size())) : name;
   }
 
-  // A position that is out of range, such as 0, must not find its number among the values.
+  // A name such as 0, or a position that is out of range, must not be found among the values.
   CsvRows candidates() const {
     const auto first = sheet_.first_numbers();
     if (!is_digits(name_) || first == sheet_.rows.end()) return sheet_.rows;
     const bool has_fraction = std::ranges::any_of(
         first->cells, [](const std::string& cell) { return is_number(cell) && !is_digits(cell); });
-    return {sheet_.rows.begin(), has_fraction ? first : first + 1};
+    const bool under_short_header = first != sheet_.rows.begin() &&
+                                    has_row_names(first[-1], {first, sheet_.rows.end()}, sheet_.separator);
+    return {sheet_.rows.begin(), has_fraction || under_short_header ? first : first + 1};
   }
 
   const Sheet& sheet_;

@@ -58,7 +58,9 @@ bool is_numbered_header(const CsvRow& row, CsvRows below) {
 bool may_be_numbered_header(const CsvRow& row, CsvRows below, std::size_t column) {
   if (below.empty()) return false;
   const auto is_whole = [&](const CsvRow& each) { return is_digits(each.cell(column)); };
-  return has_corner(row, below) || (has_column_numbers(row) && !std::ranges::all_of(below, is_whole));
+  const bool set_apart = below.front().number > row.number + 1;
+  return has_corner(row, below) ||
+         (has_column_numbers(row) && (set_apart || !std::ranges::all_of(below, is_whole)));
 }
 
 bool has_row_names(const CsvRow& header, CsvRows below, char separator) {

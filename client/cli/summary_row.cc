@@ -118,7 +118,7 @@ bool is_sum_or_mean(double value, Values others) {
 
 // Whether it follows the first empty row, or its label is the first that is no number or date, or is blank.
 bool breaks_with(const CsvRow& row, CsvRows above, std::size_t column) {
-  const bool unbroken = above.back().number - above.front().number < above.size();
+  const bool unbroken = above.size() > 1 && above.back().number - above.front().number < above.size();
   if (unbroken && row.number > above.back().number + 1) return true;
   if (column == 0) return false;
   const auto is_blank = [](const CsvRow& each) { return each.cell(0).empty(); };

@@ -109,6 +109,7 @@ TEST(DataColumn, ReadsWhatPandasWrites) {
   });
   expect_outcomes({
       {",0,1\n0,7,1.5\n1,8,-2.0\n", "1", "one column's position and another's name"},
+      {" 0\n0 15\n1 25\n2 3\n", "0", "read { 15, 25, 3 }"},
       {"x y z\n1 2 3\n4  6\n7 8 9\n", "y", "row 3 has 2 cells"},
   });
 }
@@ -226,6 +227,7 @@ TEST(DataColumn, RefusesARowThatSumsUpTheOthers) {
   });
   expect_the_three_values({
       {"name,y\nAnn,1.5\nBob,-2\nMax,30.25\n", "y"},
+      {"name,y\r\r\nAnn,1.5\r\r\nMax,-2\r\r\nBob,30.25\r\r\n", "y"},
       {"state,y\nRI,1.5\nSC,-2\nSD,30.25\n", "y"},
       {"dose,y\n1,1.5\n2,-2\ncontrol,30.25\n", "y"},
       {"p,y\nmin,1.5\n50%,-2\nmax,30.25\n", "y"},
@@ -242,6 +244,7 @@ TEST(DataColumn, GivesAnAccountOfWhatItRead) {
 TEST(DataColumn, StatesADoubtThatTheFileCannotSettle) {
   EXPECT_THAT(read_column("2024\n1.5\n2.5\n", "").doubt, HasSubstr("row 1 was read as a value"));
   EXPECT_THAT(read_column("0,1\n7,1.5\n8,2.5\n", "2").doubt, HasSubstr("row 1 was read as a value"));
+  EXPECT_THAT(read_column("Survey, 2024\n\na,1\nb,2\n", "2").doubt, HasSubstr("row 1 was read as a value"));
   EXPECT_THAT(read_column("y\n1,15\n2,25\n3,3\n", "y").doubt, HasSubstr("decimal marks"));
   EXPECT_EQ(read_column("7\n1.5\n2.5\n", "").doubt, "");
   EXPECT_EQ(read_column("y\n1,15\n7,25\n3,3\n", "y").doubt, "");
