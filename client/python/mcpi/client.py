@@ -12,6 +12,7 @@ from . import _settings
 from ._api import Message, message_class
 from ._connection import Connection
 from ._feedback import warn_about, with_bar
+from ._freshness import without_backlog
 from ._job import ResumableJob
 from ._private_server import private_connection
 from ._request import Count, Options, PointOptions, estimate_request, points_request
@@ -96,7 +97,7 @@ class Client:
 
     def _run(self, request: Message, labels: Mapping[str, str]) -> Generator[Estimate, None, None]:
         with closing(ResumableJob(self._connect(), request).run()) as replies:
-            for reply in replies:
+            for reply in without_backlog(replies):
                 estimate = Estimate._read(reply, labels)
                 if estimate.stop_reason:
                     warn_about(estimate)

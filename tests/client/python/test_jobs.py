@@ -4,6 +4,7 @@ import datetime
 import pickle
 import re
 import signal
+import time
 
 import mcpi
 import numpy as np
@@ -132,6 +133,32 @@ def test_leaving_a_stream_cancels_its_job(client):
         assert client.info().active_jobs == 1
         break
     wait_for(lambda: client.info().active_jobs == 0)
+
+
+def test_a_stream_is_current_after_a_pause(client):
+    updates = client.stream(samples=1e18, seed=1)
+    before = next(update for update in updates if update.samples)
+    time.sleep(1.5)
+    assert next(updates).elapsed_seconds > before.elapsed_seconds + 1
+
+
+def test_a_stream_that_ended_in_a_pause_gives_its_last_estimate(client):
+    updates = client.stream(time=0.5, seed=1)
+    next(updates)
+    time.sleep(1.5)
+    assert [update.stop_reason for update in updates] == ["time"]
+
+
+def test_a_stream_that_broke_in_a_pause_gives_its_newest_estimate(start_server):
+    server = start_server("--drain-time", 0)
+    updates = mcpi.connect(server.address, retry_time=0).stream(samples=1e18, seed=1)
+    before = next(update for update in updates if update.samples)
+    time.sleep(1)
+    server.stop()
+    time.sleep(0.5)
+    assert next(updates).elapsed_seconds > before.elapsed_seconds + 0.5
+    with pytest.raises(mcpi.UnavailableError):
+        next(updates)
 
 
 def test_keyboard_interrupt_cancels_and_keeps_the_estimate(client):
