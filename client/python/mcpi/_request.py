@@ -8,8 +8,10 @@ from decimal import Decimal, InvalidOperation
 from typing import Any, Literal, TypeAlias, TypedDict
 
 from ._api import Message, message_class
-from .errors import InputError
-from .model import Bounds, Function, Model, Params, read_range
+from ._bounds import Range, range_doubts, text_ranges
+from ._caller import warn
+from .errors import InputError, ModelWarning
+from .model import Bounds, Function, Model, Params
 from .tracing.spelling import spell_number
 from .tracing.tracer import trace
 
@@ -50,6 +52,17 @@ _CHOICES = {
     "precision": {"double": "PRECISION_DOUBLE", "single": "PRECISION_SINGLE"},
 }
 
+# What other integrators call our arguments.
+_FOREIGN_NAMES = {
+    "a b ranges limits domain": "give bounds as in mcpi.integrate(f, (0, 1)), and a model's own in `params`",
+    "args": "give the function's own arguments by name, as in params={'a': 2}",
+    "epsabs atol tol abs_tol": "write `tolerance`",
+    "epsrel rtol rel_tol": "write `relative_tolerance`",
+    "n N size n_points n_samples neval limit": "write `samples`, or put a model's own in `params`",
+    "random_state rng": "write `seed`, with a whole number",
+    "method qrng": "write `sampler`",
+}
+
 
 def read_count(count: Count, bits: int) -> int:
     """By its decimal digits: 1.23456789e17 means that, and not the nearest double."""
@@ -85,14 +98,17 @@ def _field(option: str, value: Any) -> dict[str, Any]:
     return {option: value}
 
 
+def _in_place_of(option: str, known: Sequence[str]) -> str:
+    hints = [hint for names, hint in _FOREIGN_NAMES.items() if option in names.split()]
+    return hints[0] if hints else f"there are {', '.join(known)}. A model's own go in `params`"
+
+
 def _request(name: str, options: Mapping[str, object], known: Sequence[str]) -> Message:
     request_class = message_class(name)
     request = request_class()
     for option, value in options.items():
         if option not in known:
-            raise InputError(
-                f"there is no option {option!r}; there are {', '.join(known)}. A model's own go in `params`"
-            )
+            raise InputError(f"there is no option {option!r}; {_in_place_of(option, known)}")
         if value is not None:
             with _blaming(option, value):
                 request.MergeFrom(request_class(**_field(option, value)))
@@ -104,29 +120,34 @@ def points_request(samples: Count, dimensions: int, options: PointOptions) -> Me
     return _request("PointsRequest", shape | options, [*shape, *PointOptions.__annotations__])
 
 
-def _variables(bounds: Bounds) -> list[str]:
-    if not isinstance(bounds, Mapping):
-        raise InputError("for a model in text, name each range, as in {'x': (0, 1)}")
-
+def _variables(ranges: Mapping[str, Range]) -> list[str]:
     def end(bound: object) -> str:
         return spell_number(float(bound)) if isinstance(bound, numbers.Real) else f"({bound})"
 
-    return [f"{name}={':'.join(map(end, read_range(pair)))}" for name, pair in bounds.items()]
+    return [f"{name}={':'.join(map(end, pair))}" for name, pair in ranges.items()]
+
+
+def _text_model(text: str, ranges: Mapping[str, Range]) -> Model:
+    model = Model(text, warnings=tuple(range_doubts(list(ranges.values()))))
+    for doubt in model.warnings:
+        warn(doubt.message, ModelWarning)
+    return model
 
 
 def estimate_request(
     model: str | Model | Function | None, bounds: Bounds | None, params: Params | None, options: Options
-) -> tuple[Message, Mapping[str, str]]:
-    """The request, and the model's `labels`. No model means pi."""
+) -> tuple[Message, Model]:
+    """The request, and the Model that it was made from. No model means pi, whose text is empty."""
     request = _request("EstimateRequest", options, list(Options.__annotations__))
     if model is None:
         if bounds is not None or params or request.HasField("model"):
             raise InputError("pi takes no bounds, params or precision; give a model")
-        return request, {}
+        return request, Model("")
 
     if isinstance(model, str):
-        model = Model(model)
-        request.model.variables.extend([] if bounds is None else _variables(bounds))
+        ranges = text_ranges(bounds)
+        model = _text_model(model, ranges)
+        request.model.variables.extend(_variables(ranges))
     elif callable(model):
         model, params = trace(model, bounds, params=params), None
     elif not isinstance(model, Model):
@@ -140,4 +161,4 @@ def estimate_request(
             request.model.settings.add(name=name, value=float(value))
         else:
             request.model.data.add(name=name, values=value.ravel().tolist())
-    return request, model.labels
+    return request, model

@@ -1,15 +1,17 @@
 """Running jobs."""
 
 import os
-from collections.abc import Generator, Mapping
+from collections.abc import Generator
 from contextlib import closing
-from typing import Unpack
+from dataclasses import replace
+from typing import Never, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _settings
 from ._api import Message, message_class
+from ._bounds import refuse_loose_bounds
 from ._connection import Connection
 from ._feedback import warn_about, with_bar
 from ._freshness import without_backlog
@@ -44,7 +46,7 @@ class Client:
         self,
         model: str | Model | Function,
         bounds: Bounds | None = None,
-        *,
+        *misplaced: Never,
         params: Params | None = None,
         progress: bool | None = None,
         **options: Unpack[Options],
@@ -64,21 +66,23 @@ class Client:
         """
         if model is None:
             raise InputError("a model is a function or text, not None")
-        return _finish(self.stream(model, bounds, params=params, **options), progress)
+        return _finish(self.stream(model, bounds, *misplaced, params=params, **options), progress)
 
     def stream(
         self,
         model: str | Model | Function | None = None,
         bounds: Bounds | None = None,
-        *,
+        *misplaced: Never,
         params: Params | None = None,
         **options: Unpack[Options],
     ) -> Generator[Estimate, None, None]:
         """Yields about ten estimates a second, of a model as for `integrate`, or else of pi.
 
-        The last has a `stop_reason`. Closing or dropping the generator, as `break` does, cancels the job.
+        A reader that falls behind skips to the newest, and the last has a `stop_reason`.
+        Closing or dropping the generator, as `break` does, cancels the job.
         To stop on what you see, pass anytime=True: ordinary bounds hold for one look only.
         """
+        refuse_loose_bounds(misplaced)
         return self._run(*estimate_request(model, bounds, params, options))
 
     def points(
@@ -95,13 +99,13 @@ class Client:
         (reply,) = self._connect().call("Describe", message_class("DescribeRequest")())
         return ServerInfo._read(reply)
 
-    def _run(self, request: Message, labels: Mapping[str, str]) -> Generator[Estimate, None, None]:
+    def _run(self, request: Message, model: Model) -> Generator[Estimate, None, None]:
         with closing(ResumableJob(self._connect(), request).run()) as replies:
             for reply in without_backlog(replies):
-                estimate = Estimate._read(reply, labels)
+                estimate = Estimate._read(reply, model.labels)
                 if estimate.stop_reason:
                     warn_about(estimate)
-                yield estimate
+                yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))
 
     def _connect(self) -> Connection:
         address = self._server or os.environ.get("MCPI_SERVER")

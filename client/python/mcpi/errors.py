@@ -41,5 +41,9 @@ class AccuracyWarning(McpiWarning):
     """The samples can't support the error bound: there are few hits, no spread or a heavy tail."""
 
 
+class ModelWarning(AccuracyWarning):
+    """The model may not be the one that was meant, as when a range is empty. The message says what to do."""
+
+
 class ToleranceWarning(AccuracyWarning):
     """The run ended before it met its tolerance."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .errors import InputError
+from .results import Caveat
 
 Params: TypeAlias = Mapping[str, ArrayLike]
 
@@ -23,13 +24,14 @@ class Model:
 
     `text` is the model language. `params` holds the values to send with it. `names` and `labels` translate
     where the text can't use the caller's own names: from a param's to the text's, and from the text's to a
-    result's.
+    result's. `warnings` has any doubts that it is the model meant; its estimates repeat them.
     """
 
     text: str
     params: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
     labels: Mapping[str, str] = field(default_factory=dict)
+    warnings: tuple[Caveat, ...] = ()
 
     def __repr__(self) -> str:
         return self.text
@@ -51,10 +53,3 @@ def read_param(name: str, value: ArrayLike) -> NDArray[np.float64]:
     if array.dtype.kind not in "biuf" or np.ma.is_masked(value):
         raise InputError(f"the param {name!r} must be a real number or an array of them, not {value!r:.80}")
     return array.astype(np.float64)
-
-
-def read_range(pair: Any) -> tuple[Any, Any]:
-    match list(pair) if np.iterable(pair) and not isinstance(pair, str) else pair:
-        case [low, high]:
-            return low, high
-    raise InputError(f"a range is a pair (low, high), not {pair!r:.80}")

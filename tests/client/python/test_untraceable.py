@@ -7,6 +7,7 @@ import random
 import mcpi
 import numpy as np
 import pytest
+from scipy import integrate, stats
 
 GENERATOR = np.random.default_rng(0)
 
@@ -57,6 +58,15 @@ def irregular(x):
         (lambda x: np.nextafter(x, 1), "nextafter can't be traced"),
         (lambda x: np.median(mcpi.normal(size=3)), "NumPy's median can't be traced"),
         (lambda x: np.interp(x, [0, 1], [2, 3]), "NumPy's interp can't be traced"),
+        (lambda x: stats.norm.pdf(x), "np.exp(-((x - m) / s)**2 / 2)"),
+        (stats.norm(1, 2).cdf, "scipy.special.ndtr((x - m) / s)"),
+        (lambda x: stats.norm.ppf(x), "mcpi.normal(m, s)"),
+        (lambda x: stats.poisson.pmf(3, x), "scipy.special.gammaln"),
+        (lambda x: stats.multivariate_normal.pdf([x, x], [0, 0]), "its formula"),
+        (lambda x: stats.Normal().pdf(x), "norm.pdf(x, m, s)"),
+        (lambda x: stats.zscore(x), "standard_error over the samples"),
+        (lambda x: np.quantile([1, 2], x), "NumPy's quantile can't be traced"),
+        (lambda x: integrate.quad(np.sin, 0, x)[0], "(0, lambda x: x)"),
         (lambda x: x * 1j, "real numbers"),
         (lambda x: None, "return the value"),
         (lambda x: {}, "at least one result"),

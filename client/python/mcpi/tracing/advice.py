@@ -9,8 +9,7 @@ a traced value is neither true nor false, since it differs from sample to sample
   a < x < b               write  (a < x) & (x < b)
   while, break            write  a loop of fixed length, with np.where to hold what has finished
   np.array([x, y])        write  mcpi.array([x, y])
-  matrix.dot(x)           write  matrix @ x
-  scipy.stats.norm.cdf    write  scipy.special.ndtr"""
+  matrix.dot(x)           write  matrix @ x"""
 
 FLOAT = """\
 a traced value can't become a float, since it differs from sample to sample. In place of
@@ -35,5 +34,51 @@ BITS = "&, |, ^ and ~ work only on conditions; put each comparison in brackets, 
 RANDOM = """\
 the function uses np.random or random. It runs only once, so every sample would get the same numbers.
 Draw with mcpi.normal(), mcpi.uniform() and their kin. Make numbers that should stay fixed outside it"""
+
+MAYBE_RANDOM = """\
+the function seems to take random numbers from {}. It runs only once, so every sample gets the same ones.
+Draw with mcpi.normal(), mcpi.uniform() and their kin. Make numbers that should stay fixed outside it"""
+
+CAUGHT = """\
+an error of tracing was caught{}, so every sample takes the path that handles it.
+Remove the `try`, and guard with np.where, as in np.where(x > 0, np.log(x), 0). The error was that
+{}"""
+
+LONE_STATISTIC = """\
+np.{} is given a single value: the function sees one sample, and never all of them.
+Return z, and mcpi takes its mean over the samples. In place of
+  np.var(z), np.std(z)    return  [z, z**2], and take b - a**2 from a, b = estimate.values
+  z - np.mean(z)          run once for the mean, and give it to a second run in `params`
+  w * z / np.sum(w)       return  [w * z, w], and divide the two values
+  np.quantile(z, p)       return  z <= levels, for an array of levels, and see which gives p
+If the one value is meant, leave the call out"""
+
+LONE_EXTREME = """\
+np.{} is given a single value: the function sees one sample, and never all of them. In place of
+  np.max(z, 0), np.min(a, b)    write   np.maximum(z, 0), np.minimum(a, b)
+  the largest of n draws        write   mcpi.normal(size=n).max()
+  the largest of all samples    return  z > levels, for the chance of passing each of an array of levels
+If the one value is meant, leave the call out"""
+
+SCIPY_STATS = """\
+scipy.stats can't compute with traced values, but NumPy and scipy.special can. In place of
+  norm.pdf(x, m, s)       write  np.exp(-((x - m) / s)**2 / 2) / (s * np.sqrt(2 * np.pi))
+  norm.logpdf(x, m, s)    write  -((x - m) / s)**2 / 2 - np.log(s * np.sqrt(2 * np.pi))
+  norm.cdf(x, m, s)       write  scipy.special.ndtr((x - m) / s)
+  norm.sf(x, m, s)        write  scipy.special.ndtr((m - x) / s)
+  another pdf or pmf      write  its formula, with np.exp and scipy.special.gammaln
+  rvs(), ppf(u)           write  a draw: mcpi.normal(m, s), mcpi.poisson(mean) and their kin
+  sem(z), zscore(z)       return z: its estimate has the mean and the standard_error over the samples"""
+
+SCIPY_INTEGRATE = """\
+scipy.integrate can't compute with traced values. In place of
+  an inner quad(g, 0, x)    give the function another variable, with the bounds (0, lambda x: x)
+  solve_ivp, odeint         write a loop of a fixed number of steps"""
+
+HASH = """\
+a traced value can't be a key, since it differs from sample to sample. In place of
+  a dict's table[k]    write  mcpi.array(values)[k]
+  k in {1, 2}          write  (k == 1) | (k == 2)
+  functools.cache      call the function itself"""
 
 STALE = "this traced value is left over from another run of a function; don't keep one in a global or a cache"

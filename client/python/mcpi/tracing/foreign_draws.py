@@ -1,68 +1,77 @@
-"""Notices a function that draws from np.random or random, whose numbers would be traced as constants.
+"""Notices random numbers that don't come from mcpi's draws, and so would be traced as constants."""
 
-It watches the two global generators, and those that the function's own module gives it a way to reach.
-"""
-
-import functools
-import gc
+import os
 import pickle
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
-from types import CellType, CodeType, FunctionType, MethodType
+from collections.abc import Iterable
+from types import FunctionType
 
 import numpy as np
 
 from . import advice
 from .graph import refuse
+from .reach import far_reach, names_in, near_reach
 
+_GENERATORS = (np.random.Generator, np.random.RandomState, np.random.BitGenerator, random.Random)
 _MAKERS = {"default_rng", "RandomState", "Random", "SystemRandom"}
-_HOLDERS = (functools.partial, MethodType, CellType)
-_LARGEST_SEARCHED = 100  # A longer list or dict is taken for data.
+
+# What may give random numbers and leave no generator changed: it makes or seeds one, or asks the system.
+_SOURCES = {
+    "numpy.random": "default_rng RandomState seed set_state MT19937 PCG64 PCG64DXSM Philox SFC64",
+    "scipy.stats": "rvs sample resample random random_base2 integers",
+    "random": "Random SystemRandom seed setstate",
+    "secrets": "randbelow token_bytes token_hex",
+    "uuid": "uuid4",
+    os.urandom.__module__: "urandom getrandom",
+}
 
 
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
+class DrawWatch:
+    """Make one before the function runs, and ask it afterwards.
+
+    A draw in the function's own module is refused. One from farther off is only suspected, since a helper
+    may well build fixed data from a seed.
+    """
+
+    def __init__(self, function: object) -> None:
+        self._function = function
+        near = near_reach(function)
+        if any(isinstance(each, FunctionType) and names_in(each.__code__) & _MAKERS for each in near):
+            refuse(advice.RANDOM)
+        self._near = [np.random.mtrand._rand, random._inst, *_generators(near)]
+        self._before = {each: _state(each) for each in [*self._near, *_generators(far_reach(function))]}
+
+    def refuse_near_draws(self) -> None:
+        if any(map(self._has_drawn, self._near)):
+            refuse(advice.RANDOM)
+
+    def suspect(self) -> str | None:
+        """What may have given the function a random number."""
+        far = far_reach(self._function)  # Again, for what the function has imported or stored.
+        sources = sorted(filter(None, map(_source, far)))
+        drawn = [f"a {type(each).__name__}" for each in _generators(far) if self._has_drawn(each)]
+        return next(iter([*sources, *drawn]), None)
+
+    def _has_drawn(self, generator: object) -> bool:
+        return _state(generator) != self._before.get(generator)
 
 
-def _neighbours(thing: object, home: str | None) -> list[object]:
-    if isinstance(thing, FunctionType):
-        if thing.__module__ != home:
-            return []
-        used = (thing.__globals__.get(name) for name in _names(thing.__code__))
-        return [*used, thing.__closure__, thing.__defaults__, thing.__kwdefaults__]
-    if isinstance(thing, tuple | list | dict):
-        return gc.get_referents(thing) if len(thing) <= _LARGEST_SEARCHED else []
-    return gc.get_referents(thing) if isinstance(thing, _HOLDERS) or type(thing).__module__ == home else []
+def _generators(things: Iterable[object]) -> list[object]:
+    return [each for each in things if isinstance(each, _GENERATORS)]
 
 
-def _reach(function: object) -> list[object]:
-    inner = function
-    while isinstance(inner, functools.partial):
-        inner = inner.func
-    seen: dict[int, object] = {}
-    waiting = [function]
-    while waiting:
-        thing = waiting.pop()
-        if id(thing) not in seen:
-            seen[id(thing)] = thing
-            waiting += _neighbours(thing, getattr(inner, "__module__", None))
-    return list(seen.values())
+def _state(generator: object) -> object:
+    if isinstance(generator, random.Random):
+        return random.Random.getstate(generator)  # SystemRandom's own method raises.
+    return pickle.dumps(generator)
 
 
-@contextmanager
-def refusing_foreign_draws(function: object) -> Iterator[None]:
-    reach = _reach(function)
-    if any(isinstance(each, FunctionType) and _names(each.__code__) & _MAKERS for each in reach):
-        refuse(advice.RANDOM)
-    kinds = (np.random.Generator, np.random.RandomState, random.Random)
-    generators = [each for each in reach if type(each) in kinds]
-
-    def states() -> bytes:
-        return pickle.dumps([np.random.get_state(legacy=False), random.getstate(), generators])
-
-    before = states()
-    yield
-    if states() != before:
-        refuse(advice.RANDOM)
+def _source(thing: object) -> str | None:
+    if isinstance(thing, random.SystemRandom):
+        return "a SystemRandom"
+    if callable(thing):
+        module, name = str(getattr(thing, "__module__", "")), getattr(thing, "__name__", "")
+        for library, names in _SOURCES.items():
+            if f"{module}.".startswith(f"{library}.") and name in names.split():
+                return f"{name}()"
+    return None

@@ -52,7 +52,8 @@ _current: ContextVar["Graph | None"] = ContextVar("graph", default=None)
 class Graph:
     def __init__(self) -> None:
         self.names = Names()
-        self.refusal: TraceError | None = None  # The latest, as NumPy may swallow it and raise its own.
+        self.refusal: TraceError | None = None  # The latest, as NumPy or the function may catch it.
+        self.lone_statistics: list[tuple[str, Operand]] = []  # Such as np.mean(z), by name and value.
         self._nodes: list[Node] = []
         self._computed: dict[tuple[object, ...], Node] = {}
         self._tables: dict[tuple[Operand, ...], Node] = {}
@@ -110,6 +111,11 @@ class Graph:
     def _add(self, kind: Kind, form: str, operands: tuple[Operand, ...], rank: Rank) -> Node:
         self._nodes.append(Node(self, kind, form, operands, rank))
         return self._nodes[-1]
+
+
+def varies(operand: Operand) -> bool:
+    """Whether it can differ from sample to sample, as a number or a param can't."""
+    return isinstance(operand, Node) and operand.rank.coordinate > 0
 
 
 def current_graph() -> Graph:

@@ -5,7 +5,7 @@ An Array is a NumPy array of objects, so indexing, broadcasting, dot products an
 
 import numbers
 from collections.abc import Callable
-from functools import partial
+from functools import partial, partialmethod
 from typing import Any, NoReturn
 
 import numpy as np
@@ -13,10 +13,12 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from ..errors import TraceError
 from . import advice
-from .graph import Node, Operand, current_graph, refuse
+from .graph import Node, Operand, current_graph, refuse, varies
+from .lone_statistics import is_lone_statistic, statistic_advice
 from .ufuncs import BITWISE, COMPARISONS, COMPOSITES, FORMS, FUNCTIONS, IDENTITIES
 
 _CONDITIONS = {*COMPARISONS.values(), "bernoulli({})"}
+_NUMPY_SCALAR_METHODS = {"sum", "prod", "mean", "std", "var", "min", "max", "any", "all", "round"}
 
 
 class _Traced:
@@ -41,14 +43,20 @@ class _Traced:
             return elementwise(partial(_compute, "if({}, {}, {})"), *arguments)
         if function in FUNCTIONS:
             return FUNCTIONS[function](*arguments, **options)
+        name = function.__name__
+        is_lone = self is next(iter([*arguments, *options.values()])) and _is_lone(name, self)
         arguments = tuple(array(each) if isinstance(each, Value) else each for each in arguments)
         try:
             result = np.empty(0).__array_function__(function, (np.ndarray,), arguments, options)
         except (TypeError, AttributeError) as error:
+            if is_lone:
+                refuse(statistic_advice(name))
             # Advice about NumPy's own insides would not help: name the function that the user called.
             if isinstance(error, TraceError) and not str(error).startswith((advice.BRANCH, "NumPy's")):
                 raise
-            refuse(advice.UNSUPPORTED.format(f"NumPy's {function.__name__}"))
+            refuse(advice.UNSUPPORTED.format(f"NumPy's {name}"))
+        if is_lone:
+            _note_statistic(name, result)
         return result if function is np.empty_like else _wrap(result)  # Its caller fills it in.
 
 
@@ -74,6 +82,12 @@ class Value(_Traced, NDArrayOperatorsMixin):
     def __index__(self) -> NoReturn:
         refuse(advice.INTEGER)
 
+    def __format__(self, layout: str) -> str:
+        return format(float(self), layout) if layout else repr(self)
+
+    def __hash__(self) -> NoReturn:
+        refuse(advice.HASH)
+
     def __round__(self, decimals: int = 0) -> Any:
         return FUNCTIONS[np.round](self, decimals)
 
@@ -93,7 +107,7 @@ class Value(_Traced, NDArrayOperatorsMixin):
         """On a plain array of objects, such as np.array([x, y]), np.exp calls each element's exp()."""
         if name in FORMS or name in COMPOSITES:
             return partial(_scalar_rule(name), self)
-        if name in ("sum", "prod", "mean", "min", "max", "any", "all", "round"):  # As on a NumPy scalar.
+        if name in _NUMPY_SCALAR_METHODS:
             return partial(getattr(np, name), self)
         raise AttributeError(f"a traced value has no attribute {name!r}")
 
@@ -115,6 +129,17 @@ class Array(_Traced, np.ndarray[Any, np.dtype[np.object_]]):
             return cell.astype(dtype) if isinstance(cell, Value) else np.dtype(dtype).type(cell)
 
         return elementwise(convert, self)
+
+    def _statistic(self, name: str, *arguments: Any, **options: Any) -> Any:
+        """As methods, these don't pass through __array_function__."""
+        result = getattr(super(), name)(*arguments, **options)
+        if _is_lone(name, self):
+            _note_statistic(name, result)
+        return result
+
+    mean: Any = partialmethod(_statistic, "mean")
+    std: Any = partialmethod(_statistic, "std")
+    var: Any = partialmethod(_statistic, "var")
 
 
 def array(values: Any) -> Any:
@@ -162,6 +187,15 @@ def _wrap(result: Any) -> Any:
 
 def _compute(form: str, *inputs: Any, element: int | None = None) -> Value:
     return Value(current_graph().compute(form, tuple(map(operand, inputs)), element))
+
+
+def _is_lone(statistic: str, values: Any) -> bool:
+    return is_lone_statistic(statistic, values.shape) and varies(operand(_plain(values).item()))
+
+
+def _note_statistic(name: str, result: Any) -> None:
+    cells = (each.node if isinstance(each, Value) else 0.0 for each in _plain(result).flat)
+    current_graph().lone_statistics += [(name, cell) for cell in cells]
 
 
 def _is_condition(value: Operand) -> bool:
