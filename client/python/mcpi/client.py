@@ -1,8 +1,10 @@
 """Running jobs."""
 
+import atexit
 import os
+import weakref
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from typing import Never, Unpack
 
@@ -22,6 +24,8 @@ from ._settings import Settings
 from .errors import InputError
 from .model import Bounds, Function, Model, Params
 from .results import Estimate, ServerInfo
+
+_streams: weakref.WeakSet[Generator[Estimate, None, None]] = weakref.WeakSet()
 
 
 class Client:
@@ -83,7 +87,9 @@ class Client:
         To stop on what you see, pass anytime=True: ordinary bounds hold for one look only.
         """
         refuse_loose_bounds(misplaced)
-        return self._run(*estimate_request(model, bounds, params, options))
+        updates = self._run(*estimate_request(model, bounds, params, options))
+        _streams.add(updates)
+        return updates
 
     def points(
         self, samples: Count = 1024, dimensions: int = 2, **options: Unpack[PointOptions]
@@ -127,6 +133,14 @@ def connect(server: str | None = None, **settings: Unpack[Settings]) -> Client:
     `token`, `token_file` and `retry_time`; see `Settings`.
     """
     return Client(server, **settings)
+
+
+@atexit.register
+def _close_streams() -> None:
+    """Any later, closing a channel would wait for ever on gRPC's threads, which Python has stopped."""
+    for updates in list(_streams):
+        with suppress(ValueError):  # Another thread is reading it.
+            updates.close()
 
 
 def _finish(updates: Generator[Estimate, None, None], progress: bool | None) -> Estimate:

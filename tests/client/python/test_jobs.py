@@ -161,6 +161,11 @@ def test_a_stream_that_broke_in_a_pause_gives_its_newest_estimate(start_server):
         next(updates)
 
 
+def test_a_program_can_end_with_a_stream_open(python):
+    program = "import mcpi; updates = mcpi.stream(samples=1e18); print(next(updates).stop_reason)"
+    assert python(program) == "None\n"
+
+
 def test_keyboard_interrupt_cancels_and_keeps_the_estimate(client):
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
