@@ -1,17 +1,22 @@
 """Running jobs."""
 
+import atexit
 import os
-from collections.abc import Generator, Mapping
-from contextlib import closing
-from typing import Unpack
+import weakref
+from collections.abc import Generator
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Never, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _settings
 from ._api import Message, message_class
+from ._bounds import refuse_loose_bounds
 from ._connection import Connection
 from ._feedback import warn_about, with_bar
+from ._freshness import without_backlog
 from ._job import ResumableJob
 from ._private_server import private_connection
 from ._request import Count, Options, PointOptions, estimate_request, points_request
@@ -19,6 +24,8 @@ from ._settings import Settings
 from .errors import InputError
 from .model import Bounds, Function, Model, Params
 from .results import Estimate, ServerInfo
+
+_streams: weakref.WeakSet[Generator[Estimate, None, None]] = weakref.WeakSet()
 
 
 class Client:
@@ -43,7 +50,7 @@ class Client:
         self,
         model: str | Model | Function,
         bounds: Bounds | None = None,
-        *,
+        *misplaced: Never,
         params: Params | None = None,
         progress: bool | None = None,
         **options: Unpack[Options],
@@ -63,22 +70,26 @@ class Client:
         """
         if model is None:
             raise InputError("a model is a function or text, not None")
-        return _finish(self.stream(model, bounds, params=params, **options), progress)
+        return _finish(self.stream(model, bounds, *misplaced, params=params, **options), progress)
 
     def stream(
         self,
         model: str | Model | Function | None = None,
         bounds: Bounds | None = None,
-        *,
+        *misplaced: Never,
         params: Params | None = None,
         **options: Unpack[Options],
     ) -> Generator[Estimate, None, None]:
         """Yields about ten estimates a second, of a model as for `integrate`, or else of pi.
 
-        The last has a `stop_reason`. Closing or dropping the generator, as `break` does, cancels the job.
+        A reader that falls behind skips to the newest, and the last has a `stop_reason`.
+        Closing or dropping the generator, as `break` does, cancels the job.
         To stop on what you see, pass anytime=True: ordinary bounds hold for one look only.
         """
-        return self._run(*estimate_request(model, bounds, params, options))
+        refuse_loose_bounds(misplaced)
+        updates = self._run(*estimate_request(model, bounds, params, options))
+        _streams.add(updates)
+        return updates
 
     def points(
         self, samples: Count = 1024, dimensions: int = 2, **options: Unpack[PointOptions]
@@ -94,13 +105,13 @@ class Client:
         (reply,) = self._connect().call("Describe", message_class("DescribeRequest")())
         return ServerInfo._read(reply)
 
-    def _run(self, request: Message, labels: Mapping[str, str]) -> Generator[Estimate, None, None]:
+    def _run(self, request: Message, model: Model) -> Generator[Estimate, None, None]:
         with closing(ResumableJob(self._connect(), request).run()) as replies:
-            for reply in replies:
-                estimate = Estimate._read(reply, labels)
+            for reply in without_backlog(replies):
+                estimate = Estimate._read(reply, model.labels)
                 if estimate.stop_reason:
                     warn_about(estimate)
-                yield estimate
+                yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))
 
     def _connect(self) -> Connection:
         address = self._server or os.environ.get("MCPI_SERVER")
@@ -122,6 +133,14 @@ def connect(server: str | None = None, **settings: Unpack[Settings]) -> Client:
     `token`, `token_file` and `retry_time`; see `Settings`.
     """
     return Client(server, **settings)
+
+
+@atexit.register
+def _close_streams() -> None:
+    """Any later, closing a channel would wait for ever on gRPC's threads, which Python has stopped."""
+    for updates in list(_streams):
+        with suppress(ValueError):  # Another thread is reading it.
+            updates.close()
 
 
 def _finish(updates: Generator[Estimate, None, None], progress: bool | None) -> Estimate:
