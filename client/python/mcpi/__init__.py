@@ -9,7 +9,7 @@
 Jobs go to the server that MCPI_SERVER names, or else to an mcpi-server that this process starts for itself.
 """
 
-from ._request import Options, PointOptions
+from ._request import Options, PointOptions, SampleOptions
 from ._settings import Settings
 from .client import Client, connect
 from .errors import (
@@ -27,7 +27,7 @@ from .errors import (
     UnavailableError,
 )
 from .model import Model
-from .results import Caveat, Estimate, Milestone, Result, ServerInfo
+from .results import Caveat, Estimate, Milestone, Result, Samples, ServerInfo
 from .tracing.draws import bernoulli, exponential, integer, lognormal, normal, poisson, uniform, weibull
 from .tracing.tracer import trace
 from .tracing.values import array, zeros
@@ -38,6 +38,7 @@ _default = connect()
 estimate = _default.estimate
 integrate = _default.integrate
 stream = _default.stream
+sample = _default.sample
 points = _default.points
 info = _default.info
 
@@ -57,6 +58,8 @@ __all__ = [
     "Options",
     "PointOptions",
     "Result",
+    "SampleOptions",
+    "Samples",
     "ServerFullError",
     "ServerInfo",
     "Settings",
@@ -76,6 +79,7 @@ __all__ = [
     "normal",
     "points",
     "poisson",
+    "sample",
     "stream",
     "trace",
     "uniform",

@@ -1,12 +1,12 @@
 """What a job shows besides its answer: a progress bar, and warnings."""
 
-import inspect
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
 
+from ._caller import warn
 from .errors import AccuracyWarning, McpiWarning, ToleranceWarning
-from .results import Estimate
+from .results import Caveat, Estimate
 
 # Any other code, even one that is newer than this client, is taken as a doubt about the bound.
 _HARMLESS = {"count_rounded", "unused_option", "state_moved", "cpu_fallback"}
@@ -31,22 +31,16 @@ def with_bar(updates: Iterable[Estimate], wanted: bool | None) -> Iterator[Estim
             yield update
 
 
+def warn_of(caveats: Iterable[Caveat]) -> None:
+    for caveat in caveats:
+        warn(str(caveat), McpiWarning if caveat.code in _HARMLESS else AccuracyWarning)
+
+
 def warn_about(estimate: Estimate) -> None:
-    level = _callers_level()
-    for caveat in estimate.warnings:
-        category = McpiWarning if caveat.code in _HARMLESS else AccuracyWarning
-        warnings.warn(str(caveat), category, stacklevel=level)
+    warn_of(estimate.warnings)
     if estimate.tolerance_met is False:
         message = f"the tolerance was not met in {estimate.samples:,} samples; allow more `time` or `samples`"
-        warnings.warn(message, ToleranceWarning, stacklevel=level)
+        warn(message, ToleranceWarning)
     elif estimate.stop_reason == "server_cap":
-        message = f"the server's cap ended the run at {estimate.samples:,} samples"
-        warnings.warn(message, McpiWarning, stacklevel=level)
-
-
-def _callers_level() -> int:
-    """The `stacklevel` at which the calling function's warnings point outside this package."""
-    level, frame = 0, inspect.currentframe()
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
-        level, frame = level + 1, frame.f_back
-    return level
+        message = f"the server's cap ended the run at {estimate.samples:,} samples; pass its `state` to go on"
+        warn(message, McpiWarning)

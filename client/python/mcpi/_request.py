@@ -25,7 +25,7 @@ class Options(TypedDict, total=False):
     tolerance: float | None  # Stop rule: the interval's half-width. Alone, it gives up after 60 s.
     relative_tolerance: float | None  # Likewise, as a share of each result.
     time: float | timedelta | None  # Stop rule, in seconds.
-    sampler: str | None  # "philox" (the default), "sfc32", "mrg31k3p", "sobol" or "lattice".
+    sampler: str | None  # "philox" (the default), "sfc32", "mrg31k3p", "curand", "sobol" or "lattice".
     seed: int | None  # A fresh one by default, which the estimate reports.
     replicates: int | None  # Of a quasi-random sampler: 16 by default.
     generating_vector: Sequence[int] | None  # Your own, for the lattice.
@@ -35,6 +35,18 @@ class Options(TypedDict, total=False):
     precision: Literal["double", "single"]  # Of a model.
     history: bool  # Keep the results at geometrically spaced counts.
     state: bytes | None  # An earlier estimate's, to continue from.
+
+
+class SampleOptions(TypedDict, total=False):
+    """Which of a model's samples to fetch. Each means what it does in `Options`."""
+
+    samples: Count | None  # 1024 by default.
+    sampler: str | None
+    seed: int | None
+    replicates: int | None
+    generating_vector: Sequence[int] | None
+    device: Literal["auto", "cpu", "gpu"]
+    precision: Literal["double", "single"]
 
 
 class PointOptions(TypedDict, total=False):
@@ -143,7 +155,19 @@ def estimate_request(
         if bounds is not None or params or request.HasField("model"):
             raise InputError("pi takes no bounds, params or precision; give a model")
         return request, Model("")
+    return request, _add_model(request, model, bounds, params)
 
+
+def sample_request(
+    model: str | Model | Function, bounds: Bounds | None, params: Params | None, options: SampleOptions
+) -> tuple[Message, Model]:
+    request = _request("SampleRequest", options, list(SampleOptions.__annotations__))
+    return request, _add_model(request, model, bounds, params)
+
+
+def _add_model(
+    request: Message, model: str | Model | Function, bounds: Bounds | None, params: Params | None
+) -> Model:
     if isinstance(model, str):
         ranges = text_ranges(bounds)
         model = _text_model(model, ranges)
@@ -161,4 +185,4 @@ def estimate_request(
             request.model.settings.add(name=name, value=float(value))
         else:
             request.model.data.add(name=name, values=value.ravel().tolist())
-    return request, model
+    return model

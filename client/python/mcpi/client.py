@@ -15,15 +15,23 @@ from . import _settings
 from ._api import Message, message_class
 from ._bounds import refuse_loose_bounds
 from ._connection import Connection
-from ._feedback import warn_about, with_bar
+from ._feedback import warn_about, warn_of, with_bar
 from ._freshness import without_backlog
 from ._job import ResumableJob
 from ._private_server import private_connection
-from ._request import Count, Options, PointOptions, estimate_request, points_request
+from ._request import (
+    Count,
+    Options,
+    PointOptions,
+    SampleOptions,
+    estimate_request,
+    points_request,
+    sample_request,
+)
 from ._settings import Settings
 from .errors import InputError
 from .model import Bounds, Function, Model, Params
-from .results import Estimate, ServerInfo
+from .results import Estimate, Samples, ServerInfo
 
 _streams: weakref.WeakSet[Generator[Estimate, None, None]] = weakref.WeakSet()
 
@@ -90,6 +98,26 @@ class Client:
         updates = self._run(*estimate_request(model, bounds, params, options))
         _streams.add(updates)
         return updates
+
+    def sample(
+        self,
+        model: str | Model | Function,
+        bounds: Bounds | None = None,
+        *misplaced: Never,
+        params: Params | None = None,
+        **options: Unpack[SampleOptions],
+    ) -> Samples:
+        """The very samples that `integrate` averages: an array for each result, by its name.
+
+        >>> rows = mcpi.sample("out z = normal(0, 1); out w = exp(z)", samples=1e6, seed=1)
+        >>> np.quantile(rows["w"], 0.99)
+        """
+        refuse_loose_bounds(misplaced)
+        request, made = sample_request(model, bounds, params, options)
+        with closing(self._connect().call("Sample", request)) as replies:
+            samples = Samples._read(replies, made.labels)
+        warn_of(samples.warnings)
+        return samples
 
     def points(
         self, samples: Count = 1024, dimensions: int = 2, **options: Unpack[PointOptions]

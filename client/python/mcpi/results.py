@@ -1,8 +1,9 @@
 """What a server answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Self
+from itertools import chain
+from typing import NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Caveat:
-    """A warning from the server. `code` is a word such as "heavy_tail"; `result` may be empty."""
+    """A doubt, and what to do next. `code` is a word such as "heavy_tail"; `result` may be empty."""
 
     code: str
     result: str
@@ -48,6 +49,11 @@ class Caveat:
 
     def __str__(self) -> str:
         return f"{self.result}: {self.message}" if self.result else self.message
+
+    @classmethod
+    def _read(cls, warning: Message, labels: Mapping[str, str]) -> Self:
+        message = f"{warning.message} (see `{warning.option}=`)" if warning.option else warning.message
+        return cls(enum_word(warning, "code"), labels.get(warning.result, warning.result), message)
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,8 @@ class Milestone:
             raise KeyError(f"{name!r} is not one of the results: {', '.join(self.results)}")
         return self.results[name]
 
-    __iter__ = None  # Python would otherwise try the indices 0, 1, ...
+    def __iter__(self) -> NoReturn:  # Python would otherwise try the indices 0, 1, ...
+        raise TypeError("an estimate is not iterable; take its .value and .error, or its .results")
 
     @property
     def _only(self) -> Result:
@@ -142,10 +149,7 @@ class Estimate(Milestone):
             samples=reply.samples,
             results=results(reply),
             confidence=reply.confidence,
-            warnings=tuple(
-                Caveat(enum_word(each, "code"), labels.get(each.result, each.result), each.message)
-                for each in reply.warnings
-            ),
+            warnings=tuple(Caveat._read(each, labels) for each in reply.warnings),
             stop_reason=enum_word(reply, "stop_reason") or None,
             tolerance_met=optional(reply, "tolerance_met"),
             hits=optional(reply, "hits"),
@@ -184,6 +188,27 @@ def _read_result(message: Message, name: str) -> Result:
         tolerance_met=optional(message, "tolerance_met"),
         gain=optional(message, "gain"),
     )
+
+
+class Samples(dict[str, NDArray[np.float64]]):
+    """Each result's value in every sample, by its name. `pandas.DataFrame` takes it as it is."""
+
+    seed: int
+    warnings: tuple[Caveat, ...]
+
+    @classmethod
+    def _read(cls, replies: Iterator[Message], labels: Mapping[str, str]) -> Self:
+        first = next(replies)
+        columns = np.empty((len(first.names), first.samples))
+        filled = 0
+        for reply in chain([first], replies):
+            rows = np.reshape(reply.values, (-1, len(columns)))
+            columns[:, filled : filled + len(rows)] = rows.T
+            filled += len(rows)
+        samples = cls(zip((labels.get(name, name) for name in first.names), columns, strict=True))
+        samples.seed = first.seed
+        samples.warnings = tuple(Caveat._read(each, labels) for each in first.warnings)
+        return samples
 
 
 @dataclass(frozen=True)

@@ -50,14 +50,14 @@ Return z, and mcpi takes its mean over the samples. In place of
   np.var(z), np.std(z)    return  [z, z**2], and take b - a**2 from a, b = estimate.values
   z - np.mean(z)          run once for the mean, and give it to a second run in `params`
   w * z / np.sum(w)       return  [w * z, w], and divide the two values
-  np.quantile(z, p)       return  z <= levels, for an array of levels, and see which gives p
+  np.quantile(z, p)       return  z, and take the quantile of what mcpi.sample gives
 If the one value is meant, leave the call out"""
 
 LONE_EXTREME = """\
 np.{} is given a single value: the function sees one sample, and never all of them. In place of
   np.max(z, 0), np.min(a, b)    write   np.maximum(z, 0), np.minimum(a, b)
   the largest of n draws        write   mcpi.normal(size=n).max()
-  the largest of all samples    return  z > levels, for the chance of passing each of an array of levels
+  the largest of all samples    return  z, and take the largest of what mcpi.sample gives
 If the one value is meant, leave the call out"""
 
 SCIPY_STATS = """\
@@ -67,7 +67,8 @@ scipy.stats can't compute with traced values, but NumPy and scipy.special can. I
   norm.cdf(x, m, s)       write  scipy.special.ndtr((x - m) / s)
   norm.sf(x, m, s)        write  scipy.special.ndtr((m - x) / s)
   another pdf or pmf      write  its formula, with np.exp and scipy.special.gammaln
-  rvs(), ppf(u)           write  a draw: mcpi.normal(m, s), mcpi.poisson(mean) and their kin
+  norm.ppf(u, m, s)       write  m + s * scipy.special.ndtri(u)
+  rvs(), another ppf(u)   write  a draw: mcpi.normal(m, s), mcpi.poisson(mean) and their kin
   sem(z), zscore(z)       return z: its estimate has the mean and the standard_error over the samples"""
 
 SCIPY_INTEGRATE = """\

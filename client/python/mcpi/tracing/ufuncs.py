@@ -44,6 +44,7 @@ FORMS = {
     "arctan2": "atan2({}, {})",
     "gammaln": "lgamma({})",
     "ndtr": "normcdf({})",
+    "ndtri": "norminv({})",
 }
 
 # On conditions only, since the language has no bits.
