@@ -39,8 +39,8 @@ struct Warning {
 
 // What the samples behind a bound can support, from the least to the most.
 enum class Support : std::uint8_t {
-  kNone,     // Every value was the same, so the bound meets no tolerance.
-  kFewHits,  // It meets no relative tolerance.
+  kNone,     // The bound can't be trusted, so it meets no tolerance. A warning says why.
+  kFewHits,  // It holds, as Wilson's does, but the value is too rough for a relative tolerance.
   kFull,
   kExact,  // The result is provably constant.
 };

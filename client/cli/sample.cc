@@ -4,6 +4,7 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
+#include "client/cli/warnings.h"
 #include "proto/text.h"
 
 namespace mcpi::cli {
@@ -30,7 +31,7 @@ int run_sample(const CommandLine& line, const std::stop_token& stop) {
   const auto on_rows = [&](const v1::SampleResponse& rows) {
     if (std::exchange(first, false)) {
       if (!request.has_seed()) tell(fmt::format("the seed is {}", rows.seed()));
-      for (const v1::Warning& warning : rows.warnings()) tell(warning.message());
+      for (const v1::Warning& warning : rows.warnings()) tell(format_warning(warning));
       if (!line.json) print(fmt::format("{}\n", fmt::join(rows.names(), ",")));
     }
     print(line.json ? proto::to_json(rows) + "\n" : csv_samples(rows));

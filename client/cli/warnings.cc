@@ -33,11 +33,17 @@ bool missed_tolerance(const v1::Result& result) {
 
 }  // namespace
 
+std::string format_warning(const v1::Warning& warning) {
+  if (warning.option().empty()) return warning.message();
+  return fmt::format("{} (see --{})", warning.message(), absl::StrReplaceAll(warning.option(), {{"_", "-"}}));
+}
+
 std::vector<std::string> format_warnings(const v1::EstimateResponse& estimate) {
   std::vector<std::pair<std::string, Names>> groups;
   for (const v1::Warning& warning : estimate.warnings()) {
-    auto group = std::ranges::find(groups, warning.message(), &std::pair<std::string, Names>::first);
-    if (group == groups.end()) group = groups.insert(group, {warning.message(), {}});
+    const std::string message = format_warning(warning);
+    auto group = std::ranges::find(groups, message, &std::pair<std::string, Names>::first);
+    if (group == groups.end()) group = groups.insert(group, {message, {}});
     if (!warning.result().empty() && !estimate.has_hits()) group->second.push_back(warning.result());
   }
   std::vector<std::string> lines;
@@ -64,7 +70,9 @@ std::string format_missed_tolerance(const v1::EstimateResponse& estimate) {
   for (const v1::Result& result : estimate.results()) {
     if (missed_tolerance(result) && !estimate.has_hits()) late.push_back(result.name());
   }
-  return "the tolerance was not reached" + (late.empty() ? "" : " by " + format_names(late));
+  return "the tolerance was not reached" + (late.empty() ? "" : " by " + format_names(late)) +
+         "; allow more --time or --samples" +
+         (estimate.warnings().empty() ? "" : ", or mend what the warnings name");
 }
 
 }  // namespace mcpi::cli

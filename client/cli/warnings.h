@@ -8,6 +8,9 @@
 
 namespace mcpi::cli {
 
+// The message, and the flag that its advice concerns.
+std::string format_warning(const v1::Warning& warning);
+
 // One line for each message. A model's start with the results that they concern.
 std::vector<std::string> format_warnings(const v1::EstimateResponse& estimate);
 

@@ -61,7 +61,8 @@ Job::Work Job::take(u64 size) {
   if (problem().rows) size = std::min(size, rows_in(kSliceValues));
   u64 stop = plan_.samples.value;
   if (watches_milestones()) {
-    const u64 from = plan_.history ? taken_ : std::max(taken_, kFirstToleranceCheck - 1);
+    const u64 first = forecasts_from_milestones() ? kFirstToleranceCheck : plan_.least_to_stop;
+    const u64 from = plan_.history ? taken_ : std::max(taken_, first - 1);
     stop = std::min(stop, plan_.layout.milestone_after(from));
   }
   const Work work{taken_, plan_.layout.slice(taken_, size, stop)};
@@ -88,7 +89,7 @@ void Job::check_stop_rules() {
   if (watches_milestones() && samples > milestones_.last() && plan_.layout.is_milestone(samples)) {
     const Summary summary = summarize();
     milestones_.add(summary);
-    if (plan_.tolerance && samples >= kFirstToleranceCheck && plan_.tolerance->is_met(summary)) {
+    if (plan_.tolerance && samples >= plan_.least_to_stop && plan_.tolerance->is_met(summary)) {
       stopped_ = StopReason::kTolerance;
       return;
     }
@@ -147,9 +148,10 @@ void Job::add_state(Estimate& estimate, const Device& device) const {
   ledger_->save(state);
   estimate.state = state.serialize();
   if (moved) {
-    estimate.summary.warnings.push_back({Warning::Code::kStateMoved, "",
-                                         "this run began on another release or kind of device, so its last "
-                                         "bits may differ from an unbroken run's"});
+    estimate.summary.warnings.push_back(
+        {Warning::Code::kStateMoved, "",
+         "this run began on another release or kind of device, so its last "
+         "bits may differ from an unbroken run's; if they must not, start afresh"});
   }
 }
 
@@ -171,7 +173,9 @@ void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
 
 void Job::add_outlook(Estimate& estimate) const {
   const auto needed = [&](const Tolerance& tolerance) {
-    return samples_for_tolerance(tolerance, estimate.summary, milestones_.kept(), plan_.layout);
+    const double samples =
+        samples_for_tolerance(tolerance, estimate.summary, milestones_.kept(), plan_.layout);
+    return problem().model ? std::max(samples, static_cast<double>(plan_.least_to_stop)) : samples;
   };
   const auto position = static_cast<double>(ledger_->position());
   auto goal = static_cast<double>(plan_.samples.value);

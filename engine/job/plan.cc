@@ -16,6 +16,10 @@ constexpr u64 kDefaultRows = 1024;
 constexpr u32 kDefaultReplicates = 16;
 constexpr Seconds kToleranceBudget{60};
 
+// A narrow peak leaves no sign in samples that miss it, so a model's tolerance waits for this many tiles: a
+// tenth of a second on one core at most, and 2^20 samples of a cheap model.
+constexpr u64 kLeastTiles = 64;
+
 // A tally merges on the strand, so this bounds its replicates times its results and pairs.
 constexpr u64 kSliceSums = 4096;
 
@@ -43,8 +47,10 @@ u32 plan_replicates(const Request& request, std::vector<Warning>& warnings) {
   }
   if (sampler.quasi_random()) return replicates;
   if (request.replicates) {
-    warnings.push_back({Warning::Code::kUnusedOption, "",
-                        fmt::format("{} is pseudo-random, so it does not use replicates", sampler.name)});
+    warnings.push_back(
+        {Warning::Code::kUnusedOption, "",
+         fmt::format("{} is pseudo-random, so it does not use replicates; leave them out", sampler.name),
+         "replicates"});
   }
   return 1;
 }
@@ -75,8 +81,10 @@ Limit<u64> plan_samples(const Request& request, const Layout& layout, const Caps
   if (count != *request.samples) {
     const u64 points = std::min(count / layout.replicates(), layout.max_points());
     warnings.push_back({Warning::Code::kCountRounded, "",
-                        fmt::format("the count was rounded up from {} to {}: {} replicates of 2^{} points",
-                                    *request.samples, count, count / points, std::countr_zero(points))});
+                        fmt::format("the count was rounded up from {} to {}: {} replicates of 2^{} points; "
+                                    "ask for such a count to keep it",
+                                    *request.samples, count, count / points, std::countr_zero(points)),
+                        "samples"});
   }
   return {count, StopReason::kSamples};
 }
@@ -110,7 +118,7 @@ u64 first_points(const Plan& plan) {
   if (plan.problem.rows) return std::min(points, plan.layout.max_points());  // One replicate after another.
   if (plan.history) return 1;
   const u64 most = std::min(plan.problem.model->tile_samples, points);
-  if (!plan.tolerance && !plan.forecast_tolerance && !plan.time) return most;
+  if (!plan.forecast_tolerance && !(plan.time && plan.time->value < kToleranceBudget)) return most;
   return std::clamp<u64>(std::bit_floor(kFirstToleranceCheck / replicates), 1, most);
 }
 
@@ -123,6 +131,7 @@ void plan_tiles(Plan& plan) {
     return;
   }
   const ModelProblem& model = *plan.problem.model;
+  plan.least_to_stop = kLeastTiles * model.tile_samples;
   if (!plan.problem.rows) check_state_size(model, plan.layout);
   plan.layout = Layout(plan.problem.sampling.sampler, plan.layout.replicates(),
                        Tiling{model.tile_samples, first_points(plan), low_word(kSliceSums / model.sums())});

@@ -28,6 +28,7 @@ struct Plan {
   Limit<u64> samples;  // A count that has an estimate.
   std::optional<Limit<Seconds>> time;
   std::optional<Tolerance> tolerance;
+  u64 least_to_stop = kFirstToleranceCheck;  // A tolerance ends no run before this count.
 
   double confidence;
   bool anytime;

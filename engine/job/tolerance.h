@@ -8,7 +8,7 @@
 
 namespace mcpi {
 
-// A bound from fewer samples is too unsteady to stop on.
+// A bound from fewer samples is too unsteady to stop on, or to forecast from.
 inline constexpr u64 kFirstToleranceCheck = 1024;
 
 // A result may meet either part. Zero stands for a part that was not asked for.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/intervals.h"
+#include "core/moments/tail.h"
 
 namespace mcpi {
 namespace {
@@ -17,18 +18,18 @@ constexpr double kMostTailSlope = 64;
 
 class Assessor {
  public:
-  Assessor(const model::Result& result, const ModelFacts::OfResult& facts, const Moments& samples,
-           const Moments& independent, const BoundMethod& method)
+  Assessor(const model::Result& result, const ModelFacts::OfResult& facts, const Findings& findings,
+           const BoundMethod& method)
       : indicator_(result.indicator),
         facts_(facts),
-        samples_(samples),
-        independent_(independent),
+        samples_(findings.samples),
+        independent_(findings.independent),
+        extremes_(findings.extremes),
         method_(method),
-        found_{{result.name, mean_of(result, samples)}} {}
+        found_{{result.name, mean_of(result, samples_)}} {}
 
   Assessment run() && {
-    if (has_few_hits(samples_) || has_no_hits(samples_)) found_.result.support = Support::kFewHits;
-    if (indicator_ && method_.replicates == 0) {
+    if (counted()) {
       bound_by_count();
     } else if (has_no_spread(samples_)) {
       bound_by_range();
@@ -37,21 +38,31 @@ class Assessor {
     } else {
       method_.set_bound(found_.result, independent_.standard_error(), samples_.standard_error());
       if (method_.replicates > 2) allow_for_skew();
+      check_tails();
       check_resolution();
     }
-    check_values();
+    check_underflow();
     check_hits();
+    check_integers();
     allow_for_rounding();
     return std::move(found_);
   }
 
  private:
-  template <class... Args>
-  void warn(Warning::Code code, fmt::format_string<Args...> format, Args&&... args) {
-    found_.warnings.push_back({code, found_.result.name, fmt::format(format, std::forward<Args>(args)...)});
+  // `option` is the field of the request that the message advises a change to.
+  void warn(Warning::Code code, std::string message, std::string option = "") {
+    found_.warnings.push_back({code, found_.result.name, std::move(message), std::move(option)});
   }
 
-  const char* precision() const { return method_.precision == Precision::kSingle ? "single" : "double"; }
+  // For a doubt that voids the bound, unless that is Wilson's.
+  void doubt(Warning::Code code, std::string message, std::string option = "") {
+    if (!counted()) found_.result.support = Support::kNone;
+    warn(code, std::move(message), std::move(option));
+  }
+
+  bool counted() const { return indicator_ && method_.replicates == 0; }
+  bool single() const { return method_.precision == Precision::kSingle; }
+  const char* precision() const { return single() ? "single" : "double"; }
   double count() const { return static_cast<double>(samples_.count); }
   double one_point() const { return static_cast<double>(method_.replicates) / count(); }
 
@@ -65,6 +76,7 @@ class Assessor {
     result.standard_error = std::sqrt(result.value * (1 - result.value) / count());
     result.lower = share.lower;
     result.upper = share.upper;
+    if (has_few_hits(samples_) || has_no_hits(samples_)) result.support = Support::kFewHits;
     if (has_no_spread(samples_)) found_.unseen = result.half_width();
   }
 
@@ -79,7 +91,10 @@ class Assessor {
     result.support = Support::kNone;
     found_.unseen = result.half_width();
     if (has_no_hits(samples_)) return;
-    warn(Warning::Code::kNoSpread, "every sample gave the same value, so they say nothing of the error");
+    warn(Warning::Code::kNoSpread,
+         "every sample gave the same value, so they say nothing of the error; if it should vary, take more "
+         "samples",
+         "samples");
   }
 
   void bound_by_one_point() {
@@ -90,7 +105,9 @@ class Assessor {
     result.lower -= found_.unseen;
     result.upper += found_.unseen;
     warn(Warning::Code::kNoSpread,
-         "the replicates agree, so they show no error; the bound is only the weight of one point in each");
+         "the replicates agree, so they show no error; the bound is only the weight of one point in each. A "
+         "pseudo-random sampler would show one",
+         "sampler");
   }
 
   // Where a peak or a tail skews the replicates, Student's t misses on that side and covers as little as
@@ -121,7 +138,8 @@ class Assessor {
     const double half_width = found_.result.half_width();
     if (half_width >= rounding() && half_width < finest) {
       warn(Warning::Code::kResolution,
-           "the sampling error is finer than the 32-bit coordinates, whose error the bound leaves out");
+           "the sampling error is finer than the 32-bit coordinates, whose error the bound leaves out; trust "
+           "no digit below 2^-32 of the values' spread");
       found_.warnings.back().moot_above = finest;
     }
   }
@@ -129,57 +147,96 @@ class Assessor {
   // More samples do not reduce rounding, so a bound never goes below it, and a finer tolerance is never met.
   void allow_for_rounding() {
     Result& result = found_.result;
-    const double least = rounding();
+    const double least = found_.rounding = rounding();
     if (result.half_width() >= least) return;
     found_.unseen = std::max(found_.unseen, least);
     result.lower -= least;
     result.upper += least;
     warn(Warning::Code::kResolution,
-         "the rounding of {} precision outweighs the sampling error, and sets the bound", precision());
+         fmt::format("the rounding of {} precision outweighs the sampling error, and sets the bound; {}",
+                     precision(),
+                     single() ? "use double" : "subtract what is known of the value in the model"),
+         single() ? "precision" : "");
     found_.warnings.back().moot_above = result.half_width();
   }
 
   void check_hits() {
     const u64 misses = samples_.count - samples_.nonzero;
+    const auto few = [&](u64 count, std::string_view did) {
+      doubt(Warning::Code::kFewHits,
+            fmt::format("only {} of {} samples {}, so the bound is rough; take more", count, samples_.count,
+                        did),
+            "samples");
+    };
     if (has_no_hits(samples_) && indicator_) {
-      warn(Warning::Code::kNoHits, "nothing was hit in {} samples, so there is only an upper bound",
-           samples_.count);
+      doubt(
+          Warning::Code::kNoHits,
+          fmt::format("nothing was hit in {} samples, so there is only an upper bound; take more to lower it",
+                      samples_.count),
+          "samples");
     } else if (has_no_hits(samples_)) {
-      warn(Warning::Code::kNoHits,
-           "all {} samples gave 0: nothing was hit, or every value underflowed. The result may be anything "
-           "that they missed",
-           samples_.count);
+      doubt(Warning::Code::kNoHits,
+            fmt::format("all {} samples gave 0: nothing was hit, or every value underflowed. The result may "
+                        "be anything "
+                        "that they missed; narrow the ranges to where it is not 0, or take more",
+                        samples_.count),
+            "samples");
     } else if (has_few_hits(samples_)) {
-      warn(Warning::Code::kFewHits, "only {} of {} samples hit, so the bound is rough", samples_.nonzero,
-           samples_.count);
+      few(samples_.nonzero, "hit");
     } else if (indicator_ && misses < kFewHits) {
-      warn(Warning::Code::kFewHits, "only {} of {} samples missed, so the bound is rough", misses,
-           samples_.count);
+      few(misses, "missed");
     }
     const u64 rarer = indicator_ ? std::min(samples_.nonzero, misses) : samples_.nonzero;
     if (rarer > 0 && static_cast<double>(rarer) < kRarestEvent * count()) {
       warn(Warning::Code::kResolution,
-           "it rests on an event rarer than {}, which 32-bit coordinates may not resolve", kRarestEvent);
+           fmt::format(
+               "it rests on an event rarer than {}, which 32-bit coordinates may not resolve; draw nearer to "
+               "the event, and weight the samples",
+               kRarestEvent));
     }
   }
 
-  void check_values() {
+  void check_tails() {
     if (indicator_) return;
-    if (has_heavy_tail(samples_, facts_.range)) {
-      warn(Warning::Code::kHeavyTail,
-           "the tail is heavy: one sample supplies {:.2g}% of the variance, so the bound is unreliable",
-           std::min(100 * largest_variance_share(samples_), 99.0));
-    }
+    Result& result = found_.result;
+    const TailVerdict tails =
+        judge_tails(samples_, extremes_, facts_.range, result.standard_error, method_.replicates != 0);
+    result.lower = std::min(result.lower, result.value - tails.least_below);
+    result.upper = std::max(result.upper, result.value + tails.least_above);
+    if (!tails.heavy) return;
+    doubt(Warning::Code::kHeavyTail,
+          "the tail is heavy: a few samples supply much of the variance, so the bound is unreliable. Change "
+          "variables "
+          "to remove a singularity; for a peak, narrow the ranges or take more samples",
+          "samples");
+  }
+
+  void check_underflow() {
+    if (indicator_) return;
     if (underflows(samples_, method_.precision) || (has_no_hits(samples_) && facts_.underflows)) {
-      warn(Warning::Code::kUnderflow,
-           "the values underflow {} precision, so they lose digits or become 0; scale them up", precision());
+      doubt(Warning::Code::kUnderflow,
+            fmt::format("the values underflow {} precision, so they lose digits or become 0; scale them up",
+                        precision()));
     }
+  }
+
+  // Whether it is biased depends on what the model does with the draw, so the bound stands.
+  void check_integers() {
+    const double most_bias = facts_.unevenness * samples_.max - facts_.unevenness * samples_.min;
+    const bool unseen = has_no_spread(samples_) && facts_.unevenness > 0;
+    if (most_bias <= found_.result.half_width() && !unseen) return;
+    warn(Warning::Code::kResolution,
+         "it rests on an integer() whose range is too wide for one 32-bit coordinate to cover evenly, which "
+         "biases its "
+         "last digits; if those matter, join two narrower draws, as in 1e6 * integer(0, 999999) + integer(0, "
+         "999999)");
   }
 
   bool indicator_;
   const ModelFacts::OfResult& facts_;
   const Moments& samples_;
   const Moments& independent_;
+  const Extremes& extremes_;
   const BoundMethod& method_;
   Assessment found_;
 };
@@ -203,9 +260,9 @@ double mean_of(const model::Result& result, const Moments& moments) {
                           : moments.mean;
 }
 
-Assessment assess(const model::Result& result, const ModelFacts::OfResult& facts, const Moments& samples,
-                  const Moments& independent, const BoundMethod& method) {
-  return Assessor(result, facts, samples, independent, method).run();
+Assessment assess(const model::Result& result, const ModelFacts::OfResult& facts, const Findings& findings,
+                  const BoundMethod& method) {
+  return Assessor(result, facts, findings, method).run();
 }
 
 }  // namespace mcpi

@@ -25,14 +25,22 @@ struct Assessment {
   Result result;
   std::vector<Warning> warnings;
   double unseen =
-      0;  // The reach of a bound that comes from no spread or from rounding, and so from no standard error.
+      0;  // The reach of a bound that comes from no spread or from rounding, not from a standard error.
+  double rounding = 0;  // How far rounding may have moved the value, however wide the bound is.
 };
 
 // Counting keeps an indicator's mean exact.
 double mean_of(const model::Result& result, const Moments& moments);
 
-// `independent` holds the samples again for a pseudo-random run, and otherwise the replicates' means.
-Assessment assess(const model::Result& result, const ModelFacts::OfResult& facts, const Moments& samples,
-                  const Moments& independent, const BoundMethod& method);
+// What a run has gathered of one result.
+struct Findings {
+  const Moments& samples;
+  const Moments&
+      independent;  // The samples again for a pseudo-random run, and otherwise the replicates' means.
+  const Extremes& extremes;
+};
+
+Assessment assess(const model::Result& result, const ModelFacts::OfResult& facts, const Findings& findings,
+                  const BoundMethod& method);
 
 }  // namespace mcpi

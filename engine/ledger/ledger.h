@@ -49,7 +49,8 @@ inline void warn_of_few_replicates(Summary& summary) {
   if (summary.replicates >= kEnough) return;
   summary.warnings.push_back(
       {Warning::Code::kFewReplicates, "",
-       fmt::format("a bound from {} replicates is rough; use {} or more", summary.replicates, kEnough)});
+       fmt::format("a bound from {} replicates is rough; use {} or more", summary.replicates, kEnough),
+       "replicates"});
 }
 
 }  // namespace mcpi

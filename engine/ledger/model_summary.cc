@@ -12,6 +12,9 @@
 namespace mcpi {
 namespace {
 
+// Correlations are good to a few ulps, so errors that cancel are known only to the root of that.
+constexpr double kErrorPrecision = 0x1p-24;
+
 // The delta method. Slopes may be near 1e177, so terms are scaled by the largest before they are squared.
 double propagated_error(const ModelProblem& problem, const model::Report& report,
                         const std::vector<double>& slopes, const ModelMoments& moments) {
@@ -38,15 +41,33 @@ double propagated_error(const ModelProblem& problem, const model::Report& report
   return largest * std::sqrt(std::max(variance, 0.0));
 }
 
-// A report is no surer than the results that it names.
+// A report is no surer than the results that it names, and its bound is never Wilson's.
 void inherit_doubts(Assessment& report, const Assessment& input) {
-  report.result.support = std::min(report.result.support, input.result.support);
+  const Support support = input.result.support == Support::kFewHits ? Support::kNone : input.result.support;
+  report.result.support = std::min(report.result.support, support);
   for (const Warning& warning : input.warnings) {
     if (std::ranges::count(report.warnings, warning.code, &Warning::code) > 0) continue;
-    report.warnings.push_back(
-        {warning.code, report.result.name,
-         fmt::format("it rests on '{}', where {}", input.result.name, warning.message)});
+    report.warnings.push_back({warning.code, report.result.name,
+                               fmt::format("it rests on '{}', where {}", input.result.name, warning.message),
+                               warning.option});
   }
+}
+
+// Where the formula cancels, what is left of the means may be their rounding alone.
+void allow_for_cancellation(Assessment& report) {
+  constexpr double kNegligible = 0.1;
+  Result& result = report.result;
+  const double sampling = result.half_width();
+  if (!(report.rounding > kNegligible * sampling)) return;
+  result.lower -= report.rounding;
+  result.upper += report.rounding;
+  if (report.rounding <= sampling) return;
+  std::erase_if(report.warnings,
+                [](const Warning& warning) { return warning.code == Warning::Code::kResolution; });
+  report.warnings.push_back(
+      {Warning::Code::kResolution, result.name,
+       "the rounding of its means outweighs the sampling error, and sets the bound; if they cancel, "
+       "subtract in each sample instead, as in (x - c)^2 with c near the mean of x"});
 }
 
 Assessment assess_report(const ModelProblem& problem, const model::Report& report,
@@ -63,6 +84,8 @@ Assessment assess_report(const ModelProblem& problem, const model::Report& repor
     const Assessment& input = results[report.results[k]];
     inherit_doubts(found, input);
     if (input.unseen > 0) found.unseen += std::abs(slopes[k]) * input.unseen;
+    const double blur = input.rounding + kErrorPrecision * method.multiplier * input.result.standard_error;
+    if (blur > 0) found.rounding += std::abs(slopes[k]) * blur;
     if (input.result.standard_error == 0) slopes[k] = 0;
   }
   Result& result = found.result;
@@ -73,9 +96,12 @@ Assessment assess_report(const ModelProblem& problem, const model::Report& repor
   result.lower -= found.unseen;
   result.upper += found.unseen;
   if (std::ranges::any_of(slopes, [](double slope) { return std::isnan(slope); })) result.upper = NAN;
-  if (result.half_width() == 0 && found.warnings.empty()) {
+  allow_for_cancellation(found);
+  if (result.half_width() == 0) {
+    result.support = Support::kNone;
     found.warnings.push_back({Warning::Code::kNoSpread, result.name,
-                              "it does not move with its results' errors, to first order, so it shows none"});
+                              "it does not move with its results' errors, to first order, so it shows none; "
+                              "report a quantity that does"});
   }
   return found;
 }
@@ -102,10 +128,12 @@ Summary summarize_by(const BoundMethod& method, const ModelProblem& problem, con
   for (std::size_t i = 0; i < program.results.size(); ++i) {
     const model::Result& result = program.results[i];
     const double probe = facts.results[i].probe;
-    found.push_back(result.constant
-                        ? Assessment{{result.name, probe, 0, probe, probe, {}, {}, Support::kExact}}
-                        : assess(result, facts.results[i], evidence.pooled.results[i],
-                                 evidence.independent().results[i], method));
+    found.push_back(
+        result.constant
+            ? Assessment{{result.name, probe, 0, probe, probe, {}, {}, Support::kExact}}
+            : assess(result, facts.results[i],
+                     {evidence.pooled.results[i], evidence.independent().results[i], evidence.extremes[i]},
+                     method));
   }
 
   Summary summary{.samples = method.samples, .replicates = method.replicates};

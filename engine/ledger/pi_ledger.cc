@@ -62,9 +62,11 @@ void PiLedger::bound_by_count(Summary& summary, double confidence, bool anytime)
   pi.upper = kSquare * share.upper;
 
   if (std::min(hits_, summary.samples - hits_) < kEnoughHits) {
-    summary.warnings.push_back({Warning::Code::kFewHits, pi.name,
-                                fmt::format("with {} inside the circle and {} outside, the bound is rough",
-                                            hits_, summary.samples - hits_)});
+    summary.warnings.push_back(
+        {Warning::Code::kFewHits, pi.name,
+         fmt::format("with {} inside the circle and {} outside, the bound is rough; take more samples", hits_,
+                     summary.samples - hits_),
+         "samples"});
   }
 }
 
@@ -84,7 +86,8 @@ void PiLedger::bound_by_replicates(Summary& summary, double confidence) const {
   } else {
     summary.warnings.push_back({Warning::Code::kNoSpread, pi.name,
                                 "the replicates agree exactly, so they show no error; the bound is only the "
-                                "weight of one point in each"});
+                                "weight of one point in each. Take more samples",
+                                "samples"});
   }
   pi.lower = pi.value - reach;
   pi.upper = pi.value + reach;

@@ -1,0 +1,102 @@
+#include "core/moments/tail.h"
+
+#include <array>
+
+namespace mcpi {
+namespace {
+
+// With fewer, the extremes are much of the distribution, and no tail of it.
+constexpr u64 kLeastSamples = u64{32} * kTailValues;
+
+// A tail of index h has P(X > x) = x^(-1/h), and no variance from h = 1/2. Independent samples cover up to
+// about there, and these leave room for the noise of the estimate. Replicates fail sooner: each one's error
+// is that of its one greatest value, however many points it has, so 16 of them cover only 90% at h = 0.3.
+constexpr double kHeavyIndex = 0.4;
+constexpr double kHeavyIndexForReplicates = 0.3;
+
+// Samples can't tell the flank of a peak from a singularity; only a known range can. This many values at the
+// end of the range would make up the mean, so the tail can't go on for long, and may be steeper.
+constexpr double kHitsOfAShortTail = 4;
+constexpr double kHeavyIndexIfShort = 0.85;
+
+// Of the estimate's variance. A tail that supplies less does no harm, whatever its shape.
+constexpr double kHarmlessShare = 0.04;
+
+// Fitted so that replicates of Pareto and lognormal tails that pass for light still cover about 93%.
+constexpr double kReachFactor = 16;
+constexpr double kReachFactorIfShort = 4;
+
+// One end's values, as distances from the mean in the moments' unit.
+struct Tail {
+  Tail(const Moments& samples, std::span<const double> outward, double sign) {
+    const auto distance = [&](double value) {
+      return sign * (value / samples.unit() - samples.mean / samples.unit());
+    };
+    const double threshold = distance(sign > 0 ? outward.front() : outward.back());
+    for (const double value : outward) {
+      const double excess = distance(value) - threshold;
+      mean_excess += excess / (kTailValues - 1);
+      squares += excess * excess;
+      if (excess > 0) index += threshold > 0 ? std::log1p(excess / threshold) / (kTailValues - 1) : INFINITY;
+    }
+  }
+
+  double index = 0;  // Hill's estimate (1975). Infinite if fewer values than these lie beyond the mean.
+  double mean_excess = 0;
+  double squares = 0;  // Of the excesses.
+};
+
+// A bounded result is no worse than one that is always at an end of its range. This is how many hits such a
+// result would need to have the same mean.
+double equivalent_hits(const Moments& moments, ValueRange range) {
+  const double margin = std::min(moments.mean - moments.min, moments.max - moments.mean);
+  return margin / (range.high - range.low) * static_cast<double>(moments.count);
+}
+
+// Hill's estimate is blind to a lone value far beyond the rest. Among few samples one is bound to stand out.
+bool has_outlier(const Moments& moments) {
+  constexpr double kMostShare = 0.75;
+  const double unit = moments.unit();
+  const double deviation =
+      std::max(moments.max / unit - moments.mean / unit, moments.mean / unit - moments.min / unit);
+  return deviation * deviation >
+         moments.squares * std::max(kMostShare, 3 / std::cbrt(static_cast<double>(moments.nonzero)));
+}
+
+}  // namespace
+
+TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueRange range,
+                        double standard_error, bool quasi_random) {
+  if (has_no_spread(samples)) return {};
+  if (has_outlier(samples)) return {.heavy = true};
+  if (!extremes.full() || samples.count < kLeastSamples || samples.nonzero <= kTailValues) return {};
+
+  // Hill's estimate of an exponential tail is not 0, but about 1 / (depth + 0.8). Zeros don't count towards
+  // the depth, or every rare event would look heavy.
+  const double depth = std::log(static_cast<double>(samples.nonzero) / kTailValues);
+  const double exponential_index = 1 / (depth + 0.8);
+  const bool is_short = equivalent_hits(samples, range) >= kHitsOfAShortTail;
+  const double usual_limit = quasi_random ? kHeavyIndexForReplicates : kHeavyIndex;
+  const double limit = std::max(is_short ? kHeavyIndexIfShort : usual_limit, 1.75 / depth);
+
+  const auto count = static_cast<double>(samples.count);
+  const double harmless = kHarmlessShare * std::pow(standard_error / samples.unit() * count, 2);
+  const std::array tails = {Tail(samples, extremes.values().first(kTailValues), -1),
+                            Tail(samples, extremes.values().last(kTailValues), 1)};
+  if (std::ranges::any_of(tails,
+                          [&](const Tail& tail) { return tail.index > limit && tail.squares > harmless; })) {
+    return {.heavy = true};
+  }
+  if (!quasi_random) return {};
+
+  // Replicates that all lack a great value are both low and alike. So the reach comes from how much the tail
+  // should still grow, beyond what an exponential one would, between these values and the greatest.
+  const auto reach = [&](const Tail& tail) {
+    const double growth = std::pow(kTailValues, std::clamp(tail.index - exponential_index, 0.0, 0.5)) - 1;
+    return (is_short ? kReachFactorIfShort : kReachFactor) * growth * tail.mean_excess / count *
+           samples.unit();
+  };
+  return {.least_below = reach(tails[0]), .least_above = reach(tails[1])};
+}
+
+}  // namespace mcpi

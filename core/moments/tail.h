@@ -1,0 +1,22 @@
+// How heavy a result's tails are, judged from its extremes. Host only. docs/error-bounds.md has the coverage
+// that these rules give.
+#pragma once
+
+#include "core/moments/diagnosis.h"
+#include "core/moments/extremes.h"
+
+namespace mcpi {
+
+struct TailVerdict {
+  bool heavy = false;  // The samples can't support a bound.
+
+  // For a quasi-random run: the least that its interval must reach, for the values that no replicate has met.
+  double least_below = 0;
+  double least_above = 0;
+};
+
+// `standard_error` is that of the estimate, however it was made. Extremes that are not full say nothing.
+TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueRange range,
+                        double standard_error, bool quasi_random);
+
+}  // namespace mcpi
