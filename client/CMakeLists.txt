@@ -1,7 +1,8 @@
-add_library(mcpi_client SHARED call_queue.cc client.cc connection.cc embedded.cc resumable_job.cc)
+add_library(mcpi_client SHARED call_queue.cc client.cc connection.cc embedded.cc failure.cc older_server.cc
+                               resumable_job.cc)
 set_target_properties(mcpi_client PROPERTIES OUTPUT_NAME mcpi-client SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(mcpi_client PUBLIC cxx_std_20)
-target_link_libraries(mcpi_client PUBLIC mcpi_proto PRIVATE mcpi_service fmt::fmt)
+target_link_libraries(mcpi_client PUBLIC mcpi_proto PRIVATE mcpi_service absl::strings fmt::fmt)
 
 find_library(MCPI_CSV_LIBRARY csv REQUIRED)
 find_path(MCPI_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)

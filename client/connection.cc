@@ -4,6 +4,7 @@
 #include <grpcpp/create_channel.h>
 
 #include "client/embedded.h"
+#include "client/failure.h"
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "proto/endpoint.h"
 
@@ -29,14 +30,6 @@ std::shared_ptr<grpc::ChannelCredentials> make_credentials(const Options& option
     return text;
   };
   return grpc::SslCredentials({pem(options.tls_ca), pem(options.client_key), pem(options.client_cert)});
-}
-
-// gRPC's account of a failed connection ends with the part that helps.
-std::string_view last_cause(std::string_view message) {
-  const std::size_t colon = message.rfind(": ");
-  return message.starts_with("failed to connect") && colon != std::string_view::npos
-             ? message.substr(colon + 2)
-             : message;
 }
 
 }  // namespace
@@ -82,7 +75,7 @@ std::shared_ptr<grpc::Channel> Connection::channel() const {
   return channel_;
 }
 
-void Connection::redial() {
+void Connection::redial() const {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kConnectTimeout.count());  // Despite its name.
@@ -104,28 +97,15 @@ std::unique_ptr<grpc::ClientContext> Connection::new_call() const {
   return call;
 }
 
-void Connection::check(const grpc::Status& status, const grpc::ClientContext& call) const {
-  const std::string message = status.error_message();
-  const std::string server = embedded() ? "the embedded server" : "the server at " + options_.server;
-  switch (status.error_code()) {
-    case grpc::StatusCode::OK: return;
-    case grpc::StatusCode::INVALID_ARGUMENT:
-      throw Error(
-          call.GetServerTrailingMetadata().contains(proto::kBadFieldKey) ? Kind::kBadState : Kind::kBadInput,
-          message);
-    case grpc::StatusCode::FAILED_PRECONDITION: throw Error(Kind::kNoDevice, message);
-    case grpc::StatusCode::RESOURCE_EXHAUSTED: throw Error(Kind::kFull, message);
-    case grpc::StatusCode::UNAUTHENTICATED:
-      throw Error(Kind::kUnauthenticated, fmt::format("{} refused the call: {}", server, message));
-    // A connection that breaks shows as any of these, by how and when it broke.
-    case grpc::StatusCode::UNAVAILABLE:
-    case grpc::StatusCode::CANCELLED:
-    case grpc::StatusCode::DEADLINE_EXCEEDED:
-    case grpc::StatusCode::UNKNOWN:
-      throw Error(Kind::kUnavailable, fmt::format("{} is unavailable: {}", server, last_cause(message)));
-    default:
-      throw Error(Kind::kFailed, fmt::format("{} failed with gRPC status {}: {}", server,
-                                             static_cast<int>(status.error_code()), message));
+void Connection::check(const grpc::Status& status, const grpc::ClientContext& call,
+                       const google::protobuf::Message* request) const {
+  if (status.ok()) return;
+  try {
+    throw_failure(status, call, request, options_);
+  } catch (const Error& error) {
+    // The old channel would fail calls unheard until its backoff, of up to two minutes, had passed.
+    if (error.kind() == Kind::kUnavailable && !embedded()) redial();
+    throw;
   }
 }
 

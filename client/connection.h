@@ -1,4 +1,4 @@
-// The way to a server: finding it, credentials, and its statuses as errors.
+// The way to a server: finding it, credentials, and making calls.
 #pragma once
 
 #include <grpcpp/channel.h>
@@ -30,13 +30,14 @@ class Connection {
   std::shared_ptr<grpc::Channel> channel() const;
 
   // Starts afresh, so that the name is resolved again and gRPC's own backoff is forgotten.
-  void redial();
+  void redial() const;
 
   // A context with the token.
   std::unique_ptr<grpc::ClientContext> new_call() const;
 
-  // Throws Error unless the status is OK.
-  void check(const grpc::Status& status, const grpc::ClientContext& call) const;
+  // Throws Error unless the status is OK. With the request, it can name what an older server lacks.
+  void check(const grpc::Status& status, const grpc::ClientContext& call,
+             const google::protobuf::Message* request = nullptr) const;
 
   bool serving() const;
   void notify(const std::string& notice) const;
@@ -76,7 +77,7 @@ class Connection {
     }
     const grpc::Status status = finish();
     if (!status.ok() && stop.stop_requested()) throw Error(Error::Kind::kInterrupted, "interrupted");
-    check(status, *call);
+    check(status, *call, &request);
   }
 
  private:
@@ -85,7 +86,7 @@ class Connection {
   Options options_;
   std::shared_ptr<grpc::ChannelCredentials> credentials_;
   mutable std::mutex mutex_;
-  std::shared_ptr<grpc::Channel> channel_;
+  mutable std::shared_ptr<grpc::Channel> channel_;
 };
 
 }  // namespace mcpi::client

@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <random>
 
+#include "client/failure.h"
 #include "mcpi/v1/estimator.grpc.pb.h"
 
 namespace mcpi::client {
@@ -31,8 +32,9 @@ v1::EstimateResponse ResumableJob::run() {
       call();
     } catch (const Error& error) {
       if (ended() || error.kind() == Error::Kind::kInterrupted) break;
-      if (!can_resume(error)) throw;
-      back_off(error);
+      const std::optional<Error> setback = as_setback(error);
+      if (!setback) throw;
+      back_off(*setback);
     }
   }
   if (ended()) return newest_;
@@ -84,11 +86,24 @@ void ResumableJob::receive(v1::EstimateResponse& estimate, const v1::EstimateRes
   if (!ended() && on_update_) on_update_(newest_);
 }
 
-// A server that has never answered is an error at once. One that is full is worth waiting for only in
-// mid-job.
-bool ResumableJob::can_resume(const Error& error) const {
-  return admitted_ && !connection_.embedded() &&
-         (error.kind() == Error::Kind::kUnavailable || error.kind() == Error::Kind::kFull);
+std::optional<Error> ResumableJob::as_setback(const Error& error) const {
+  using enum Error::Kind;
+  if (connection_.embedded()) return std::nullopt;
+
+  // In a rolling upgrade, a job that one server has run may meet an older one.
+  if (admitted_ && dynamic_cast<const ServerTooOld*>(&error) != nullptr) {
+    return Error(kUnavailable, error.what());
+  }
+  if (error.kind() == kBadState && !newest_.state().empty()) {
+    return Error(kUnavailable, fmt::format("the job needs a newer server than the one at {}: {}",
+                                           connection_.options().server, error.what()));
+  }
+
+  // A server that has never answered is an error at once, as is a full one to a new job.
+  const bool worth_waiting =
+      admitted_ || lost_since_ || dynamic_cast<const ServerStopping*>(&error) != nullptr;
+  if (worth_waiting && (error.kind() == kUnavailable || error.kind() == kFull)) return error;
+  return std::nullopt;
 }
 
 void ResumableJob::back_off(const Error& error) {

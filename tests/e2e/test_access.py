@@ -2,6 +2,7 @@
 
 import os
 
+import mcpi
 import pytest
 from harness import BIN, Client, run, tool
 
@@ -50,6 +51,31 @@ def test_a_client_certificate_must_come_from_the_authority(start_server, keys):
     assert works(client, "--client-cert", keys / "client.pem", "--client-key", keys / "client.key")
     assert not works(client, "--client-cert", keys / "rogue.pem", "--client-key", keys / "rogue.key")
     assert not works(client)
+
+
+@pytest.mark.parametrize(
+    ("served", "settings", "flag", "keyword"),
+    [
+        ("tls", {}, "try --tls or --tls-ca", "try tls=True or tls_ca"),
+        ("tls", {"tls_ca": "rogue.pem"}, "give --tls-ca the authority", "give tls_ca the authority"),
+        ("plain", {"tls_ca": "ca.pem"}, "try without --tls", "try without tls"),
+        ("mutual", {"tls_ca": "ca.pem"}, "try --client-cert", "want a client_cert"),
+        (
+            "mutual",
+            {"tls_ca": "ca.pem", "client_cert": "rogue.pem", "client_key": "rogue.key"},
+            "signed --client-cert",
+            "an authority that it trusts",
+        ),
+    ],
+)
+def test_a_tls_mismatch_says_what_to_try(start_server, keys, served, settings, flag, keyword):
+    ways = {"plain": [], "tls": tls(keys), "mutual": [*tls(keys), "--tls-client-ca", keys / "ca.pem"]}
+    server = start_server(*ways[served])
+    files = {name: keys / file for name, file in settings.items()}
+    flags = [f"--{name.replace('_', '-')}={path}" for name, path in files.items()]
+    assert flag in server.client.run("estimate", *flags).stderr
+    with pytest.raises(mcpi.UnavailableError, match=keyword):
+        mcpi.connect(server.address, **files).estimate()
 
 
 def test_every_call_but_health_needs_a_token_and_none_is_logged(start_server, keys, tmp_path):

@@ -6,10 +6,11 @@ import json
 import shutil
 import signal
 import socket
+import subprocess
 import threading
 
 import pytest
-from harness import BIN, ENDLESS, LOCAL, ROOT, Client, last_json, wait_for
+from harness import BIN, ENDLESS, LOCAL, ROOT, Client, last_json, run, wait_for
 
 SLOW = ["--device", "cpu", "--threads", 1, "--drain-time", 0]
 
@@ -115,6 +116,24 @@ def test_the_client_gives_up_and_prints_what_it_has(start_server, tmp_path):
     assert client.returncode == 1
     assert output.startswith("pi = 3.")
     assert "gave up after 0.3 s" in notices
+
+
+def test_a_client_that_outlives_an_outage_works_as_soon_as_the_server_is_back(start_server, tmp_path):
+    library = [f"-L{BIN.parent}/lib", f"-Wl,-rpath,{BIN.parent}/lib", "-lmcpi-c"]
+    run("cc", f"-I{ROOT}", ROOT / "tests/client/job_per_line.c", *library, cwd=tmp_path, check=True)
+    server = start_server(*SLOW)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([tmp_path / "a.out", server.address], **pipes) as client:
+
+        def job_succeeds():
+            print(file=client.stdin, flush=True)
+            return int(client.stdout.readline()) == 0
+
+        for _ in range(3):
+            assert job_succeeds()
+            server.stop()
+            assert not any(job_succeeds() for _ in range(3))
+            server = start_server(*SLOW, "--listen", server.address)
 
 
 @pytest.mark.parametrize("fault", ["lose", "stall"])

@@ -1,15 +1,15 @@
-"""Calls to one server, with gRPC's statuses turned into mcpi's exceptions."""
+"""Calls to one server."""
 
 import ipaddress
 import re
 from collections.abc import Generator
 from dataclasses import dataclass, field
-from typing import Any
 
 import grpc
 
 from . import errors
 from ._api import SERVICE, Message, message_class
+from ._failure import translate
 
 _CHANNEL_OPTIONS = {
     "grpc.use_local_subchannel_pool": 1,
@@ -18,20 +18,6 @@ _CHANNEL_OPTIONS = {
     "grpc.keepalive_timeout_ms": 10_000,
     "grpc.http2.ping_timeout_ms": 10_000,  # Later releases of gRPC go by this one.
     "grpc.http2.max_pings_without_data": 0,
-}
-
-_REFUSALS = {
-    grpc.StatusCode.INVALID_ARGUMENT: errors.InputError,
-    grpc.StatusCode.FAILED_PRECONDITION: errors.NoDeviceError,
-    grpc.StatusCode.RESOURCE_EXHAUSTED: errors.ServerFullError,
-}
-
-# A connection that breaks shows as any of these, by how and when it broke.
-_BROKEN = {
-    grpc.StatusCode.UNAVAILABLE,
-    grpc.StatusCode.CANCELLED,
-    grpc.StatusCode.DEADLINE_EXCEEDED,
-    grpc.StatusCode.UNKNOWN,
 }
 
 _LARGEST_REQUEST = 4 << 20  # gRPC would report a larger one as a full server.
@@ -67,7 +53,8 @@ class Connection:
             try:
                 yield from stub(request, metadata=metadata)
             except grpc.RpcError as failure:
-                raise self._translate(failure) from None
+                tls = self.credentials is not None
+                raise translate(failure, method, request, self.address, tls) from None
 
     def _dial(self) -> grpc.Channel:
         # gRPC would send even localhost through http_proxy.
@@ -82,17 +69,3 @@ class Connection:
             return ipaddress.ip_address(host.strip("[]")).is_loopback
         except ValueError:
             return host == "localhost"
-
-    def _translate(self, failure: grpc.RpcError) -> errors.Error:
-        code, message = failure.code(), failure.details() or ""
-        server = f"the server at {self.address}"
-        trailers: Any = failure.trailing_metadata() or ()
-        if dict(trailers).get("mcpi-bad-field") == "state":
-            return errors.StateError(message)
-        if code in _REFUSALS:
-            return _REFUSALS[code](message)
-        if code == grpc.StatusCode.UNAUTHENTICATED:
-            return errors.AuthenticationError(f"{server} refused the call: {message}")
-        if code in _BROKEN:
-            return errors.UnavailableError(f"{server} is unavailable: {message.split('last error: ')[-1]}")
-        return errors.Error(f"{server} failed with gRPC status {code.name}: {message}")

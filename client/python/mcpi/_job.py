@@ -9,7 +9,8 @@ from contextlib import closing
 
 from ._api import Message, enum_word
 from ._connection import Connection
-from .errors import ServerFullError, UnavailableError
+from ._failure import ServerStoppingError, ServerTooOldError
+from .errors import Error, ServerFullError, StateError, UnavailableError
 
 _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 2.0
@@ -34,9 +35,12 @@ class ResumableJob:
         while not self._ended():
             try:
                 yield from self._call()
-            except (UnavailableError, ServerFullError) as error:
-                if not self._ended():
-                    self._back_off(error)
+            except Error as error:
+                if self._ended():
+                    break
+                if (setback := self._as_setback(error)) is None:
+                    raise
+                self._back_off(setback)
         yield self._newest
 
     def _ended(self) -> bool:
@@ -47,7 +51,7 @@ class ResumableJob:
         with closing(self._connection.call("Estimate", _continuing(self._request, earlier))) as replies:
             for reply in replies:
                 if self._pauses is not None:
-                    _log.warning("reconnected; continuing from %d samples", earlier.samples)
+                    _log.warning("reconnected; continuing from %d samples", earlier.samples if earlier else 0)
                 _join(earlier, reply)
                 self._newest, self._pauses = reply, None
                 if not self._ended():
@@ -55,11 +59,25 @@ class ResumableJob:
         if not self._ended():
             raise UnavailableError(f"the server at {self._connection.address} is shutting down")
 
-    def _back_off(self, error: UnavailableError | ServerFullError) -> None:
-        """A server that has never answered is an error at once. A full one is worth a wait in mid-job."""
+    def _as_setback(self, error: Error) -> Error | None:
+        """If another call may get past this error: what to report should none do so."""
+        admitted = self._newest is not None
+
+        # In a rolling upgrade, a job that one server has run may meet an older one.
+        if admitted and isinstance(error, ServerTooOldError):
+            return UnavailableError(str(error))
+        if admitted and self._newest.state and isinstance(error, StateError):
+            address = self._connection.address
+            return UnavailableError(f"the job needs a newer server than the one at {address}: {error}")
+
+        # A server that has never answered is an error at once, as is a full one to a new job.
+        worth_waiting = admitted or self._pauses is not None or isinstance(error, ServerStoppingError)
+        return error if worth_waiting and isinstance(error, UnavailableError | ServerFullError) else None
+
+    def _back_off(self, error: Error) -> None:
         patience = self._connection.retry_time
-        if self._newest is None or patience == 0:
-            raise error
+        if patience == 0:
+            raise error from None
         if self._pauses is None:
             _log.warning("%s; reconnecting for up to %g s", error, patience)
             self._pauses = _pauses(time.monotonic() + patience)
