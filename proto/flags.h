@@ -7,9 +7,12 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -17,10 +20,12 @@
 
 namespace mcpi::proto {
 
-// A flag whose value `take` reads, throwing std::invalid_argument if it is bad.
+// A flag whose value `take` reads, throwing std::invalid_argument if it is bad. If the value's name starts
+// with FILE it may not be empty, as an unset shell variable would leave it.
 inline CLI::Option* add_flag(CLI::App& app, const std::string& name, const std::string& value_name,
                              const std::string& help, std::function<void(const std::string&)> take) {
-  const auto checked = [name, take = std::move(take)](const std::string& text) {
+  const auto checked = [name, value_name, take = std::move(take)](const std::string& text) {
+    if (text.empty() && value_name.starts_with("FILE")) throw CLI::ValidationError(name, "the path is empty");
     try {
       take(text);
     } catch (const std::invalid_argument& error) {
@@ -65,10 +70,34 @@ inline void add_variables(CLI::App& app) {
   }
 }
 
+// CLI11 takes an empty variable for an unset one. For a credential or a cap, that would silently drop it.
+inline void refuse_empty_guards(const CLI::App& app) {
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string& name = option->get_single_name();
+    const bool guards = option->get_type_name() == "FILE" || name == "tls" || name.starts_with("max-");
+    const char* value = std::getenv(option->get_envname().c_str());
+    if (guards && option->empty() && value != nullptr && *value == '\0') {
+      throw CLI::ValidationError(option->get_envname() + " is empty; give it a value, or unset it");
+    }
+  }
+  for (const CLI::App* part : app.get_subcommands({})) refuse_empty_guards(*part);
+}
+
+// CLI11 reads --flag= as --flag, which turns a switch on, or takes the next word for the value.
+inline void refuse_empty_assignments(std::span<char*> words) {
+  for (const std::string_view word : words) {
+    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+      throw CLI::ValidationError(fmt::format("{} has no value", word));
+    }
+  }
+}
+
 // An exit code, if it has printed the help, the version or an error.
 inline std::optional<int> parse_command_line(CLI::App& app, int argc, char** argv) {
   try {
+    refuse_empty_assignments(std::span(argv, argc));
     app.parse(argc, argv);
+    refuse_empty_guards(app);
     return std::nullopt;
   } catch (const CLI::Success& success) {
     return app.exit(success);
