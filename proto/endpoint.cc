@@ -6,11 +6,14 @@
 #include <absl/synchronization/mutex.h>
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <netdb.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <fstream>
+#include <memory>
 #include <stdexcept>
 #include <system_error>
 
@@ -32,6 +35,27 @@ bool Address::is_loopback() const {
   in_addr v4{};
   if (inet_pton(AF_INET, host.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
   return host == "localhost" || host == "[::1]";
+}
+
+std::optional<std::string> Address::why_unbindable() const {
+  const std::string name(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
+  const addrinfo wanted{.ai_socktype = SOCK_STREAM};
+  addrinfo* found = nullptr;
+  if (const int code = getaddrinfo(name.c_str(), std::to_string(port).c_str(), &wanted, &found); code != 0) {
+    return gai_strerror(code);
+  }
+  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
+
+  const int probe = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (probe < 0) return std::generic_category().message(errno);
+  const int error = bind(probe, found->ai_addr, found->ai_addrlen) == 0 ? 0 : errno;
+  close(probe);
+  switch (error) {
+    case 0: return std::nullopt;
+    case EADDRINUSE: return "the port is taken";
+    case EADDRNOTAVAIL: return "the address is not this machine's";
+    default: return std::generic_category().message(error);
+  }
 }
 
 void skip_deadlock_detection() { absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore); }

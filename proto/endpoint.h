@@ -2,6 +2,7 @@
 // throw std::invalid_argument, whose message names the cause.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,10 @@ struct Address {
   static Address parse(std::string_view host_and_port);
 
   bool is_loopback() const;
+
+  // Why no socket can listen here, or nothing if one can. Neither gRPC nor civetweb tells.
+  std::optional<std::string> why_unbindable() const;
+
   std::string text() const { return host + ":" + std::to_string(port); }
 };
 

@@ -89,7 +89,11 @@ struct Server::Parts {
       exposer = std::make_unique<prometheus::Exposer>(
           at.host == "localhost" ? fmt::format("127.0.0.1:{}", at.port) : at.text());
     } catch (const std::exception&) {  // Its message does not say what failed.
-      fail(Error::Kind::kFailed, "cannot serve metrics on {}: {}", at.text(), kCannotBind);
+      const char* otherwise = at.host.starts_with('[')
+                                  ? "this system's civetweb library has no IPv6, so give an IPv4 address"
+                                  : "the civetweb library did not start";
+      fail(Error::Kind::kFailed, "cannot serve metrics on {}: {}", at.text(),
+           at.why_unbindable().value_or(otherwise));
     }
     exposer->RegisterCollectable(metrics);
     at.port = exposer->GetListeningPorts().at(0);
@@ -113,7 +117,10 @@ struct Server::Parts {
     }
     hand_to_grpc(&service);
     grpc_server = builder.BuildAndStart();
-    if (!grpc_server) fail(Error::Kind::kFailed, "cannot listen on {}: {}", listen, kCannotBind);
+    if (!grpc_server) {
+      fail(Error::Kind::kFailed, "cannot listen on {}: {}", listen,
+           proto::Address::parse(listen).why_unbindable().value_or("gRPC did not start"));
+    }
     if (!listen.empty()) address = at.text();
 
     const std::lock_guard lock(health_mutex);
@@ -125,8 +132,6 @@ struct Server::Parts {
     const std::lock_guard lock(health_mutex);
     if (health != nullptr) std::exchange(health, nullptr)->Shutdown();
   }
-
-  static constexpr std::string_view kCannotBind = "the port is taken, or the address is not this machine's";
 
   std::string address;
   std::string metrics_address;
