@@ -10,15 +10,21 @@ endif()
 check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER)
   unset(CMAKE_CUDA_COMPILER CACHE) # Look again next time: the toolkit may have been installed.
-  message(NOTICE "mcpi: nvcc is not on the PATH, so this build is CPU-only.")
+  find_program(nvcc nvcc NO_CACHE NO_DEFAULT_PATH PATHS ENV PATH)
+  if(nvcc)
+    message(NOTICE "mcpi: ${nvcc} cannot compile a test program, so this build is CPU-only. The logs in "
+                   "${CMAKE_BINARY_DIR}/CMakeFiles say why. With glibc 2.42 or later, use CUDA 13.2 or later.")
+  else()
+    message(NOTICE "mcpi: nvcc is not on the PATH, so this build is CPU-only.")
+  endif()
   return()
 endif()
 
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
 string(REGEX MATCH "release ([0-9.]+)" _ "${nvcc_banner}")
-if(CMAKE_MATCH_1 VERSION_LESS 13.0)
+if(CMAKE_MATCH_1 VERSION_LESS 12.9) # The first whose NVRTC has --no-cache.
   unset(CMAKE_CUDA_COMPILER CACHE)
-  message(NOTICE "mcpi: the GPU back end needs CUDA 13 and nvcc is ${CMAKE_MATCH_1}, so this build is CPU-only.")
+  message(NOTICE "mcpi: the GPU back end needs CUDA 12.9 and nvcc is ${CMAKE_MATCH_1}, so this build is CPU-only.")
   return()
 endif()
 

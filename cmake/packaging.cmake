@@ -21,9 +21,14 @@ install(FILES ${generated}/mcpi/v1/estimator.pb.h DESTINATION ${CMAKE_INSTALL_IN
 install(DIRECTORY client/fortran DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/mcpi)
 
 install(TARGETS mcpi-server mcpi-client)
+set(installed mcpi_proto mcpi_service mcpi_client mcpi_c mcpi-server mcpi-client)
 if(TARGET mcpi-cluster)
   install(TARGETS mcpi-cluster COMPONENT cluster)
+  list(APPEND installed mcpi-cluster)
 endif()
+# Otherwise CMake leaves room for the installed RPATH with empty entries, which mean the current folder.
+set_target_properties(${installed} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+
 install(DIRECTORY proto/mcpi DESTINATION ${CMAKE_INSTALL_DATADIR}/mcpi/proto)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/mcpi)
 install(FILES deploy/systemd/mcpi.service DESTINATION lib/systemd/system)

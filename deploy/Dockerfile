@@ -28,6 +28,9 @@ RUN apt-get update \
  && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin mcpi
 USER 10001
 
+# GKE mounts the driver here, and leaves the image to find it.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
+
 # The server refuses to start on this address until it is given tokens, client certificates or
 # --allow-unauthenticated.
 ENV MCPI_LISTEN=0.0.0.0:31415 \

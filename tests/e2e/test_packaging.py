@@ -1,6 +1,8 @@
 """mcpi outside its checkout: installed, packaged, bundled and in a container image."""
 
 import json
+import os
+import re
 import shutil
 
 import pytest
@@ -54,6 +56,30 @@ def test_a_bundle_runs_wherever_it_is_moved(tmp_path):
         )
 
 
+def test_nothing_looks_for_libraries_in_the_current_folder():
+    for path in BIN / "mcpi-server", BIN / "mcpi-client", *BIN.parent.glob("lib/libmcpi-*"):
+        (folders,) = re.findall(r"rpath: \[(.*)\]", must("readelf", "--dynamic", path))
+        assert all(folder.startswith(("$ORIGIN", "/")) for folder in folders.split(":")), path
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        ([], "nvcc cannot compile a test program"),
+        (["-DCMAKE_CUDA_COMPILER=nvcc"], "needs CUDA 12.9 and nvcc is 12.4"),
+    ],
+)
+def test_a_build_that_cannot_use_nvcc_says_why(tmp_path, flags, reason):
+    (tmp_path / "nvcc").write_text('#!/bin/sh\n[ "$1" = --version ] && echo "release 12.4, V12.4.131"\n')
+    (tmp_path / "nvcc").chmod(0o755)
+    project = f"cmake_minimum_required(VERSION 3.22)\nproject(probe NONE)\ninclude({ROOT}/cmake/cuda.cmake)\n"
+    (tmp_path / "CMakeLists.txt").write_text(project)
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    done = run("cmake", "-G", "Ninja", "-B", "build", "-DMCPI_CUDA=ON", *flags, cwd=tmp_path, env=path)
+    assert done.returncode == 0, done.stderr
+    assert reason in done.stderr
+
+
 @pytest.fixture
 def clone(tmp_path):
     must("git", "clone", f"file://{ROOT}", tmp_path / "clone")
@@ -93,6 +119,7 @@ def test_the_dockerfile_builds_on_a_bare_debian_and_its_server_answers(clone, tm
     assert "count_hits.cu" in log
     image = json.loads(must(*buildah, "inspect", "--type", "image", "mcpi"))["Docker"]["config"]
     assert image["Healthcheck"]["Test"] == ["CMD", "mcpi-client", "health"]
+    assert "LD_LIBRARY_PATH=/usr/local/nvidia/lib64" in image["Env"]
 
     # In a network namespace of its own, the image's default ports are the test's.
     script = f"""
