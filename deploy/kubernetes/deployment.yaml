@@ -13,7 +13,7 @@ spec:
     spec:
       enableServiceLinks: false # The Service would inject MCPI_ variables of its own.
       automountServiceAccountToken: false
-      terminationGracePeriodSeconds: 15
+      terminationGracePeriodSeconds: 20 # The pause below, --drain-time and 2 s more must fit.
       tolerations:
         - {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
       securityContext:
@@ -30,6 +30,10 @@ spec:
           resources:
             requests: {cpu: "2", memory: 1Gi}
             limits: {nvidia.com/gpu: 1, memory: 4Gi}
+          # SIGTERM closes admission at once, and the Service takes a moment to stop routing here.
+          lifecycle:
+            preStop:
+              exec: {command: [sleep, "5"]}
           # A card with no native code in the image compiles its kernels at the start.
           startupProbe:
             grpc: {port: 31415}

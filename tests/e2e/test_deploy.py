@@ -126,6 +126,11 @@ def test_kustomize_builds_replicas_with_a_gpu_and_probes():
     assert container["args"][:2] == ["--device", "gpu"]
     assert_the_server_takes(container["args"])
 
+    program, pause = container["lifecycle"]["preStop"]["exec"]["command"]
+    drain = re.search(r"--drain-time.*?\[(\d+)s\]", output_of(BIN / "mcpi-server", "--help"), re.DOTALL)[1]
+    assert program == "sleep"
+    assert int(pause) + int(drain) + 2 < pod["spec"]["terminationGracePeriodSeconds"]
+
 
 def test_systemd_accepts_the_unit(tmp_path):
     unit = (DEPLOY / "systemd/mcpi.service").read_text()
