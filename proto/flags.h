@@ -80,7 +80,10 @@ inline void refuse_empty_guards(const CLI::App& app) {
       throw CLI::ValidationError(option->get_envname() + " is empty; give it a value, or unset it");
     }
   }
-  for (const CLI::App* part : app.get_subcommands({})) refuse_empty_guards(*part);
+  for (const CLI::App* part : app.get_subcommands({})) {
+    const bool is_group = part->get_name().empty();
+    if (is_group || part->parsed()) refuse_empty_guards(*part);
+  }
 }
 
 // CLI11 reads --flag= as --flag, which turns a switch on, or takes the next word for the value.
