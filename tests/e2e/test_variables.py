@@ -1,13 +1,15 @@
 """Flags and their MCPI_ variables: which wins, and what an empty one does."""
 
+import re
 
 import pytest
-from harness import BIN, run
+from harness import BIN, Client, run, tool
 
 FREE_PORTS = {"MCPI_LISTEN": "127.0.0.1:0", "MCPI_METRICS": "127.0.0.1:0", "MCPI_DEVICE": "cpu"}
 SERVER_GUARDS = ["--tls-cert", "--tls-key", "--tls-client-ca", "--token-file"]
 SERVER_CAPS = ["--max-jobs", "--max-samples", "--max-time"]
 CLIENT_GUARDS = ["--tls-ca", "--client-cert", "--client-key", "--token-file"]
+COMMANDS = re.findall(r"^  ([a-z]+)  ", run(BIN / "mcpi-client", "--help").stdout, re.MULTILINE)
 
 
 def variable(flag):
@@ -17,6 +19,65 @@ def variable(flag):
 def assert_refused(done, name):
     assert (done.returncode, done.stdout) == (2, "")
     assert name in done.stderr
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """A certificate that is its own authority, its key, and a token."""
+    folder = tmp_path_factory.mktemp("files")
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    run(tool("openssl"), *request.split(), "-keyout", "key", "-out", "cert", cwd=folder, check=True)
+    (folder / "token").write_text("variables-7c1f0e5b\n")
+    return folder / "cert", folder / "key", folder / "token"
+
+
+def as_words(flags):
+    return [f"{flag}={value}" for flag, value in flags.items()]
+
+
+def guards(files):
+    cert, key, token = files
+    return {"--tls-cert": cert, "--tls-key": key, "--tls-client-ca": cert, "--token-file": token}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_of_a_commands_flags_beats_its_variable(start_server, files, command):
+    cert, key, token = files
+    server = start_server("--device=cpu", *as_words(guards(files)))
+    flags = {"--server": server.address, "--tls": "true", "--tls-ca": cert, "--client-cert": cert}
+    flags |= {"--client-key": key, "--token-file": token, "--retry-time": "1s"}
+    usage = Client().run(command, "--help").stdout
+    assert set(re.findall(r"Env:(\w+)", usage)) == set(map(variable, flags))
+    work = [
+        *(["x", "x=0:1"] if "EXPRESSION" in usage else []),
+        *(["--samples=32"] if "--samples" in usage else []),
+    ]
+
+    for flag, value in flags.items():
+        others = [*work, *as_words({name: each for name, each in flags.items() if name != flag})]
+        for wrong in "no such value", "":
+            done = Client().run(command, *others, f"{flag}={value}", env={variable(flag): wrong})
+            assert done.returncode == 0, (flag, done.stderr)
+        assert Client().run(command, *others, env={variable(flag): str(value)}).returncode == 0, flag
+        assert_refused(Client().run(command, *others, env={variable(flag): "no such value"}), flag)
+
+
+def test_a_token_goes_to_the_server_that_the_flag_names(start_server, files):
+    named, other = start_server("--token-file", files[2]), start_server()
+    done = named.client.run("info", "--token-file", files[2], env={"MCPI_SERVER": other.address})
+    assert named.address in done.stdout
+    assert other.metric("mcpi_requests_total") == 0
+
+
+def test_each_of_the_servers_flags_beats_its_variable(start_server, files):
+    flags = guards(files) | {
+        "--listen": "127.0.0.1:0",
+        "--metrics": "off",
+        "--allow-unauthenticated": "false",
+    }
+    flags |= {"--device": "cpu", "--threads": 1, "--log-format": "json", "--log-level": "info"}
+    flags |= dict.fromkeys([*SERVER_CAPS, "--drain-time", "--slice-timeout"], 10)
+    assert start_server(*as_words(flags), env={variable(flag): "no such value" for flag in flags}).stop() == 0
 
 
 @pytest.mark.parametrize("flag", SERVER_GUARDS + SERVER_CAPS)
