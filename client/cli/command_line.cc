@@ -224,7 +224,8 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
     if (command != Command::kHealth)
       subcommand.add_flag("--json", line.json, "Print the replies as JSON lines");
     add_connection_flags(subcommand, line.connection);
-    subcommand.callback([&line, command] { line.command = command; });
+    // With a plain callback, CLI11 would apply the variables of every other command too, over the flags.
+    subcommand.parse_complete_callback([&line, command] { line.command = command; });
   };
   add_command(Command::kEstimate, "estimate", "Estimate pi", add_estimate_flags);
   add_command(Command::kIntegrate, "integrate", "Estimate an integral, or a model's results",
