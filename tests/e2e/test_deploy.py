@@ -1,4 +1,4 @@
-"""deploy/, as far as it can be tested without a container engine, Kubernetes or Grafana."""
+"""deploy/, as far as it can be tested quickly and without root."""
 
 import json
 import math

@@ -20,7 +20,7 @@ def proxied(start_server, tmp_path):
     folders = [f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")]
     main = "daemon off; master_process off; pid nginx.pid; events {}"
     (tmp_path / "nginx.conf").write_text(f"{main} http {{ access_log off; {' '.join(folders)}\n{site} }}")
-    nginx = subprocess.Popen([tool("nginx"), "-p", tmp_path, "-c", "nginx.conf", "-e", "nginx.log"])
+    nginx = subprocess.Popen([tool("/usr/sbin/nginx"), "-p", tmp_path, "-c", "nginx.conf", "-e", "nginx.log"])
     try:
         wait_for(lambda: Client("--server", address).run("health").returncode == 0)
         yield server, address

@@ -48,6 +48,7 @@ def test_what_an_older_server_lacks_is_named_at_once(language, refusal, options,
 def test_each_call_is_named_for_itself():
     with refusing("UNIMPLEMENTED", "") as old:
         assert "the call Points needs a newer server" in old.client.run("points").stderr
+        assert "the call Sample needs a newer server" in old.client.run("sample", "1").stderr
         with pytest.raises(mcpi.InputError, match="the call Points needs a newer server"):
             mcpi.connect(old.address).points()
 
