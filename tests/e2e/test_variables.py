@@ -59,7 +59,7 @@ def test_each_of_a_commands_flags_beats_its_variable(start_server, files, comman
             done = Client().run(command, *others, f"{flag}={value}", env={variable(flag): wrong})
             assert done.returncode == 0, (flag, done.stderr)
         assert Client().run(command, *others, env={variable(flag): str(value)}).returncode == 0, flag
-        assert_refused(Client().run(command, *others, env={variable(flag): "no such value"}), flag)
+        assert_refused(Client().run(command, *others, env={variable(flag): "no such value"}), "no such value")
 
 
 def test_a_token_goes_to_the_server_that_the_flag_names(start_server, files):
