@@ -1,4 +1,4 @@
-"""deploy/, as far as it can be tested without a container engine, Kubernetes or Grafana."""
+"""deploy/, as far as it can be tested quickly and without root."""
 
 import json
 import math
@@ -125,6 +125,11 @@ def test_kustomize_builds_replicas_with_a_gpu_and_probes():
     }
     assert container["args"][:2] == ["--device", "gpu"]
     assert_the_server_takes(container["args"])
+
+    program, pause = container["lifecycle"]["preStop"]["exec"]["command"]
+    drain = re.search(r"--drain-time.*?\[(\d+)s\]", output_of(BIN / "mcpi-server", "--help"), re.DOTALL)[1]
+    assert program == "sleep"
+    assert int(pause) + int(drain) + 2 < pod["spec"]["terminationGracePeriodSeconds"]
 
 
 def test_systemd_accepts_the_unit(tmp_path):
