@@ -18,6 +18,12 @@ static_assert(int{MCPI_STOP_SAMPLES} == v1::STOP_REASON_SAMPLES &&
 
 std::string or_empty(const char* bytes) { return bytes != nullptr ? bytes : ""; }
 
+// An empty path, taken for none, would silently turn TLS off.
+std::string path_of(const char* path, const std::string& name) {
+  if (path != nullptr && *path == '\0') throw std::invalid_argument(name + " is empty; give a path, or NULL");
+  return or_empty(path);
+}
+
 template <class Message>
 bool misses_tolerance(const Message& message) {
   return message.has_tolerance_met() && !message.tolerance_met();
@@ -60,9 +66,9 @@ client::Options to_options(const mcpi_options& options) {
                          .cpu_only = options.cpu_only != 0,
                          .threads = options.threads,
                          .tls = options.tls != 0,
-                         .tls_ca = or_empty(options.tls_ca),
-                         .client_cert = or_empty(options.client_cert),
-                         .client_key = or_empty(options.client_key),
+                         .tls_ca = path_of(options.tls_ca, "tls_ca"),
+                         .client_cert = path_of(options.client_cert, "client_cert"),
+                         .client_key = path_of(options.client_key, "client_key"),
                          .token = or_empty(options.token)};
   // gRPC ends the process over a line end in a call's metadata.
   if (!std::ranges::all_of(result.token, [](char c) { return c > ' ' && c <= '~'; })) {

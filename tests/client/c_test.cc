@@ -123,4 +123,14 @@ TEST_F(CInterface, AStructMayComeFromAnOlderOrANewerHeader) {
   EXPECT_EQ(mcpi_run(client, &newer.job, &estimate), MCPI_OK);
 }
 
+TEST(CConnect, AnEmptyPathIsNotTakenForNone) {
+  for (const auto path : {&mcpi_options::tls_ca, &mcpi_options::client_cert, &mcpi_options::client_key}) {
+    mcpi_options options{.size = sizeof options, .local = 1, .cpu_only = 1};
+    options.*path = "";
+    mcpi_client* client = nullptr;
+    EXPECT_EQ(mcpi_connect(&options, &client), MCPI_BAD_INPUT);
+    EXPECT_THAT(mcpi_last_error(), testing::HasSubstr("is empty"));
+  }
+}
+
 }  // namespace

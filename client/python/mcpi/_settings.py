@@ -28,7 +28,14 @@ class Settings(TypedDict, total=False):
 
 def _setting(settings: Settings, name: str) -> str:
     value = settings.get(name)
-    return os.environ.get(f"MCPI_{name.upper()}", "") if value is None else str(value)
+    variable = f"MCPI_{name.upper()}"
+    if value is None and variable not in os.environ:
+        return ""
+    source, text = (variable, os.environ[variable]) if value is None else (name, str(value))
+    # As from an unset shell variable. Taken for no setting, it would silently turn TLS off.
+    if not text and name != "retry_time":
+        raise InputError(f"{source} is empty; give it a value, or leave it out")
+    return text
 
 
 def _read(path: str) -> bytes:

@@ -81,6 +81,9 @@ def test_tls_with_a_client_certificate(start_server, tmp_path, monkeypatch):
         ({"tls_ca": "empty"}, "not a PEM file"),
         ({"client_key": "key.pem"}, "given together"),
         ({"token_file": "empty"}, "holds no token"),
+        ({"tls_ca": ""}, "tls_ca is empty"),
+        ({"client_cert": "", "client_key": ""}, "client_key is empty"),
+        ({"token_file": ""}, "token_file is empty"),
         ({"token": "two words"}, "no spaces"),
         ({"retry_time": -1}, "not a time"),
         ({"tsl": True}, "no setting 'tsl'"),
@@ -92,3 +95,10 @@ def test_bad_settings(server, tmp_path, monkeypatch, settings, message):
     (tmp_path / "key.pem").write_text("-----BEGIN PRIVATE KEY-----")
     with pytest.raises(mcpi.InputError, match=message):
         mcpi.connect(**{"server": server.address} | settings).info()
+
+
+@pytest.mark.parametrize("name", ["TLS", "TLS_CA", "CLIENT_CERT", "CLIENT_KEY", "TOKEN_FILE"])
+def test_an_empty_variable_does_not_drop_a_guard(client, monkeypatch, name):
+    monkeypatch.setenv(f"MCPI_{name}", "")
+    with pytest.raises(mcpi.InputError, match=f"MCPI_{name} is empty"):
+        client.info()
