@@ -12,7 +12,7 @@ add_library(
   model/compiler.cc
   model/embedded_headers.cc
   model/fixed_kernels.cu
-  model/lower/inputs.cc
+  model/inputs.cc
   model/memory_pool.cc
   model/model_kernel.cc
   model/model_loader.cc
