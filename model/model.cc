@@ -1,7 +1,5 @@
 #include "model/model.h"
 
-#include <utility>
-
 #include "core/error.h"
 #include "model/limits.h"
 #include "model/lower/inputs.h"
@@ -17,20 +15,20 @@ Model compile(const Source& source) {
   }
   Model model{.text = Text(source.variables, source.text)};
   const Syntax syntax = parse(model.text);
-  Workspace workspace(model.text);
-  Draft draft = lower(syntax, Inputs(source, syntax), workspace, model.variables);
-  const Rehearsal rehearsal = assign_types(draft, workspace);
-  prune(draft.program, rehearsal, model.variables);
-  if (draft.program.cost > kMaxCost) {
+  Workspace workspace;
+  try {
+    model.program = lower(syntax, Inputs(source, syntax), workspace);
+    prune(model.program, assign_types(model.program, workspace));
+  } catch (const Mistake& mistake) {
+    model.text.refuse(mistake.where, "{}", mistake.what());
+  }
+  if (model.program.cost > kMaxCost) {
     refuse(
         "a sample takes more than the limit of {} operations, where poisson, gamma and a write at a drawn "
         "index each count as many",
         kMaxCost);
   }
-
   model.values = workspace.values();
-  model.program = std::move(draft.program);
-  model.program.values = static_cast<int>(model.values.size());
   return model;
 }
 

@@ -31,7 +31,7 @@ std::string describe_draw(const Machine::Draw& draw) {
 
 std::string describe_point(const Model& model, const Machine& machine) {
   std::vector<std::string> parts;
-  for (const Variable& variable : model.variables) {
+  for (const Variable& variable : model.program.variables) {
     if (variable.table < 0) {
       parts.push_back(fmt::format("{} = {}", variable.name, shown(machine[variable.value].value)));
       continue;
@@ -42,7 +42,7 @@ std::string describe_point(const Model& model, const Machine& machine) {
   }
   for (const Machine::Draw& draw : machine.draws()) {
     if (parts.size() > kShownCoordinates) break;
-    if (std::ranges::count(model.variables, draw.step->where, &Variable::where) == 0)
+    if (std::ranges::count(model.program.variables, draw.step->where, &Variable::where) == 0)
       parts.push_back(describe_draw(draw));
   }
   if (parts.empty()) return "every sample";
@@ -79,7 +79,7 @@ std::string describe_cause(const Machine::Fault& fault) {
 }  // namespace
 
 std::vector<double> evaluate(const Model& model, std::span<const u32> words, Precision precision) {
-  const Machine machine(model, words, precision);
+  const Machine machine(model.program, model.values, words, precision);
   std::vector<double> results;
   results.reserve(model.program.results.size());
   for (const Result& result : model.program.results) results.push_back(machine[result.value].value);
@@ -87,7 +87,7 @@ std::vector<double> evaluate(const Model& model, std::span<const u32> words, Pre
 }
 
 std::string describe_fault(const Model& model, std::span<const u32> words, int result) {
-  const Machine machine(model, words);
+  const Machine machine(model.program, model.values, words);
   const Result& faulty = model.program.results.at(result);
   const auto& [value, fault] = machine[faulty.value];
   const std::string point = describe_point(model, machine);

@@ -10,21 +10,22 @@
 namespace mcpi::model {
 
 // Memory starts as NaN, so that a program that reads before it writes fails its tests.
-Machine::Machine(const Model& model, std::span<const u32> words, Precision precision)
-    : model_(model),
+Machine::Machine(const Program& program, std::span<const double> values, std::span<const u32> words,
+                 Precision precision)
+    : program_(program),
+      values_(values),
       words_(words),
       precision_(precision),
-      registers_(model.program.registers.size(), {kNan}) {
-  if (std::ssize(words) < model.program.dimension)
-    throw std::invalid_argument("too few coordinates for the model");
-  for (const Table& table : model.program.tables)
+      registers_(program.registers.size(), {kNan}) {
+  if (std::ssize(words) < program.dimension) throw std::invalid_argument("too few coordinates for the model");
+  for (const Table& table : program.tables)
     tables_.emplace_back(table.writable ? table.size : 0, Number{kNan});
   run_block(0);
 }
 
 // Gives the position of the kEnd that it stops at.
 std::size_t Machine::run_block(std::size_t at) {
-  const std::vector<Instruction>& code = model_.program.code;
+  const std::vector<Instruction>& code = program_.code;
   for (; at < code.size() && code[at].op != Op::kEnd; ++at) {
     const Instruction& step = code[at];
     switch (step.op) {
@@ -33,7 +34,7 @@ std::size_t Machine::run_block(std::size_t at) {
       case Op::kStore: store(step); break;
       case Op::kLoad: registers_[step.out] = load(step); break;
       case Op::kLiteral: registers_[step.out] = {step.number}; break;
-      case Op::kValue: registers_[step.out] = {model_.values[step.n]}; break;
+      case Op::kValue: registers_[step.out] = {values_[step.n]}; break;
       default: registers_[step.out] = compute(step);
     }
     if (precision_ == Precision::kSingle && step.out != kNoRegister) round_to_single(step.out);
@@ -42,7 +43,7 @@ std::size_t Machine::run_block(std::size_t at) {
 }
 
 std::size_t Machine::run_loop(std::size_t at) {
-  const std::vector<Instruction>& code = model_.program.code;
+  const std::vector<Instruction>& code = program_.code;
   const Instruction& loop = code[at];
   std::size_t end = at;
   for (int i = static_cast<int>(value(loop.a)); i <= value(loop.b); ++i) {
@@ -57,7 +58,7 @@ std::size_t Machine::run_loop(std::size_t at) {
 }
 
 void Machine::round_to_single(Register id) {
-  const Type type = model_.program.registers[id];
+  const Type type = program_.registers[id];
   double& number = registers_[id].value;
   if (type == Type::kUniform || type == Type::kVarying) number = static_cast<float>(number);
 }
@@ -74,9 +75,9 @@ void Machine::store(const Instruction& step) {
 Machine::Number Machine::load(const Instruction& step) const {
   const Number& index = registers_[step.a];
   if (std::isnan(index.value)) return index;
-  const Table& table = model_.program.tables[step.n];
+  const Table& table = program_.tables[step.n];
   const auto offset = static_cast<std::size_t>(index.value);
-  return table.writable ? tables_[step.n].at(offset) : Number{model_.values.at(table.offset + offset)};
+  return table.writable ? tables_[step.n].at(offset) : Number{values_[table.offset + offset]};
 }
 
 double Machine::draw(const Instruction& step) const {
@@ -87,7 +88,7 @@ double Machine::draw(const Instruction& step) const {
     case Op::kDrawExponential: return standard_exponential<double>(word);
     case Op::kDrawInteger: return std::floor(value(step.a) * standard_uniform<double>(word));
     case Op::kDrawPoisson: return poisson(value(step.a), word);
-    case Op::kDrawFixedPoisson: return poisson(model_.values[step.n], word);
+    case Op::kDrawFixedPoisson: return poisson(values_[step.n], word);
     default: return standard_uniform<double>(word);
   }
 }
@@ -111,7 +112,7 @@ Machine::Fault Machine::blame(const Instruction& step) const {
   for (const Register operand : {step.a, chosen}) {
     if (operand != kNoRegister && registers_[operand].fault.step != nullptr) return registers_[operand].fault;
   }
-  return {&step, step.op == Op::kDrawFixedPoisson ? model_.values[step.n] : value(step.a), value(step.b)};
+  return {&step, step.op == Op::kDrawFixedPoisson ? values_[step.n] : value(step.a), value(step.b)};
 }
 
 }  // namespace mcpi::model

@@ -6,7 +6,7 @@
 
 #include "core/portable.h"
 #include "core/precision.h"
-#include "model/model.h"
+#include "model/ir/program.h"
 
 namespace mcpi::model {
 
@@ -30,8 +30,9 @@ class Machine {
     double value = 0;
   };
 
-  // Runs the sample. The model must outlive the machine.
-  Machine(const Model& model, std::span<const u32> words, Precision precision = Precision::kDouble);
+  // Runs the sample. The program and its values must outlive the machine.
+  Machine(const Program& program, std::span<const double> values, std::span<const u32> words,
+          Precision precision = Precision::kDouble);
 
   const Number& operator[](Register id) const { return registers_[id]; }
   std::span<const Number> cells(int writable_table) const { return tables_[writable_table]; }
@@ -48,7 +49,8 @@ class Machine {
   Number compute(const Instruction& step);
   Fault blame(const Instruction& step) const;
 
-  const Model& model_;
+  const Program& program_;
+  std::span<const double> values_;
   std::span<const u32> words_;
   Precision precision_;
   int coordinate_ = -1;

@@ -80,9 +80,10 @@ Value Builder::draw(Op op, Value parameter) {
 int Builder::add_known_table(std::span<const Value> cells) {
   const int offset = static_cast<int>(workspace_.values().size());
   for (const Value& cell : cells) workspace_.add_value(cell.number);
-  draft_.program.tables.push_back({.size = static_cast<int>(cells.size()), .offset = offset});
-  draft_.constant_tables.push_back(std::ranges::all_of(cells, &Value::is_constant));
-  return static_cast<int>(draft_.program.tables.size()) - 1;
+  program_.tables.push_back({.size = static_cast<int>(cells.size()),
+                             .offset = offset,
+                             .constant = std::ranges::all_of(cells, &Value::is_constant)});
+  return static_cast<int>(program_.tables.size()) - 1;
 }
 
 int Builder::add_writable_table(int size) {
@@ -91,9 +92,8 @@ int Builder::add_writable_table(int size) {
     workspace_.refuse("the tables that each sample writes hold more than the limit of {} numbers",
                       kMaxWritableCells);
   }
-  draft_.program.tables.push_back({.size = size, .writable = true});
-  draft_.constant_tables.push_back(false);
-  return static_cast<int>(draft_.program.tables.size()) - 1;
+  program_.tables.push_back({.size = size, .writable = true});
+  return static_cast<int>(program_.tables.size()) - 1;
 }
 
 // An index stays in its loop: if the loop makes no pass, the index cannot be wrong.
@@ -171,12 +171,13 @@ Register Builder::register_of(Value value) {
   return entry->second;
 }
 
-Draft Builder::finish() && {
-  std::vector<Instruction>& code = draft_.program.code;
+Program Builder::finish() && {
+  std::vector<Instruction>& code = program_.code;
   code = std::move(preamble_);
   code.insert(code.end(), blocks_[0].code.begin(), blocks_[0].code.end());
-  draft_.program.registers.resize(facts_.size());
-  return std::move(draft_);
+  program_.registers.resize(facts_.size());
+  program_.values = static_cast<int>(workspace_.values().size());
+  return std::move(program_);
 }
 
 int Builder::slot_of(Value known) {

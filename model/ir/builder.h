@@ -14,12 +14,6 @@
 
 namespace mcpi::model {
 
-// Code whose registers have no types yet, and whose indices and loop bounds are still unchecked.
-struct Draft {
-  Program program;
-  std::vector<bool> constant_tables;  // Those that hold nothing from params, data or a sample.
-};
-
 class Builder {
  public:
   // A number that a loop changes.
@@ -61,7 +55,9 @@ class Builder {
   Value input();
 
   Register register_of(Value value);
-  Draft finish() &&;
+
+  // A draft: its registers have no types yet, and its indices and loop bounds are still unchecked.
+  Program finish() &&;
 
  private:
   struct Block {
@@ -83,7 +79,7 @@ class Builder {
   Value define(Instruction instruction, int depth);
 
   Workspace& workspace_;
-  Draft draft_;
+  Program program_;
   std::vector<Instruction> preamble_;
   std::vector<Block> blocks_;  // The top level, then each open loop.
   std::vector<Facts> facts_;   // By register.

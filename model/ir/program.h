@@ -128,6 +128,7 @@ struct Table {
   // loads it. Any other table is values[offset] to values[offset + size - 1].
   bool writable = false;
   int offset = 0;
+  bool constant = false;  // Holds nothing from params, data or a sample, so a loop's bound may come from it.
 };
 
 // What is averaged. Its register already includes the weight of the `over` variables, and may be uniform or
@@ -152,14 +153,23 @@ struct Report {
   int registers = 0;
 };
 
+// Where a sample leaves an `over` variable: in a register, or in a table if it is a vector.
+struct Variable {
+  std::string name;
+  Register value = kNoRegister;
+  int table = -1;
+  int where = 0;  // As for the instructions that draw it.
+};
+
 struct Program {
   std::vector<Type> registers;
   std::vector<Table> tables;
   std::vector<Instruction> code;
   std::vector<Result> results;  // At least one.
   std::vector<Report> reports;
-  int values = 0;     // The length of `values`.
-  int dimension = 0;  // How often a sample runs kNext. It may be 0.
+  std::vector<Variable> variables;  // For messages only. Those that no result depends on are left out.
+  int values = 0;                   // The length of `values`.
+  int dimension = 0;                // How often a sample runs kNext. It may be 0.
   std::int64_t cost =
       0;  // How many instructions a sample runs, with the slowest kinds counted several times.
 };

@@ -1,12 +1,15 @@
 // What all parts of the checker share: the place being checked, the work left, and the numbers known so far.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
+#include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "model/limits.h"
-#include "model/syntax/text.h"
 
 namespace mcpi::model {
 
@@ -29,10 +32,15 @@ struct Value {
 
 inline Value constant(double number) { return {.number = number}; }
 
+// What is wrong with a model, and where. Whoever holds the text makes an Error of it, which quotes the line.
+struct Mistake : std::runtime_error {
+  Mistake(int place, const std::string& message) : std::runtime_error(message), where(place) {}
+
+  int where;
+};
+
 class Workspace {
  public:
-  explicit Workspace(const Text& text) : text_(text) {}
-
   // Messages point here, and so do new instructions.
   int where() const { return where_; }
   Workspace& at(int where) {
@@ -42,7 +50,7 @@ class Workspace {
 
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
-    text_.refuse(where_, format, std::forward<Args>(args)...);
+    throw Mistake(where_, fmt::format(format, std::forward<Args>(args)...));
   }
 
   // All work that the text's length does not bound is paid for here first.
@@ -78,7 +86,6 @@ class Workspace {
   const std::vector<double>& values() const { return values_; }
 
  private:
-  const Text& text_;
   int where_ = 0;
   std::size_t spent_ = 0;
   int instructions_ = 0;

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "model/limits.h"
+#include "model/syntax/text.h"
 
 namespace mcpi::model {
 namespace {

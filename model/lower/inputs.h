@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/model.h"
+#include "model/source.h"
 #include "model/syntax/tree.h"
 
 namespace mcpi::model {

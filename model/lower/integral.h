@@ -7,23 +7,23 @@
 #include "model/ir/builder.h"
 #include "model/lower/array.h"
 #include "model/lower/domain.h"
-#include "model/model.h"
 
 namespace mcpi::model {
 
 class Integral {
  public:
-  Integral(Builder& builder, std::vector<Variable>& variables) : builder_(builder), variables_(variables) {}
+  explicit Integral(Builder& builder) : builder_(builder) {}
 
   Value add_number(std::string_view name, const Range& range);
   Array add_vector(std::string_view name, const Range& range, int size);
 
   // For after the last variable is added.
   Value weighted(Value integrand);
+  const std::vector<Variable>& variables() const { return variables_; }
 
  private:
   Builder& builder_;
-  std::vector<Variable>& variables_;
+  std::vector<Variable> variables_;
   Value weight_ = constant(1);
   bool unbounded_ = false;
 };

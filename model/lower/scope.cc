@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "model/syntax/text.h"
+
 namespace mcpi::model {
 
 std::string_view Binding::role_name() const {

@@ -16,17 +16,16 @@ constexpr std::string_view kUnnamedResult = "result";
 
 class Statements {
  public:
-  Statements(const Syntax& syntax, const Inputs& inputs, Workspace& workspace,
-             std::vector<Variable>& variables)
+  Statements(const Syntax& syntax, const Inputs& inputs, Workspace& workspace)
       : syntax_(syntax),
         inputs_(inputs),
         workspace_(workspace),
         builder_(workspace),
         scope_(workspace, syntax.names),
         expressions_(builder_, scope_),
-        integral_(builder_, variables) {}
+        integral_(builder_) {}
 
-  Draft run() && {
+  Program run() && {
     for (const Statement& statement : syntax_.statements) lower_one(statement);
     if (outs_.empty()) {
       workspace_.at(syntax_.statements.empty() ? 0 : syntax_.statements.back().where)
@@ -41,9 +40,10 @@ class Statements {
       }
       results.push_back({name, builder_.register_of(value)});
     }
-    Draft draft = std::move(builder_).finish();
-    draft.program.results = std::move(results);
-    draft.program.reports = std::move(reports_);
+    Program draft = std::move(builder_).finish();
+    draft.results = std::move(results);
+    draft.reports = std::move(reports_);
+    draft.variables = integral_.variables();
     return draft;
   }
 
@@ -211,7 +211,7 @@ class Statements {
           .refuse("a report must take the mean of a result, as in mean(a)");
     }
     scope_.add_result(statement.name, report.name, std::nullopt);
-    Program program = std::move(formula).finish().program;
+    Program program = std::move(formula).finish();
     report.code = std::move(program.code);
     report.registers = static_cast<int>(program.registers.size());
     reports_.push_back(std::move(report));
@@ -230,9 +230,8 @@ class Statements {
 
 }  // namespace
 
-Draft lower(const Syntax& syntax, const Inputs& inputs, Workspace& workspace,
-            std::vector<Variable>& variables) {
-  return Statements(syntax, inputs, workspace, variables).run();
+Program lower(const Syntax& syntax, const Inputs& inputs, Workspace& workspace) {
+  return Statements(syntax, inputs, workspace).run();
 }
 
 }  // namespace mcpi::model

@@ -79,7 +79,7 @@ void renumber(int& id, const std::vector<int>& numbers) {
 
 }  // namespace
 
-void prune(Program& program, const Rehearsal& rehearsal, std::vector<Variable>& variables) {
+void prune(Program& program, const Rehearsal& rehearsal) {
   const std::vector<bool> needed = find_needed(program);
   drop_instructions(program, needed, rehearsal);
 
@@ -90,11 +90,11 @@ void prune(Program& program, const Rehearsal& rehearsal, std::vector<Variable>& 
     if (step.op == Op::kLoad || step.op == Op::kStore) renumber(step.n, tables);
   }
   for (Result& result : program.results) renumber(result.value, registers);
-  for (Variable& variable : variables) {
+  for (Variable& variable : program.variables) {
     renumber(variable.value, registers);
     renumber(variable.table, tables);
   }
-  std::erase_if(variables,
+  std::erase_if(program.variables,
                 [](const Variable& variable) { return variable.value == kNoRegister && variable.table < 0; });
 }
 

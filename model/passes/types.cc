@@ -23,10 +23,10 @@ Marks downstream(const Program& program, Predicate is_source) {
 }
 
 // Those that need more than constants and loop counters.
-Marks find_unforeseen(const Draft& draft) {
-  return downstream(draft.program, [&](const Instruction& step) {
+Marks find_unforeseen(const Program& program) {
+  return downstream(program, [&](const Instruction& step) {
     return step.op == Op::kValue || is_draw(step.op) ||
-           (step.op == Op::kLoad && !draft.constant_tables[step.n]);
+           (step.op == Op::kLoad && !program.tables[step.n].constant);
   });
 }
 
@@ -91,9 +91,8 @@ void drop_proven_checks(Program& program) {
 
 }  // namespace
 
-Rehearsal assign_types(Draft& draft, Workspace& workspace) {
-  Program& program = draft.program;
-  const Marks unforeseen = find_unforeseen(draft);
+Rehearsal assign_types(Program& program, Workspace& workspace) {
+  const Marks unforeseen = find_unforeseen(program);
   for (const Instruction& step : program.code) {
     if (step.op == Op::kLoop && (unforeseen[step.a] || unforeseen[step.b])) {
       workspace.at(step.where)

@@ -1,0 +1,28 @@
+// A model as the user sends it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace mcpi::model {
+
+// A number for a `param` or a `const`.
+struct Setting {
+  std::string name;
+  double value = 0;
+};
+
+// The contents of a `param name[]`.
+struct Data {
+  std::string name;
+  std::vector<double> values;
+};
+
+struct Source {
+  std::string text;
+  std::vector<std::string> variables;  // Such as "x=0:1": `over` statements that come before the text.
+  std::vector<Setting> settings;
+  std::vector<Data> data;
+};
+
+}  // namespace mcpi::model
