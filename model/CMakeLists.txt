@@ -3,9 +3,10 @@ add_library(
   eval/evaluate.cc
   eval/machine.cc
   eval/report.cc
-  ir/arithmetic.cc
   ir/builder.cc
+  ir/operations.cc
   ir/program.cc
+  ir/range_rules.cc
   ir/rehearsal.cc
   lower/array.cc
   lower/calls.cc

@@ -24,8 +24,8 @@ Model compile(const Source& source) {
   }
   if (model.program.cost > kMaxCost) {
     refuse(
-        "a sample takes more than the limit of {} operations, where poisson, gamma and a write at a drawn "
-        "index each count as many",
+        "a sample takes more than the limit of {} operations, where slow ones such as poisson, gamma and a "
+        "write at a drawn index each count as many",
         kMaxCost);
   }
   model.values = workspace.values();

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/moments.h"
+#include "core/moments/value_range.h"
 #include "core/precision.h"
 
 namespace mcpi {
@@ -30,12 +31,6 @@ inline double largest_variance_share(const Moments& moments) {
   const double deviation = std::max(moments.max / unit - mean, mean - moments.min / unit);
   return deviation * deviation / moments.squares;
 }
-
-// Where a result's values are known to lie.
-struct ValueRange {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
-};
 
 // A bounded result is no worse than one that is always at an end of its range. This is how many hits such a
 // result would need to have the same mean.

@@ -26,28 +26,26 @@ HWY_INLINE V unless_nan(V a, V b, V result) {
 }
 
 template <model::Op kOp, class V>
-HWY_INLINE V apply(V a, V b, V c) {
+HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   using enum model::Op;
   const hn::DFromV<V> d;
-  const V one = hn::Set(d, 1);
-  switch (kOp) {
-    case kNegate: return hn::Neg(a);
-    case kAbs: return hn::Abs(a);
-    case kFloor: return hn::Floor(a);
-    case kSqrt: return hn::Sqrt(a);
-    case kAdd: return hn::Add(a, b);
-    case kSubtract: return hn::Sub(a, b);
-    case kMultiply: return hn::Mul(a, b);
-    case kDivide: return hn::Div(a, b);
-    case kMin: return unless_nan(a, b, hn::IfThenElse(hn::Lt(b, a), b, a));
-    case kMax: return unless_nan(a, b, hn::IfThenElse(hn::Lt(a, b), b, a));
-    case kLess: return unless_nan(a, b, hn::IfThenElseZero(hn::Lt(a, b), one));
-    case kLessEqual: return unless_nan(a, b, hn::IfThenElseZero(hn::Le(a, b), one));
-    case kEqual: return unless_nan(a, b, hn::IfThenElseZero(hn::Eq(a, b), one));
-    case kNotEqual: return unless_nan(a, b, hn::IfThenZeroElse(hn::Eq(a, b), one));
-    case kSelect: return unless_nan(a, a, hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b));
-    default: return a;
-  }
+  [[maybe_unused]] const V one = hn::Set(d, 1);
+  if constexpr (kOp == kCopy) return a;
+  if constexpr (kOp == kNegate) return hn::Neg(a);
+  if constexpr (kOp == kAbs) return hn::Abs(a);
+  if constexpr (kOp == kFloor) return hn::Floor(a);
+  if constexpr (kOp == kSqrt) return hn::Sqrt(a);
+  if constexpr (kOp == kAdd) return hn::Add(a, b);
+  if constexpr (kOp == kSubtract) return hn::Sub(a, b);
+  if constexpr (kOp == kMultiply) return hn::Mul(a, b);
+  if constexpr (kOp == kDivide) return hn::Div(a, b);
+  if constexpr (kOp == kMin) return unless_nan(a, b, hn::IfThenElse(hn::Lt(b, a), b, a));
+  if constexpr (kOp == kMax) return unless_nan(a, b, hn::IfThenElse(hn::Lt(a, b), b, a));
+  if constexpr (kOp == kLess) return unless_nan(a, b, hn::IfThenElseZero(hn::Lt(a, b), one));
+  if constexpr (kOp == kLessEqual) return unless_nan(a, b, hn::IfThenElseZero(hn::Le(a, b), one));
+  if constexpr (kOp == kEqual) return unless_nan(a, b, hn::IfThenElseZero(hn::Eq(a, b), one));
+  if constexpr (kOp == kNotEqual) return unless_nan(a, b, hn::IfThenZeroElse(hn::Eq(a, b), one));
+  if constexpr (kOp == kSelect) return unless_nan(a, a, hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b));
 }
 
 // The compiler drops the loads that the operation ignores, and takes the tests in `load` out of the loop.
@@ -59,28 +57,28 @@ void map_arithmetic(const Operands<T>& operands, T* out, int size) {
   }
 }
 
+// Lists of these give the operations that have a SIMD form. Batch runs any other by its scalar meaning.
+template <class T>
+struct KernelOf {
+  model::Op op;
+  typename Kernels<T>::Map kernel;
+};
+
+template <class T>
+typename Kernels<T>::Map find_among(std::span<const KernelOf<T>> kernels, model::Op op) {
+  const auto found = std::ranges::find(kernels, op, &KernelOf<T>::op);
+  return found == kernels.end() ? nullptr : found->kernel;
+}
+
+template <class T, model::Op... kOps>
+constexpr KernelOf<T> kMapsOf[] = {{kOps, map_arithmetic<T, kOps>}...};
+
 template <class T>
 typename Kernels<T>::Map find_arithmetic(model::Op op) {
   using enum model::Op;
-  switch (op) {
-    case kCopy: return map_arithmetic<T, kCopy>;
-    case kNegate: return map_arithmetic<T, kNegate>;
-    case kAbs: return map_arithmetic<T, kAbs>;
-    case kFloor: return map_arithmetic<T, kFloor>;
-    case kSqrt: return map_arithmetic<T, kSqrt>;
-    case kAdd: return map_arithmetic<T, kAdd>;
-    case kSubtract: return map_arithmetic<T, kSubtract>;
-    case kMultiply: return map_arithmetic<T, kMultiply>;
-    case kDivide: return map_arithmetic<T, kDivide>;
-    case kMin: return map_arithmetic<T, kMin>;
-    case kMax: return map_arithmetic<T, kMax>;
-    case kLess: return map_arithmetic<T, kLess>;
-    case kLessEqual: return map_arithmetic<T, kLessEqual>;
-    case kEqual: return map_arithmetic<T, kEqual>;
-    case kNotEqual: return map_arithmetic<T, kNotEqual>;
-    case kSelect: return map_arithmetic<T, kSelect>;
-    default: return nullptr;
-  }
+  return find_among<T>(kMapsOf<T, kCopy, kNegate, kAbs, kFloor, kSqrt, kAdd, kSubtract, kMultiply, kDivide,
+                               kMin, kMax, kLess, kLessEqual, kEqual, kNotEqual, kSelect>,
+                       op);
 }
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE

@@ -6,9 +6,11 @@
 
 #include "core/distributions.h"
 #include "model/ir/arithmetic.h"
+#include "model/ir/walk.h"
 
 namespace mcpi::cpu {
 
+using model::Form;
 using model::Instruction;
 using model::Op;
 using model::Register;
@@ -32,32 +34,19 @@ template <class T>
 void Batch<T>::run(CoordinateSource& source, u64 first) {
   source.start_batch(first, size_);
   const std::vector<Instruction>& code = bound_.program.code;
-  for (std::size_t at = 0; at < code.size(); ++at) {
+  const auto run_one = [&](int at) {
     const Instruction& step = code[at];
     if (bound_.layout.moves[at]) {
       move(step);
     } else if (const auto kernel = kernel_of_[at]) {
       kernel({operand(step.a), operand(step.b), operand(step.c), words_.get()}, lanes(step.out), size_);
-    } else if (step.op == Op::kNext) {
-      source.fill_next({words_.get(), static_cast<std::size_t>(size_)});
-    } else if (step.op == Op::kLoop) {
-      uniforms_[step.out] = uniforms_[step.a];
-      if (uniforms_[step.b] < uniforms_[step.a]) at = bound_.layout.partner[at];
-    } else if (step.op == Op::kEnd) {
-      const int start = bound_.layout.partner[at];
-      const Instruction& loop = code[start];
-      if (uniforms_[loop.out] < uniforms_[loop.b]) {
-        uniforms_[loop.out] += 1;
-        at = start;
-      }
-    } else if (step.op == Op::kStore) {
-      store(step);
-    } else if (T* out = lanes(step.out)) {
-      run_varying(step, out);
     } else {
-      uniforms_[step.out] = uniform_value(step);
+      run_without_kernel(step, source);
     }
-  }
+  };
+  model::walk(
+      code, bound_.layout.partner, run_one, [this](Register r) { return uniforms_[r]; },
+      [this](Register counter, double number) { uniforms_[counter] = number; });
 }
 
 template <class T>
@@ -88,60 +77,59 @@ double Batch<T>::number(Register r, int lane) const {
   return varying ? varying[lane] : uniforms_[r];
 }
 
+// Lane by lane and in double, or just once if the register is uniform.
 template <class T>
 template <class Function>
-void Batch<T>::for_each_lane(T* out, Function function) {
-  for (int lane = 0; lane < size_; ++lane) out[lane] = static_cast<T>(function(lane));
-}
-
-template <class T>
-double Batch<T>::uniform_value(const Instruction& instruction) const {
-  const double a = number(instruction.a, 0);
-  switch (instruction.op) {
-    case Op::kLiteral: return instruction.number;
-    case Op::kValue: return bound_.values[instruction.n];
-    case Op::kLoad: return bound_.values[bound_.program.tables[instruction.n].offset + static_cast<int>(a)];
-    default: return model::calculate(instruction.op, a, number(instruction.b, 0), number(instruction.c, 0));
+void Batch<T>::assign(Register r, Function of_lane) {
+  if (T* out = lanes(r)) {
+    for (int lane = 0; lane < size_; ++lane) out[lane] = static_cast<T>(of_lane(lane));
+  } else {
+    uniforms_[r] = of_lane(0);
   }
 }
 
-// What has no SIMD kernel goes lane by lane, in double.
 template <class T>
-void Batch<T>::run_varying(const Instruction& instruction, T* out) {
-  const auto a = [&](int lane) { return number(instruction.a, lane); };
-  switch (instruction.op) {
-    case Op::kLiteral:
-    case Op::kValue: std::fill_n(out, size_, static_cast<T>(uniform_value(instruction))); break;
-    case Op::kLoad: load(instruction, out); break;
-    case Op::kIndex:
-      for_each_lane(out, [&](int i) { return model::checked_index(a(i), instruction.n); });
+void Batch<T>::fill(Register r, double value) {
+  assign(r, [value](int /*lane*/) { return value; });
+}
+
+template <class T>
+inline void Batch<T>::run_without_kernel(const Instruction& step, CoordinateSource& source) {
+  const model::Operation& operation = info(step.op);
+  switch (operation.form) {
+    case Form::kLiteral: fill(step.out, step.number); break;
+    case Form::kValue: fill(step.out, bound_.values[step.n]); break;
+    case Form::kLoad: load(step); break;
+    case Form::kStore: store(step); break;
+    case Form::kIndex:
+      assign(step.out, [&](int lane) { return model::checked_index(number(step.a, lane), step.n); });
       break;
-    case Op::kDrawInteger:
-      for_each_lane(out, [&](int i) { return std::floor(a(i) * standard_uniform<double>(words_[i])); });
-      break;
-    case Op::kDrawPoisson: for_each_lane(out, [&](int i) { return poisson(a(i), words_[i]); }); break;
-    case Op::kDrawFixedPoisson: draw_fixed_poisson(instruction.n, out); break;
-    default:
-      for_each_lane(out, [&](int i) {
-        return model::calculate(instruction.op, a(i), number(instruction.b, i), number(instruction.c, i));
+    case Form::kNext: source.fill_next({words_.get(), static_cast<std::size_t>(size_)}); break;
+    case Form::kDraw: draw(step); break;
+    case Form::kArithmetic:
+      assign(step.out, [&](int lane) {
+        return operation.value(number(step.a, lane), number(step.b, lane), number(step.c, lane));
       });
+      break;
+    case Form::kLoop:
+    case Form::kEnd: break;
   }
 }
 
 template <class T>
-void Batch<T>::load(const Instruction& instruction, T* out) {
+void Batch<T>::load(const Instruction& instruction) {
   const int first_row = bound_.layout.table_row[instruction.n];
   const int offset = bound_.program.tables[instruction.n].offset;
   if (const T* indices = lanes(instruction.a)) {
-    for_each_lane(out, [&](int lane) -> double {
+    assign(instruction.out, [&](int lane) -> double {
       if (std::isnan(indices[lane])) return model::kNan;
       const auto cell = static_cast<int>(indices[lane]);
       return first_row == kNoRow ? bound_.values[offset + cell] : row(first_row + cell)[lane];
     });
   } else if (first_row == kNoRow) {
-    std::fill_n(out, size_, static_cast<T>(uniform_value(instruction)));
+    fill(instruction.out, bound_.values[offset + static_cast<int>(uniforms_[instruction.a])]);
   } else {
-    std::copy_n(row(first_row + static_cast<int>(uniforms_[instruction.a])), size_, out);
+    std::copy_n(row(first_row + static_cast<int>(uniforms_[instruction.a])), size_, lanes(instruction.out));
   }
 }
 
@@ -176,13 +164,16 @@ void Batch<T>::move(const Instruction& instruction) {
 }
 
 template <class T>
-void Batch<T>::draw_fixed_poisson(int mean_index, T* out) {
-  const auto found = bound_.poisson_tables.find(mean_index);
-  if (found == bound_.poisson_tables.end()) {
-    for_each_lane(out, [&](int lane) { return poisson(bound_.values[mean_index], words_[lane]); });
+void Batch<T>::draw(const Instruction& instruction) {
+  const auto quantile = info(instruction.op).quantile;
+  if (instruction.op != Op::kDrawFixedPoisson) {
+    assign(instruction.out, [&](int lane) { return quantile(number(instruction.a, lane), words_[lane]); });
+  } else if (const auto found = bound_.poisson_tables.find(instruction.n);
+             found == bound_.poisson_tables.end()) {
+    assign(instruction.out, [&](int lane) { return quantile(bound_.values[instruction.n], words_[lane]); });
   } else {
     const PoissonTable table(found->second.data());
-    std::transform(words_.get(), words_.get() + size_, out,
+    std::transform(words_.get(), words_.get() + size_, lanes(instruction.out),
                    [table](u32 word) { return static_cast<T>(table.count(word)); });
   }
 }

@@ -30,15 +30,15 @@ class Batch {
   Operand<T> operand(model::Register r) const;
   double number(model::Register r, int lane) const;
 
-  double uniform_value(const model::Instruction& instruction) const;
-  void run_varying(const model::Instruction& instruction, T* out);
-  void load(const model::Instruction& instruction, T* out);
+  template <class Function>
+  void assign(model::Register r, Function of_lane);
+  void fill(model::Register r, double value);
+
+  void run_without_kernel(const model::Instruction& step, CoordinateSource& source);
+  void load(const model::Instruction& instruction);
   void store(const model::Instruction& instruction);
   void move(const model::Instruction& instruction);
-  void draw_fixed_poisson(int mean_index, T* out);
-
-  template <class Function>
-  void for_each_lane(T* out, Function function);
+  void draw(const model::Instruction& instruction);
 
   const BoundProgram& bound_;
   int size_;

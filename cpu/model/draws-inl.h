@@ -98,13 +98,13 @@ void draw_normal(const Operands<T>& in, T* out, int size) {
 template <class T>
 typename Kernels<T>::Map find_draw(model::Op op) {
   using enum model::Op;
-  switch (op) {
-    case kDrawUniform: return draw_uniform<T, 0>;
-    case kDrawComplement: return draw_uniform<T, ~u32{0}>;
-    case kDrawNormal: return draw_normal<T>;
-    case kDrawExponential: return draw_exponential<T>;
-    default: return nullptr;
-  }
+  static constexpr KernelOf<T> kDraws[] = {
+      {kDrawUniform, draw_uniform<T, 0>},
+      {kDrawComplement, draw_uniform<T, ~u32{0}>},
+      {kDrawNormal, draw_normal<T>},
+      {kDrawExponential, draw_exponential<T>},
+  };
+  return find_among<T>(kDraws, op);
 }
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE

@@ -99,33 +99,33 @@ void map_exp(const Operands<T>& in, T* out, int size) {
 template <class T>
 typename Kernels<T>::Map find_function(model::Op op) {
   using enum model::Op;
-  switch (op) {
-    case kPow: return map_binary<T, libmvec::pow>;
-    case kAtan2: return map_binary<T, libmvec::atan2>;
-    case kHypot: return map_binary<T, libmvec::hypot>;
-    case kCbrt: return map_unary<T, libmvec::cbrt>;
-    case kExp: return map_exp<T>;
-    case kExpm1: return map_unary<T, libmvec::expm1>;
-    case kLog: return map_unary<T, libmvec::log>;
-    case kLog1p: return map_unary<T, libmvec::log1p>;
-    case kLog2: return map_unary<T, libmvec::log2>;
-    case kLog10: return map_unary<T, libmvec::log10>;
-    case kSin: return map_unary<T, libmvec::sin>;
-    case kCos: return map_unary<T, libmvec::cos>;
-    case kTan: return map_unary<T, libmvec::tan>;
-    case kAsin: return map_unary<T, libmvec::asin>;
-    case kAcos: return map_unary<T, libmvec::acos>;
-    case kAtan: return map_unary<T, libmvec::atan>;
-    case kSinh: return map_unary<T, libmvec::sinh>;
-    case kCosh: return map_unary<T, libmvec::cosh>;
-    case kTanh: return map_unary<T, libmvec::tanh>;
-    case kAsinh: return map_unary<T, libmvec::asinh>;
-    case kAcosh: return map_unary<T, libmvec::acosh>;
-    case kAtanh: return map_unary<T, libmvec::atanh>;
-    case kErf: return map_unary<T, libmvec::erf>;
-    case kErfc: return map_unary<T, libmvec::erfc>;
-    default: return nullptr;
-  }
+  static constexpr KernelOf<T> kFunctions[] = {
+      {kPow, map_binary<T, libmvec::pow>},
+      {kAtan2, map_binary<T, libmvec::atan2>},
+      {kHypot, map_binary<T, libmvec::hypot>},
+      {kCbrt, map_unary<T, libmvec::cbrt>},
+      {kExp, map_exp<T>},
+      {kExpm1, map_unary<T, libmvec::expm1>},
+      {kLog, map_unary<T, libmvec::log>},
+      {kLog1p, map_unary<T, libmvec::log1p>},
+      {kLog2, map_unary<T, libmvec::log2>},
+      {kLog10, map_unary<T, libmvec::log10>},
+      {kSin, map_unary<T, libmvec::sin>},
+      {kCos, map_unary<T, libmvec::cos>},
+      {kTan, map_unary<T, libmvec::tan>},
+      {kAsin, map_unary<T, libmvec::asin>},
+      {kAcos, map_unary<T, libmvec::acos>},
+      {kAtan, map_unary<T, libmvec::atan>},
+      {kSinh, map_unary<T, libmvec::sinh>},
+      {kCosh, map_unary<T, libmvec::cosh>},
+      {kTanh, map_unary<T, libmvec::tanh>},
+      {kAsinh, map_unary<T, libmvec::asinh>},
+      {kAcosh, map_unary<T, libmvec::acosh>},
+      {kAtanh, map_unary<T, libmvec::atanh>},
+      {kErf, map_unary<T, libmvec::erf>},
+      {kErfc, map_unary<T, libmvec::erfc>},
+  };
+  return find_among<T>(kFunctions, op);
 }
 
 #else

@@ -29,7 +29,7 @@ namespace {
 
 template <class T>
 typename Kernels<T>::Map find_kernel(model::Op op) {
-  if (model::is_draw(op)) return find_draw<T>(op);
+  if (info(op).form == model::Form::kDraw) return find_draw<T>(op);
   const auto kernel = find_arithmetic<T>(op);
   return kernel ? kernel : find_function<T>(op);
 }

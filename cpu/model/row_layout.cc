@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/ir/walk.h"
+
 namespace mcpi::cpu {
 namespace {
 

@@ -13,11 +13,7 @@ namespace mcpi {
 // A sample's time on a CPU, in simple instructions, which take about 0.3 ns in double precision.
 inline u64 cpu_work(const model::Program& program) {
   constexpr u64 kSummaryWork = 4;
-  const auto beyond_cost = [](const model::Instruction& step) -> u64 {
-    if (step.op == model::Op::kDrawPoisson) return 250;
-    if (step.op == model::Op::kLgamma || step.op == model::Op::kTgamma) return 150;
-    return is_draw(step.op) || step.op >= model::Op::kPow ? 5 : 0;
-  };
+  const auto beyond_cost = [](const model::Instruction& step) -> u64 { return info(step.op).price.cpu; };
   return program.cost + total_work(program, beyond_cost) + kSummaryWork * program.results.size();
 }
 

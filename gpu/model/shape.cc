@@ -1,7 +1,6 @@
 #include "gpu/model/shape.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <set>
 
@@ -44,28 +43,9 @@ constexpr std::size_t kMaxPairs = 128;
 constexpr int kMaxThreadCells = 32;
 
 u64 weight(const Program& program, const Instruction& step) {
-  switch (step.op) {
-    case Op::kLiteral:
-    case Op::kEnd: return 0;
-    case Op::kStore:  // An index that is NaN fills the table.
-      return program.registers[step.a] == Type::kVarying ? 8 + program.tables[step.n].size : 2;
-    case Op::kNext:
-    case Op::kDrawFixedPoisson:
-    case Op::kDivide:
-    case Op::kSqrt: return 15;
-    case Op::kDrawNormal:
-    case Op::kDrawExponential:
-    case Op::kExp: return 35;
-    case Op::kPow:
-    case Op::kLgamma:
-    case Op::kTgamma: return 200;
-    case Op::kDrawPoisson: return 400;
-    case Op::kAbs:
-    case Op::kFloor: return 1;
-    default: break;
-  }
-  if (step.op >= Op::kPow) return 70;
-  return step.op >= Op::kCopy && step.op <= Op::kMultiply ? 1 : 3;
+  // An index that is NaN fills the table.
+  const bool may_fill_table = step.op == Op::kStore && program.registers[step.a] == Type::kVarying;
+  return may_fill_table ? 8 + program.tables[step.n].size : info(step.op).price.gpu;
 }
 
 // A stretch of code with its loops.
@@ -115,9 +95,7 @@ int width_of(const Program& program, const Shape& shape, u64 size) {
 
 // The checker worked out indices and loop bounds with the host's functions, which CUDA's may not match.
 bool may_round_otherwise(const Program& program, const Instruction& step) {
-  constexpr std::array kExactOnWholeNumbers = {Op::kPow, Op::kAbs, Op::kFloor, Op::kSqrt, Op::kLog2};
-  return step.op >= Op::kPow && program.registers[step.out] == Type::kDouble &&
-         std::ranges::count(kExactOnWholeNumbers, step.op) == 0;
+  return !info(step.op).exact_on_gpu && program.registers[step.out] == Type::kDouble;
 }
 
 void check_fit(const ModelProblem& problem, const Shape& shape) {
@@ -127,7 +105,8 @@ void check_fit(const ModelProblem& problem, const Shape& shape) {
   for (const Instruction& step : program.code) {
     compact_size += step.op == Op::kLoop ? 2 * kCallSize : std::min(weight(program, step), kCallSize);
     if (may_round_otherwise(program, step)) {
-      fail(kKind, "an index or a loop's bound uses {}, which a GPU may round another way", name_of(step.op));
+      fail(kKind, "an index or a loop's bound uses {}, which a GPU may round another way",
+           info(step.op).spelling);
     }
   }
   if (compact_size > kMaxCompactSize) {

@@ -1,11 +1,13 @@
 #include "gpu/model/source.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>
 #include <iterator>
 #include <set>
+#include <span>
 
 #include "core/numeric.h"
 #include "gpu/model/device/launch.h"
@@ -13,6 +15,7 @@
 namespace mcpi::gpu {
 namespace {
 
+using model::Form;
 using model::Instruction;
 using model::Op;
 using model::Register;
@@ -44,28 +47,12 @@ constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Points", "Mrg31k3pPoi
                                      "LatticePoints"};
 static_assert(kPointsNames.size() == kSamplers.size());
 
-// An expression of the operands {0} to {2}, in the type {3}. Null for a function of CUDA's own.
-const char* pattern_of(Op op, Type type) {
+// The expression for an operation that is written in place, or nothing for one that is called.
+std::string_view inline_form(Op op, Type type) {
   // Never fused, so that an index or a bound is the number that the checker saw.
-  if (type == Type::kDouble && op == Op::kMultiply) return "__dmul_rn({0}, {1})";
-  if (type == Type::kDouble && op == Op::kPow) return "op::whole_pow({0}, {1})";
-  switch (op) {
-    case Op::kCopy: return "{0}";
-    case Op::kNegate: return "-{0}";
-    case Op::kAdd: return "{0} + {1}";
-    case Op::kSubtract: return "{0} - {1}";
-    case Op::kMultiply: return "{0} * {1}";
-    case Op::kMin: return "op::min({0}, {1})";
-    case Op::kMax: return "op::max({0}, {1})";
-    case Op::kLess: return "op::unless_nan<{3}>({0}, {1}, {0} < {1})";
-    case Op::kLessEqual: return "op::unless_nan<{3}>({0}, {1}, {0} <= {1})";
-    case Op::kEqual: return "op::unless_nan<{3}>({0}, {1}, {0} == {1})";
-    case Op::kNotEqual: return "op::unless_nan<{3}>({0}, {1}, {0} != {1})";
-    case Op::kSelect: return "op::select({0}, {1}, {2})";
-    case Op::kAbs: return "abs({0})";
-    case Op::kFloor: return "floor({0})";
-    default: return nullptr;
-  }
+  if (type == Type::kDouble && op == Op::kMultiply) return "__dmul_rn({a}, {b})";
+  if (type == Type::kDouble && op == Op::kPow) return "op::whole_pow({a}, {b})";
+  return info(op).always_inlined ? info(op).device : "";
 }
 
 // A finite number is a constant from the start, in time for a loop that it bounds to be unrolled.
@@ -136,33 +123,45 @@ class SourceWriter {
   }
 
   void write(const Instruction& step, int unroll) {
-    switch (step.op) {
-      case Op::kLoop:
+    switch (info(step.op).form) {
+      case Form::kLiteral:
+        assign(step.out, [&](int) { return fmt::format("{}({})", type_of(step.out), literal(step.number)); });
+        break;
+      case Form::kValue: assign(step.out, [&](int) { return value(type_of(step.out), step.n); }); break;
+      case Form::kLoop:
         line("#pragma unroll {}", unroll == kUnrollAll ? "" : std::to_string(unroll));
         line("for (r{0} = {1}; r{0} <= numeric::smaller({2}, {1} + {3}); ++r{0}) {{", step.out,
              as("int", step.a), as("int", step.b), step.n - 1);
         break;
-      case Op::kEnd: line("}}"); break;
-      case Op::kNext: line("points.next(words);"); break;
-      case Op::kDrawFixedPoisson: write_fixed_poisson(step); break;
-      case Op::kStore:
+      case Form::kEnd: line("}}"); break;
+      case Form::kLoad: assign(step.out, [&](int sample) { return load(step, sample); }); break;
+      case Form::kStore:
         for (int sample = 0; sample < shape_.width; ++sample) write_store(step, sample);
         break;
-      default: write_arithmetic(step);
+      case Form::kNext: line("points.next(words);"); break;
+      case Form::kIndex:
+      case Form::kDraw:
+      case Form::kArithmetic: write_formula(step); break;
     }
   }
 
-  void write_arithmetic(const Instruction& step) {
-    if (!varies(step.out)) {
-      line("r{} = {};", step.out, expression(step, 0));
-    } else if (step.op == Op::kDivide) {
+  template <class Expression>
+  void assign(Register out, Expression of_sample) {
+    for (int sample = 0; sample < (varies(out) ? shape_.width : 1); ++sample) {
+      line("{} = {};", variable(out, sample), of_sample(sample));
+    }
+  }
+
+  // A few operations are quicker on all of a thread's samples together.
+  void write_formula(const Instruction& step) {
+    if (step.op == Op::kDrawFixedPoisson) {
+      write_fixed_poisson(step);
+    } else if (varies(step.out) && step.op == Op::kDivide) {
       line("op::together<op::Divide<Real>>(r{}, r{}, r{});", step.out, step.a, step.b);
-    } else if (step.op == Op::kExp && !single()) {
+    } else if (varies(step.out) && step.op == Op::kExp && !single()) {
       line("op::together<op::Exp<Real>>(r{}, r{});", step.out, step.a);
     } else {
-      for (int sample = 0; sample < shape_.width; ++sample) {
-        line("{} = {};", variable(step.out, sample), expression(step, sample));
-      }
+      assign(step.out, [&](int sample) { return formula(step, sample); });
     }
   }
 
@@ -204,42 +203,34 @@ class SourceWriter {
     }
   }
 
-  std::string expression(const Instruction& step, int sample) {
-    const std::string_view type = type_of(step.out);
-    const std::string word = fmt::format("words[{}]", sample);
-    const std::string a = as(type, step.a, sample);
-    switch (step.op) {
-      case Op::kLiteral: return fmt::format("{}({})", type, literal(step.number));
-      case Op::kValue: return value(type, step.n);
-      case Op::kLoad:
-        if (!varies(step.a)) return cell(step, sample);
-        return fmt::format("op::unless_nan({0}, {0}, {1})", a, cell(step, sample));
-      case Op::kIndex: return fmt::format("op::index({}, {})", a, step.n);
-      case Op::kDrawUniform: return fmt::format("standard_uniform<Real>({})", word);
-      case Op::kDrawComplement: return fmt::format("uniform_complement<Real>({})", word);
-      case Op::kDrawNormal:
-        return fmt::format("op::draw_normal(launch.normal_{}, {})", single() ? "lines" : "nodes", word);
-      case Op::kDrawExponential: return fmt::format("op::draw_exponential({})", word);
-      case Op::kDrawInteger:
-        return fmt::format("op::draw_integer({}, {})", as("double", step.a, sample), word);
-      case Op::kDrawPoisson: return fmt::format("op::draw_poisson({}, {})", a, word);
-      default: break;
-    }
-    const std::string b = as(type, step.b, sample);
-    if (const char* pattern = pattern_of(step.op, program_.registers[step.out])) {
-      return fmt::format(fmt::runtime(pattern), a, b, as(type, step.c, sample), type);
-    }
-    return call(step.op, a, b);
+  std::string load(const Instruction& step, int sample) const {
+    if (!varies(step.a)) return cell(step, sample);
+    return fmt::format("op::unless_nan({0}, {0}, {1})", variable(step.a, sample), cell(step, sample));
   }
 
-  // Through a function of our own, which a compact kernel does not inline.
-  std::string call(Op op, const std::string& a, const std::string& b) {
-    const char* name = name_of(op);
-    const std::string value =
-        op == Op::kDivide ? "a / b" : fmt::format("{}(a{})", name, b.empty() ? "" : ", b");
-    functions_.insert(fmt::format("template <class T> MCPI_COSTLY T call_{}(T a{}) {{ return {}; }}", name,
-                                  b.empty() ? "" : ", T b", value));
-    return fmt::format("call_{}({}{}{})", name, a, b.empty() ? "" : ", ", b);
+  std::string formula(const Instruction& step, int sample) {
+    const std::string_view type = type_of(step.out);
+    const std::string_view form = inline_form(step.op, program_.registers[step.out]);
+    return fmt::format(fmt::runtime(form.empty() ? define_call(info(step.op)) : std::string(form)),
+                       fmt::arg("a", as(type, step.a, sample)), fmt::arg("b", as(type, step.b, sample)),
+                       fmt::arg("c", as(type, step.c, sample)), fmt::arg("n", step.n), fmt::arg("type", type),
+                       fmt::arg("double_a", as("double", step.a, sample)),
+                       fmt::arg("word", fmt::format("words[{}]", sample)),
+                       fmt::arg("normal_table", single() ? "launch.normal_lines" : "launch.normal_nodes"));
+  }
+
+  // Wraps the operation in a function of our own, which a compact kernel does not inline. Gives a call's
+  // form.
+  std::string define_call(const model::Operation& operation) {
+    constexpr std::array kOperands = {"a", "b", "c"};
+    const auto names = std::span(kOperands).first(operation.operands);
+    const std::string body = operation.device.empty()
+                                 ? fmt::format("{}({})", operation.name, fmt::join(names, ", "))
+                                 : fmt::format(fmt::runtime(operation.device), fmt::arg("a", "a"),
+                                               fmt::arg("b", "b"), fmt::arg("c", "c"));
+    functions_.insert(fmt::format("template <class T> MCPI_COSTLY T call_{}(T {}) {{ return {}; }}",
+                                  operation.name, fmt::join(names, ", T "), body));
+    return fmt::format("call_{}({{{}}})", operation.name, fmt::join(names, "}, {"));
   }
 
   void write_outputs() {

@@ -1,8 +1,9 @@
 #include "model/eval/evaluate.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "model/eval/machine.h"
@@ -16,17 +17,8 @@ constexpr std::size_t kShownCoordinates = 8;
 std::string shown(double number) { return std::isnan(number) ? "NaN" : fmt::format("{:.10g}", number); }
 
 std::string describe_draw(const Machine::Draw& draw) {
-  const auto as = [&](std::string_view kind, double value) {
-    return fmt::format("draw {} = {} ({})", draw.coordinate + 1, shown(value), kind);
-  };
-  switch (draw.step->op) {
-    case Op::kDrawUniform: return as("standard uniform", draw.value);
-    case Op::kDrawComplement: return as("standard uniform", 1 - draw.value);
-    case Op::kDrawNormal: return as("standard normal", draw.value);
-    case Op::kDrawExponential: return as("standard exponential", draw.value);
-    case Op::kDrawInteger: return as("above the lowest integer", draw.value);
-    default: return as("Poisson", draw.value);
-  }
+  const double value = draw.step->op == Op::kDrawComplement ? 1 - draw.value : draw.value;
+  return fmt::format("draw {} = {} ({})", draw.coordinate + 1, shown(value), info(draw.step->op).drawn);
 }
 
 std::string describe_point(const Model& model, const Machine& machine) {
@@ -55,25 +47,13 @@ std::string describe_point(const Model& model, const Machine& machine) {
 
 std::string describe_cause(const Machine::Fault& fault) {
   const Instruction& step = *fault.step;
-  const auto infix = [&](char symbol) {
-    return fmt::format("{} {} {}", shown(fault.a), symbol, shown(fault.b));
-  };
-  const auto call = [&](std::string_view name) {
-    return fmt::format("{}({}{})", name, shown(fault.a), step.b == kNoRegister ? "" : ", " + shown(fault.b));
-  };
-  switch (step.op) {
-    case Op::kIndex:
-      return fmt::format("the index {} is not a whole number from 1 to {}, so the cell", shown(fault.a),
-                         step.n);
-    case Op::kAdd: return infix('+');
-    case Op::kSubtract: return infix('-');
-    case Op::kMultiply: return infix('*');
-    case Op::kDivide: return infix('/');
-    case Op::kDrawPoisson:
-    case Op::kDrawFixedPoisson: return call("poisson");
-    case Op::kTgamma: return call("gamma");
-    default: return step.op >= Op::kPow ? call(name_of(step.op)) : "a value or an argument";
-  }
+  const std::string a = shown(fault.a);
+  if (step.op == Op::kIndex)
+    return fmt::format("the index {} is not a whole number from 1 to {}, so the cell", a, step.n);
+  const std::string_view spelling = info(step.op).spelling;
+  if (spelling.empty()) return "a value or an argument";
+  if (std::ispunct(spelling[0]) != 0) return fmt::format("{} {} {}", a, spelling, shown(fault.b));
+  return fmt::format("{}({}{})", spelling, a, step.b == kNoRegister ? "" : ", " + shown(fault.b));
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/distributions.h"
 #include "model/ir/arithmetic.h"
+#include "model/ir/walk.h"
 
 namespace mcpi::model {
 
@@ -20,47 +20,38 @@ Machine::Machine(const Program& program, std::span<const double> values, std::sp
   if (std::ssize(words) < program.dimension) throw std::invalid_argument("too few coordinates for the model");
   for (const Table& table : program.tables)
     tables_.emplace_back(table.writable ? table.size : 0, Number{kNan});
-  run_block(0);
+  walk(
+      program.code, match_loops(program.code), [this](int at) { run(program_.code[at]); },
+      [this](Register id) { return value(id); },
+      [this](Register counter, double number) { registers_[counter] = {number}; });
 }
 
-// Gives the position of the kEnd that it stops at.
-std::size_t Machine::run_block(std::size_t at) {
-  const std::vector<Instruction>& code = program_.code;
-  for (; at < code.size() && code[at].op != Op::kEnd; ++at) {
-    const Instruction& step = code[at];
-    switch (step.op) {
-      case Op::kLoop: at = run_loop(at); break;
-      case Op::kNext: ++coordinate_; break;
-      case Op::kStore: store(step); break;
-      case Op::kLoad: registers_[step.out] = load(step); break;
-      case Op::kLiteral: registers_[step.out] = {step.number}; break;
-      case Op::kValue: registers_[step.out] = {values_[step.n]}; break;
-      default: registers_[step.out] = compute(step);
-    }
-    if (precision_ == Precision::kSingle && step.out != kNoRegister) round_to_single(step.out);
+void Machine::run(const Instruction& step) {
+  switch (info(step.op).form) {
+    case Form::kLiteral: set(step.out, {step.number}); break;
+    case Form::kValue: set(step.out, {values_[step.n]}); break;
+    case Form::kLoad: set(step.out, load(step)); break;
+    case Form::kStore: store(step); break;
+    case Form::kIndex: give(step, checked_index(value(step.a), step.n)); break;
+    case Form::kNext: ++coordinate_; break;
+    case Form::kDraw: give(step, draw(step)); break;
+    case Form::kArithmetic:
+      give(step, calculate(step.op, value(step.a), value(step.b), value(step.c)));
+      break;
+    case Form::kLoop:
+    case Form::kEnd: break;
   }
-  return at;
 }
 
-std::size_t Machine::run_loop(std::size_t at) {
-  const std::vector<Instruction>& code = program_.code;
-  const Instruction& loop = code[at];
-  std::size_t end = at;
-  for (int i = static_cast<int>(value(loop.a)); i <= value(loop.b); ++i) {
-    registers_[loop.out] = {static_cast<double>(i)};
-    end = run_block(at + 1);
-  }
-  for (int open = end == at ? 1 : 0; open > 0;) {
-    ++end;
-    open += static_cast<int>(code[end].op == Op::kLoop) - static_cast<int>(code[end].op == Op::kEnd);
-  }
-  return end;
-}
-
-void Machine::round_to_single(Register id) {
+void Machine::set(Register id, Number number) {
   const Type type = program_.registers[id];
-  double& number = registers_[id].value;
-  if (type == Type::kUniform || type == Type::kVarying) number = static_cast<float>(number);
+  if (precision_ == Precision::kSingle && (type == Type::kUniform || type == Type::kVarying))
+    number.value = static_cast<float>(number.value);
+  registers_[id] = number;
+}
+
+void Machine::give(const Instruction& step, double result) {
+  set(step.out, {result, std::isfinite(result) ? Fault() : blame(step)});
 }
 
 void Machine::store(const Instruction& step) {
@@ -80,31 +71,15 @@ Machine::Number Machine::load(const Instruction& step) const {
   return table.writable ? tables_[step.n].at(offset) : Number{values_[table.offset + offset]};
 }
 
-double Machine::draw(const Instruction& step) const {
-  const u32 word = words_[coordinate_];
-  switch (step.op) {
-    case Op::kDrawComplement: return uniform_complement<double>(word);
-    case Op::kDrawNormal: return standard_normal<double>(word);
-    case Op::kDrawExponential: return standard_exponential<double>(word);
-    case Op::kDrawInteger: return std::floor(value(step.a) * standard_uniform<double>(word));
-    case Op::kDrawPoisson: return poisson(value(step.a), word);
-    case Op::kDrawFixedPoisson: return poisson(values_[step.n], word);
-    default: return standard_uniform<double>(word);
-  }
+double Machine::first_operand(const Instruction& step) const {
+  return step.op == Op::kDrawFixedPoisson ? values_[step.n] : value(step.a);
 }
 
-Machine::Number Machine::compute(const Instruction& step) {
-  double result = 0;
-  if (is_draw(step.op)) {
-    result = draw(step);
-    if (draws_.empty() || draws_.back().coordinate != coordinate_)
-      draws_.push_back({&step, coordinate_, result});
-  } else if (step.op == Op::kIndex) {
-    result = checked_index(value(step.a), step.n);
-  } else {
-    result = calculate(step.op, value(step.a), value(step.b), value(step.c));
-  }
-  return {result, std::isfinite(result) ? Fault() : blame(step)};
+double Machine::draw(const Instruction& step) {
+  const double result = info(step.op).quantile(first_operand(step), words_[coordinate_]);
+  if (draws_.empty() || draws_.back().coordinate != coordinate_)
+    draws_.push_back({&step, coordinate_, result});
+  return result;
 }
 
 Machine::Fault Machine::blame(const Instruction& step) const {
@@ -112,7 +87,7 @@ Machine::Fault Machine::blame(const Instruction& step) const {
   for (const Register operand : {step.a, chosen}) {
     if (operand != kNoRegister && registers_[operand].fault.step != nullptr) return registers_[operand].fault;
   }
-  return {&step, step.op == Op::kDrawFixedPoisson ? values_[step.n] : value(step.a), value(step.b)};
+  return {&step, first_operand(step), value(step.b)};
 }
 
 }  // namespace mcpi::model

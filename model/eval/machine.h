@@ -40,13 +40,13 @@ class Machine {
 
  private:
   double value(Register id) const { return id == kNoRegister ? 0 : registers_[id].value; }
-  std::size_t run_block(std::size_t at);
-  std::size_t run_loop(std::size_t at);
-  void round_to_single(Register id);
+  double first_operand(const Instruction& step) const;
+  void run(const Instruction& step);
+  void set(Register id, Number number);
+  void give(const Instruction& step, double result);  // Sets `out`, with the blame if it is not finite.
   void store(const Instruction& step);
   Number load(const Instruction& step) const;
-  double draw(const Instruction& step) const;
-  Number compute(const Instruction& step);
+  double draw(const Instruction& step);
   Fault blame(const Instruction& step) const;
 
   const Program& program_;

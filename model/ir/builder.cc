@@ -33,7 +33,7 @@ bool is_modest_power_of_two(Value divisor) {
 
 }  // namespace
 
-Value Builder::arithmetic(Op op, std::initializer_list<Value> operands) {
+Value Builder::apply(Op op, std::span<const Value> operands) {
   workspace_.spend(1);
   std::array<Value, 3> all;
   std::ranges::copy(operands, all.begin());
@@ -55,13 +55,13 @@ Value Builder::arithmetic(Op op, std::initializer_list<Value> operands) {
   const auto [entry, added] = blocks_[deepest].computed.try_emplace(key);
   if (added) {
     entry->second = define({.op = op, .a = key[1], .b = key[2], .c = key[3]}, deepest).id;
-    facts_.back().is_comparison = op >= Op::kLess && op <= Op::kNotEqual;
+    facts_.back().is_comparison = info(op).is_comparison;
   }
   return in_register(entry->second);
 }
 
 Value Builder::select(Value condition, Value yes, Value no) {
-  if (!condition.is_constant()) return arithmetic(Op::kSelect, {condition, yes, no});
+  if (!condition.is_constant()) return apply(Op::kSelect, std::array{condition, yes, no});
   if (std::isnan(condition.number)) return condition;
   return condition.is(0) ? no : yes;
 }

@@ -26,8 +26,9 @@ class Builder {
 
   Workspace& workspace() const { return workspace_; }
 
-  Value apply(Op op, Value a) { return arithmetic(op, {a}); }
-  Value apply(Op op, Value a, Value b) { return arithmetic(op, {a, b}); }
+  Value apply(Op op, std::span<const Value> operands);  // For arithmetic.
+  Value apply(Op op, Value a) { return apply(op, std::array{a}); }
+  Value apply(Op op, Value a, Value b) { return apply(op, std::array{a, b}); }
   Value add(Value a, Value b) { return apply(Op::kAdd, a, b); }
   Value subtract(Value a, Value b) { return apply(Op::kSubtract, a, b); }
   Value multiply(Value a, Value b) { return apply(Op::kMultiply, a, b); }
@@ -71,7 +72,6 @@ class Builder {
   };
 
   int depth() const { return static_cast<int>(blocks_.size()) - 1; }
-  Value arithmetic(Op op, std::initializer_list<Value> operands);
   int slot_of(Value known);
   Register new_register(int depth);
   void append(std::vector<Instruction>& code, Instruction instruction);

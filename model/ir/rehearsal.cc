@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "model/ir/arithmetic.h"
+#include "model/ir/walk.h"
 
 namespace mcpi::model {
 namespace {
@@ -21,27 +22,36 @@ class Rehearser {
         workspace_(workspace),
         found_(found),
         numbers_(wanted.size()),
-        ends_(match_loops(program.code)) {}
+        partner_(match_loops(program.code)) {}
 
-  // A message about a limit points at `blamed`, the outermost loop, if there is one.
-  void run(std::size_t begin, std::size_t end, const Instruction* blamed) {
-    for (std::size_t at = begin; at < end; ++at) {
-      const Instruction& step = program_.code[at];
-      if (step.op == Op::kNext) ++program_.dimension;
-      check_limits(blamed != nullptr ? *blamed : step);
-      if (step.op == Op::kLoop) {
-        loop(at, blamed != nullptr ? *blamed : step);
-        at = ends_[at];
-      } else if (step.out != kNoRegister && wanted_[step.out]) {
-        numbers_[step.out] = work_out(step);
-        if (!is_whole_within(numbers_[step.out], std::numeric_limits<int>::max()))
-          found_.fits_integer[step.out] = false;
-      }
-    }
+  void run() {
+    const auto count = [this](Register counter, double number) {
+      numbers_[counter] = number;
+      ++found_.passes[counter];
+    };
+    walk(
+        program_.code, partner_, [this](int at) { rehearse(at); }, [this](Register id) { return read(id); },
+        count);
   }
 
  private:
   double read(Register id) const { return id == kNoRegister ? 0 : numbers_[id]; }
+
+  void rehearse(int at) {
+    Instruction& step = program_.code[at];
+    if (step.op == Op::kNext) ++program_.dimension;
+    if (program_.code[blamed_].op != Op::kLoop || at > partner_[blamed_]) blamed_ = at;
+    check_limits(program_.code[blamed_]);
+    if (step.op == Op::kLoop) {
+      check_loop_bound(workspace_.at(step.where), read(step.a));
+      check_loop_bound(workspace_, read(step.b));
+      step.n = std::max(step.n, static_cast<int>(read(step.b) - read(step.a)) + 1);
+    } else if (step.out != kNoRegister && wanted_[step.out]) {
+      numbers_[step.out] = work_out(step);
+      if (!is_whole_within(numbers_[step.out], std::numeric_limits<int>::max()))
+        found_.fits_integer[step.out] = false;
+    }
+  }
 
   void check_limits(const Instruction& blamed) {
     if (++cost_ > kMaxCost) {
@@ -53,30 +63,14 @@ class Rehearser {
     }
   }
 
-  // The body runs with its kEnd, so that even an empty one has a cost.
-  void loop(std::size_t at, const Instruction& blamed) {
-    Instruction& step = program_.code[at];
-    check_loop_bound(workspace_.at(step.where), read(step.a));
-    check_loop_bound(workspace_, read(step.b));
-    const int first = static_cast<int>(read(step.a));
-    const int last = static_cast<int>(read(step.b));
-    step.n = std::max(step.n, last - first + 1);
-    for (int i = first; i <= last; ++i) {
-      numbers_[step.out] = i;
-      ++found_.passes[step.out];
-      run(at + 1, ends_[at] + 1, &blamed);
-    }
+  double work_out(const Instruction& step) {
+    if (step.op == Op::kIndex) return index_from_zero(step);
+    if (step.op == Op::kLoad)
+      return workspace_.values()[program_.tables[step.n].offset + static_cast<int>(read(step.a))];
+    return plain_value(step, workspace_.values(), [this](Register id) { return read(id); });
   }
 
-  double work_out(const Instruction& step) {
-    switch (step.op) {
-      case Op::kLiteral: return step.number;
-      case Op::kValue: return workspace_.values()[step.n];
-      case Op::kLoad:
-        return workspace_.values()[program_.tables[step.n].offset + static_cast<int>(read(step.a))];
-      case Op::kIndex: break;
-      default: return calculate(step.op, read(step.a), read(step.b), read(step.c));
-    }
+  double index_from_zero(const Instruction& step) {
     const double index = checked_index(read(step.a), step.n);
     if (std::isnan(index)) {
       workspace_.at(step.where)
@@ -90,7 +84,8 @@ class Rehearser {
   Workspace& workspace_;
   Rehearsal& found_;
   std::vector<double> numbers_;
-  std::vector<int> ends_;  // For each kLoop, where its kEnd is.
+  std::vector<int> partner_;
+  int blamed_ = 0;  // Where a message about a limit points: at the outermost loop, if there is one.
   int cost_ = 0;
 };
 
@@ -105,7 +100,7 @@ void check_loop_bound(const Workspace& workspace, double bound) {
 
 Rehearsal::Rehearsal(Program& program, const std::vector<bool>& wanted, Workspace& workspace)
     : fits_integer(wanted.size(), true), passes(wanted.size()) {
-  Rehearser(program, wanted, workspace, *this).run(0, program.code.size(), nullptr);
+  Rehearser(program, wanted, workspace, *this).run();
 }
 
 }  // namespace mcpi::model

@@ -1,5 +1,5 @@
-// The functions and distributions that take numbers and give one. Each is a line in a table, in functions.cc
-// or draws.cc.
+// The functions and distributions that take numbers and give one. A function that is one operation comes from
+// the table of operations. The rest are lines in functions.cc and draws.cc.
 #pragma once
 
 #include <span>
@@ -13,6 +13,7 @@ struct Call {
   Builder& builder;
   std::span<const Value> arguments;
   bool conditional = false;  // Whether an `if` may discard it, so that wrong arguments need not be a mistake.
+  Op op = Op::kCopy;         // The built-in's.
 
   Value operator[](std::size_t i) const { return arguments[i]; }
 };
@@ -24,6 +25,7 @@ struct Builtin {
   std::string_view parameters;  // For messages.
   int arity = 0;
   Value (*lower)(const Call&) = nullptr;
+  Op op = Op::kCopy;  // For a `lower` that serves several.
 };
 
 std::span<const Builtin> functions();

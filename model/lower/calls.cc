@@ -71,7 +71,7 @@ Value Expressions::call(const Expression& expression) {
   arguments.reserve(operands.size());
   for (const Expression& operand : operands) arguments.push_back(number(operand));
   workspace_.at(name.where).spend(2);
-  return builtin->lower({builder_, arguments, conditional_});
+  return builtin->lower({builder_, arguments, conditional_, builtin->op});
 }
 
 Value Expressions::mean(const Expression& expression) {
@@ -95,16 +95,12 @@ Value Expressions::mean(const Expression& expression) {
 }
 
 bool Expressions::is_array(const Expression& expression) const {
-  switch (expression.kind) {
-    case Expression::Kind::kList: return true;
-    case Expression::Kind::kCall:
-      return expression.name.text == "zeros" || expression.name.text == "cholesky";
-    case Expression::Kind::kName: {
-      const Binding* binding = scope_.find(expression.name);
-      return binding != nullptr && binding->array;
-    }
-    default: return false;
-  }
+  using Kind = Expression::Kind;
+  if (expression.kind == Kind::kCall)
+    return expression.name.text == "zeros" || expression.name.text == "cholesky";
+  if (expression.kind != Kind::kName) return expression.kind == Kind::kList;
+  const Binding* binding = scope_.find(expression.name);
+  return binding != nullptr && binding->array;
 }
 
 Array Expressions::array(const Expression& expression) {

@@ -1,6 +1,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "model/lower/builtins.h"
 
@@ -17,15 +18,11 @@ Value whole_power(Builder& b, Value base, int exponent) {
   return exponent % 2 == 0 ? square : b.multiply(square, base);
 }
 
-template <Op kOp>
-Value of_one(const Call& call) {
-  return call.builder.apply(kOp, call[0]);
-}
+Value apply_once(const Call& call) { return call.builder.apply(call.op, call.arguments); }
 
-template <Op kOp>
-Value of_several(const Call& call) {
+Value apply_in_turn(const Call& call) {
   Value all = call[0];
-  for (const Value& next : call.arguments.subspan(1)) all = call.builder.apply(kOp, all, next);
+  for (const Value& next : call.arguments.subspan(1)) all = call.builder.apply(call.op, all, next);
   return all;
 }
 
@@ -76,52 +73,36 @@ Value lower_normpdf(const Call& call) {
   return b.multiply(constant(std::numbers::inv_sqrtpi / std::numbers::sqrt2), b.apply(Op::kExp, exponent));
 }
 
-constexpr auto kFunctions = std::to_array<Builtin>({
-    {"sqrt", "x", 1, of_one<Op::kSqrt>},
-    {"cbrt", "x", 1, of_one<Op::kCbrt>},
-    {"exp", "x", 1, of_one<Op::kExp>},
+constexpr auto kLoweredByHand = std::to_array<Builtin>({
     {"exp2", "x", 1, lower_exp2},
-    {"expm1", "x", 1, of_one<Op::kExpm1>},
-    {"log", "x", 1, of_one<Op::kLog>},
-    {"ln", "x", 1, of_one<Op::kLog>},
-    {"log1p", "x", 1, of_one<Op::kLog1p>},
-    {"log2", "x", 1, of_one<Op::kLog2>},
-    {"log10", "x", 1, of_one<Op::kLog10>},
+    {"ln", "x", 1, apply_once, Op::kLog},
     {"pow", "x, y", 2, lower_pow},
-    {"hypot", "x, y, ...", Builtin::kTwoOrMore, of_several<Op::kHypot>},
-    {"min", "a, b, ...", Builtin::kTwoOrMore, of_several<Op::kMin>},
-    {"max", "a, b, ...", Builtin::kTwoOrMore, of_several<Op::kMax>},
-    {"abs", "x", 1, of_one<Op::kAbs>},
+    {"hypot", "x, y, ...", Builtin::kTwoOrMore, apply_in_turn, Op::kHypot},
+    {"min", "a, b, ...", Builtin::kTwoOrMore, apply_in_turn, Op::kMin},
+    {"max", "a, b, ...", Builtin::kTwoOrMore, apply_in_turn, Op::kMax},
     {"sign", "x", 1, lower_sign},
-    {"floor", "x", 1, of_one<Op::kFloor>},
     {"ceil", "x", 1, lower_ceil},
     {"round", "x", 1, lower_round},
     {"trunc", "x", 1, lower_trunc},
     {"mod", "a, b", 2, lower_mod},
-    {"sin", "x", 1, of_one<Op::kSin>},
-    {"cos", "x", 1, of_one<Op::kCos>},
-    {"tan", "x", 1, of_one<Op::kTan>},
-    {"asin", "x", 1, of_one<Op::kAsin>},
-    {"acos", "x", 1, of_one<Op::kAcos>},
-    {"atan", "x", 1, of_one<Op::kAtan>},
-    {"atan2", "y, x", 2, of_several<Op::kAtan2>},
-    {"sinh", "x", 1, of_one<Op::kSinh>},
-    {"cosh", "x", 1, of_one<Op::kCosh>},
-    {"tanh", "x", 1, of_one<Op::kTanh>},
-    {"asinh", "x", 1, of_one<Op::kAsinh>},
-    {"acosh", "x", 1, of_one<Op::kAcosh>},
-    {"atanh", "x", 1, of_one<Op::kAtanh>},
-    {"erf", "x", 1, of_one<Op::kErf>},
-    {"erfc", "x", 1, of_one<Op::kErfc>},
     {"normcdf", "x", 1, lower_normcdf},
     {"normpdf", "x", 1, lower_normpdf},
-    {"gamma", "x", 1, of_one<Op::kTgamma>},
-    {"lgamma", "x", 1, of_one<Op::kLgamma>},
 });
 
 }  // namespace
 
-std::span<const Builtin> functions() { return kFunctions; }
+std::span<const Builtin> functions() {
+  static const auto kFunctions = [] {
+    std::vector<Builtin> all;
+    for (const Operation& row : kOperations) {
+      if (!row.parameters.empty())
+        all.push_back({row.spelling, row.parameters, row.operands, apply_once, row.op});
+    }
+    all.insert(all.end(), kLoweredByHand.begin(), kLoweredByHand.end());
+    return all;
+  }();
+  return kFunctions;
+}
 
 Value power(Builder& builder, Value base, Value exponent) {
   if (base.is(std::numbers::e)) return builder.apply(Op::kExp, exponent);

@@ -33,15 +33,8 @@ std::vector<bool> find_needed(const Program& program) {
 
 // Roughly how many simple operations an instruction can take the time of.
 std::int64_t cost_of(const Program& program, const Instruction& step) {
-  switch (step.op) {
-    case Op::kDrawPoisson: return 64;
-    case Op::kLgamma:
-    case Op::kTgamma: return 32;
-    // A bad index fills the whole table.
-    case Op::kStore:
-      return 1 + (program.registers[step.a] == Type::kVarying ? program.tables[step.n].size / 8 : 0);
-    default: return 1;
-  }
+  const bool may_fill_table = step.op == Op::kStore && program.registers[step.a] == Type::kVarying;
+  return info(step.op).price.limit + (may_fill_table ? program.tables[step.n].size / 8 : 0);
 }
 
 void drop_instructions(Program& program, const std::vector<bool>& needed, const Rehearsal& rehearsal) {

@@ -1,57 +1,12 @@
 #include "model/passes/ranges.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "model/ir/arithmetic.h"
+#include "model/ir/walk.h"
 
 namespace mcpi::model {
 namespace {
 
-constexpr ValueRange kAnyValue;
-constexpr ValueRange kNotNegative = {.low = 0};
-
-ValueRange hull(ValueRange a, ValueRange b) { return {std::fmin(a.low, b.low), std::fmax(a.high, b.high)}; }
-
-// Right where the operation is monotonic in each operand.
-ValueRange at_corners(Op op, ValueRange a, ValueRange b) {
-  ValueRange range = {kAnyValue.high, kAnyValue.low};
-  for (const double x : {a.low, a.high}) {
-    for (const double y : {b.low, b.high}) {
-      const double corner = op == Op::kMultiply && (x == 0 || y == 0) ? 0 : calculate(op, x, y);
-      if (std::isnan(corner)) return kAnyValue;
-      range = hull(range, {corner, corner});
-    }
-  }
-  return range;
-}
-
-ValueRange sizes(ValueRange a) { return {std::max({a.low, -a.high, 0.0}), std::max(-a.low, a.high)}; }
-
-ValueRange arithmetic_range(const Instruction& instruction, ValueRange a, ValueRange b, ValueRange c) {
-  const Op op = instruction.op;
-  switch (op) {
-    case Op::kMultiply:
-      return instruction.a == instruction.b ? at_corners(op, sizes(a), sizes(a)) : at_corners(op, a, b);
-    case Op::kDivide: return b.low > 0 || b.high < 0 ? at_corners(op, a, b) : kAnyValue;
-    case Op::kPow: return a.low > 0 || (a.low == 0 && b.low > 0) ? at_corners(op, a, b) : kAnyValue;
-    case Op::kAbs:
-    case Op::kCosh:
-    case Op::kHypot: return at_corners(op, sizes(a), sizes(b));
-    case Op::kLess:
-    case Op::kLessEqual:
-    case Op::kEqual:
-    case Op::kNotEqual: return {0, 1};
-    case Op::kSelect: return hull(b, c);
-    case Op::kSin:
-    case Op::kCos: return {-1, 1};
-    case Op::kTan:
-    case Op::kAtan2:
-    case Op::kLgamma:
-    case Op::kTgamma: return kAnyValue;
-    default: return at_corners(op, a, b);
-  }
-}
+ValueRange just(double value) { return {value, value}; }
 
 // Runs the program once. Uniform registers hold single numbers, so loops run as they do in a sample.
 class RangeMachine {
@@ -62,24 +17,10 @@ class RangeMachine {
   }
 
   std::vector<ValueRange> run() {
-    const std::vector<int> partner = match_loops(program_.code);
-    for (std::size_t at = 0; at < program_.code.size(); ++at) {
-      const Instruction& step = program_.code[at];
-      if (step.op == Op::kLoop) {
-        registers_[step.out] = read(step.a);
-        if (read(step.b).low < read(step.a).low) at = partner[at];
-      } else if (step.op == Op::kEnd) {
-        const Instruction& loop = program_.code[partner[at]];
-        const double next = read(loop.out).low + 1;
-        if (next > read(loop.b).low) continue;
-        registers_[loop.out] = {next, next};
-        at = partner[at];
-      } else if (step.op == Op::kStore) {
-        tables_[step.n] = hull(tables_[step.n], read(step.b));
-      } else if (step.op != Op::kNext) {
-        registers_[step.out] = range_of(step);
-      }
-    }
+    walk(
+        program_.code, match_loops(program_.code), [this](int at) { follow(program_.code[at]); },
+        [this](Register id) { return read(id).low; },
+        [this](Register counter, double number) { registers_[counter] = just(number); });
     std::vector<ValueRange> ranges;
     ranges.reserve(program_.results.size());
     for (const Result& result : program_.results) ranges.push_back(read(result.value));
@@ -87,42 +28,47 @@ class RangeMachine {
   }
 
  private:
-  ValueRange read(Register r) const { return r == kNoRegister ? ValueRange{0, 0} : registers_[r]; }
+  ValueRange read(Register r) const { return r == kNoRegister ? just(0) : registers_[r]; }
 
   ValueRange first_range(const Table& table) const {
-    ValueRange range = {kAnyValue.high, kAnyValue.low};
+    ValueRange range = kNoValue;
     if (table.writable) return range;
-    for (const double value : values_.subspan(table.offset, table.size)) range = hull(range, {value, value});
+    for (const double value : values_.subspan(table.offset, table.size)) range = hull(range, just(value));
     return range;
   }
 
+  bool varies(Register id) const { return program_.registers[id] == Type::kVarying; }
+
+  void follow(const Instruction& step) {
+    switch (info(step.op).form) {
+      case Form::kLiteral:
+      case Form::kValue:
+      case Form::kDraw:
+      case Form::kArithmetic: registers_[step.out] = range_of(step); break;
+      case Form::kLoad: registers_[step.out] = cell_range(step); break;
+      case Form::kStore: tables_[step.n] = hull(tables_[step.n], read(step.b)); break;
+      case Form::kIndex: registers_[step.out] = index_range(step); break;
+      case Form::kLoop:
+      case Form::kEnd:
+      case Form::kNext: break;
+    }
+  }
+
   ValueRange range_of(const Instruction& step) const {
-    const ValueRange a = read(step.a);
-    if (program_.registers[step.out] != Type::kVarying && is_arithmetic(step.op)) {
-      const double value = calculate(step.op, a.low, read(step.b).low, read(step.c).low);
-      return {value, value};
-    }
-    switch (step.op) {
-      case Op::kLiteral: return {step.number, step.number};
-      case Op::kValue: return {values_[step.n], values_[step.n]};
-      case Op::kLoad: return cell_range(step);
-      case Op::kIndex: return {0, step.n - 1.0};
-      case Op::kDrawUniform:
-      case Op::kDrawComplement: return {0, 1};
-      case Op::kDrawInteger: return at_corners(Op::kFloor, hull(a, {0, 0}), {});
-      case Op::kDrawNormal: return kAnyValue;
-      case Op::kDrawExponential:
-      case Op::kDrawPoisson:
-      case Op::kDrawFixedPoisson: return kNotNegative;
-      default: return arithmetic_range(step, a, read(step.b), read(step.c));
-    }
+    const Operation& operation = info(step.op);
+    if (varies(step.out) && operation.range != nullptr)
+      return operation.range(operation.value, {read(step.a), read(step.b), read(step.c), step.b == step.a});
+    return just(plain_value(step, values_, [this](Register id) { return read(id).low; }));
+  }
+
+  ValueRange index_range(const Instruction& step) const {
+    return varies(step.out) ? ValueRange{0, step.n - 1.0} : just(read(step.a).low - 1);
   }
 
   ValueRange cell_range(const Instruction& load) const {
     const Table& table = program_.tables[load.n];
-    if (table.writable || program_.registers[load.a] == Type::kVarying) return tables_[load.n];
-    const double value = values_[table.offset + static_cast<int>(read(load.a).low)];
-    return {value, value};
+    if (table.writable || varies(load.a)) return tables_[load.n];
+    return just(values_[table.offset + static_cast<int>(read(load.a).low)]);
   }
 
   const Program& program_;

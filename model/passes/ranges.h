@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/moments/diagnosis.h"
+#include "core/moments/value_range.h"
 #include "model/ir/program.h"
 
 namespace mcpi::model {

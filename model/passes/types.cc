@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <array>
-
 #include "model/ir/flow.h"
 #include "model/passes/passes.h"
 
@@ -25,7 +22,7 @@ Marks downstream(const Program& program, Predicate is_source) {
 // Those that need more than constants and loop counters.
 Marks find_unforeseen(const Program& program) {
   return downstream(program, [&](const Instruction& step) {
-    return step.op == Op::kValue || is_draw(step.op) ||
+    return step.op == Op::kValue || info(step.op).form == Form::kDraw ||
            (step.op == Op::kLoad && !program.tables[step.n].constant);
   });
 }
@@ -33,7 +30,7 @@ Marks find_unforeseen(const Program& program) {
 // An index that can't be checked now is checked in each sample, even if it comes only from params.
 Marks find_varying(const Program& program, const Marks& unforeseen) {
   return downstream(program, [&](const Instruction& step) {
-    return is_draw(step.op) || (step.op == Op::kLoad && program.tables[step.n].writable) ||
+    return info(step.op).form == Form::kDraw || (step.op == Op::kLoad && program.tables[step.n].writable) ||
            (step.op == Op::kIndex && unforeseen[step.a]);
   });
 }
@@ -50,10 +47,8 @@ Marks find_exact(const Program& program, const Marks& varying) {
 }
 
 Marks find_fractional(const Program& program, const Rehearsal& rehearsal) {
-  constexpr std::array kOnIntegers = {Op::kLiteral, Op::kIndex,    Op::kCopy,     Op::kNegate, Op::kAbs,
-                                      Op::kAdd,     Op::kSubtract, Op::kMultiply, Op::kMin,    Op::kMax};
   return downstream(program, [&](const Instruction& step) {
-    return std::ranges::count(kOnIntegers, step.op) == 0 || !rehearsal.fits_integer[step.out];
+    return !info(step.op).on_integers || !rehearsal.fits_integer[step.out];
   });
 }
 
@@ -62,7 +57,7 @@ Marks find_non_indicators(const Program& program) {
   Flow flow(program.registers.size());
   Marks is_one(program.registers.size());
   for (const Instruction& step : program.code) {
-    if (step.op >= Op::kLess && step.op <= Op::kNotEqual) continue;
+    if (info(step.op).is_comparison) continue;
     if (step.op == Op::kLiteral && (step.number == 0 || step.number == 1)) {
       is_one[step.out] = step.number == 1;
     } else if (step.op == Op::kSelect || (step.op == Op::kSubtract && is_one[step.a])) {

@@ -8,13 +8,10 @@ namespace mcpi::model {
 namespace {
 
 std::string broken_by_types(const Program& program, const Instruction& step) {
-  constexpr std::array kOnIntegers = {Op::kLoop, Op::kLiteral,  Op::kCopy,     Op::kNegate, Op::kAbs,
-                                      Op::kAdd,  Op::kSubtract, Op::kMultiply, Op::kMin,    Op::kMax};
   if (step.out == kNoRegister) return "";
   const Type type = program.registers.at(step.out);
-  if (type == Type::kInteger && std::ranges::count(kOnIntegers, step.op) == 0)
-    return "an integer from another operation";
-  if ((is_draw(step.op) || step.op == Op::kIndex) && type != Type::kVarying)
+  if (type == Type::kInteger && !info(step.op).on_integers) return "an integer from another operation";
+  if ((info(step.op).form == Form::kDraw || step.op == Op::kIndex) && type != Type::kVarying)
     return "a uniform draw or checked index";
   const Type widest = step.op == Op::kLoop ? Type::kDouble : type;
   for (const Register operand : {step.a, step.b, step.c}) {
@@ -61,7 +58,7 @@ std::string broken_promise(const Model& model) {
   if (program.values != std::ssize(model.values)) return "a wrong count of values";
   for (const Instruction& step : program.code) {
     const std::string broken = broken_by_types(program, step) + broken_by_tables(program, step);
-    if (!broken.empty()) return broken + " at " + name_of(step.op);
+    if (!broken.empty()) return broken + " at " + std::string(info(step.op).name);
   }
   return broken_by_order(program);
 }

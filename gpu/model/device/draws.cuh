@@ -1,4 +1,4 @@
-// The draws of model/ir/program.h that take more than a function of core/distributions.h.
+// The draws of model/ir/op.h that take more than a function of core/distributions.h.
 #pragma once
 
 #include "core/distributions.h"

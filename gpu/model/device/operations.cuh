@@ -1,4 +1,4 @@
-// The instructions of model/ir/program.h that take more than an operator or a function of CUDA's own.
+// The instructions of model/ir/op.h that take more than an operator or a function of CUDA's own.
 //
 // The generated source defines Real, kDimension, kWidth and MCPI_COMPACT before it includes any file of this
 // folder.

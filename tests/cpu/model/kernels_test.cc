@@ -50,8 +50,9 @@ bool within_ulps(T value, double truth, int ulps) {
 template <class T>
 void expect_calculates(Op op) {
   const auto kernel = best_kernels<T>().find(op);
+  const bool is_simple = info(op).always_inlined || op == Op::kDivide || op == Op::kSqrt;
   if (!kernel) {
-    ASSERT_GE(op, Op::kPow) << "only library functions may lack a kernel";
+    ASSERT_FALSE(is_simple) << "only library functions may lack a kernel";
     return;
   }
   for (u32 seed = 0; seed < 60; seed += 3) {
@@ -63,9 +64,9 @@ void expect_calculates(Op op) {
     kernel({{a.data()}, {uniform_b ? nullptr : b.data(), b[0]}, {c.data()}}, out.data(), kMaxBatch);
     for (int i = 0; i < kMaxBatch; ++i) {
       const T second = b[uniform_b ? 0 : i];
-      ASSERT_TRUE(within_ulps(out[i], model::calculate(op, a[i], second, c[i]), op < Op::kPow ? 0 : 4))
-          << model::name_of(op) << " of " << a[i] << ", " << second << " gave " << out[i] << " in "
-          << sizeof(T) << " bytes";
+      ASSERT_TRUE(within_ulps(out[i], model::calculate(op, a[i], second, c[i]), is_simple ? 0 : 4))
+          << info(op).name << " of " << a[i] << ", " << second << " gave " << out[i] << " in " << sizeof(T)
+          << " bytes";
     }
   }
 }
@@ -82,7 +83,7 @@ void expect_draws(Op op, double (*truth)(u32), int ulps) {
     Row<T> out;
     best_kernels<T>().find(op)({.words = words.data()}, out.data(), kMaxBatch);
     for (int i = 0; i < kMaxBatch; ++i) {
-      ASSERT_TRUE(within_ulps(out[i], truth(words[i]), ulps)) << model::name_of(op) << " of " << words[i];
+      ASSERT_TRUE(within_ulps(out[i], truth(words[i]), ulps)) << info(op).name << " of " << words[i];
       ASSERT_TRUE(out[i] < 1 || op == Op::kDrawNormal || op == Op::kDrawExponential);
     }
   }
@@ -91,9 +92,10 @@ void expect_draws(Op op, double (*truth)(u32), int ulps) {
 using KernelTest = EachTarget;
 
 TEST_P(KernelTest, ArithmeticMatchesTheReferenceOverTheWholeRange) {
-  for (auto op = static_cast<int>(Op::kCopy); op <= static_cast<int>(Op::kTgamma); ++op) {
-    expect_calculates<double>(static_cast<Op>(op));
-    expect_calculates<float>(static_cast<Op>(op));
+  for (const model::Operation& operation : model::kOperations) {
+    if (operation.form != model::Form::kArithmetic) continue;
+    expect_calculates<double>(operation.op);
+    expect_calculates<float>(operation.op);
   }
 }
 

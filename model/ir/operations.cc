@@ -1,0 +1,164 @@
+#include "model/ir/operations.h"
+
+#include <algorithm>
+#include <boost/math/special_functions/digamma.hpp>
+#include <cmath>
+#include <numbers>
+
+#include "core/distributions.h"
+#include "model/ir/arithmetic.h"
+#include "model/ir/row.h"
+
+namespace mcpi::model {
+namespace table {
+namespace {
+
+using enum Op;
+using namespace range_rule;
+using std::numbers::inv_sqrtpi, std::numbers::log10e, std::numbers::log2e;
+
+namespace policies = boost::math::policies;
+
+// Gives NaN or infinity where Boost would throw.
+using Quiet = policies::policy<policies::pole_error<policies::ignore_error>,
+                               policies::domain_error<policies::ignore_error>,
+                               policies::overflow_error<policies::ignore_error>>;
+
+double digamma(double x) { return std::isfinite(x) ? boost::math::digamma(x, Quiet()) : kNan; }
+
+// std::lgamma writes a global.
+double log_gamma(double x) {
+  int sign = 0;
+  return lgamma_r(x, &sign);
+}
+
+double unless_nan(double a, double b, double answer) { return std::isunordered(a, b) ? kNan : answer; }
+
+Slopes of_chosen(bool a_is_chosen) { return a_is_chosen ? Slopes{1, 0} : Slopes{0, 1}; }
+
+constexpr Price kSlowFunction = {.limit = 32, .cpu = 150, .gpu = 200};
+
+// Formulas in the operands a, b and c. Slopes may use the value y too, and never square an operand that may
+// be as small as a likelihood, near 1e-177.
+#define MAYBE [[maybe_unused]] double
+#define VALUE(formula) [](MAYBE a, MAYBE b, MAYBE c) -> double { return formula; }
+#define SLOPES(...) [](MAYBE a, MAYBE b, MAYBE c, MAYBE y) { return Slopes{__VA_ARGS__}; }
+#define QUANTILE(formula) [](MAYBE a, u32 word) -> double { return formula; }
+
+// In the order of Op.
+// clang-format off
+constexpr decltype(kOperations) kRows = {
+    Row::structure(kLiteral, "literal", Form::kLiteral, 0).weighing(0).integral(),
+    Row::structure(kValue, "value", Form::kValue, 0),
+    Row::structure(kLoop, "loop", Form::kLoop, 2).integral(),
+    Row::structure(kEnd, "end", Form::kEnd, 0).weighing(0),
+    Row::structure(kLoad, "load", Form::kLoad, 1),
+    Row::structure(kStore, "store", Form::kStore, 2).weighing(2),
+    Row::structure(kIndex, "index", Form::kIndex, 1).integral().inlined("op::index({a}, {n})"),
+    Row::structure(kNext, "next", Form::kNext, 0).weighing(15),
+
+    Row::draw(kDrawUniform, "draw_uniform", 0, "standard uniform", QUANTILE(standard_uniform<double>(word)),
+              zero_to_one)
+        .inlined("standard_uniform<Real>({word})"),
+    Row::draw(kDrawComplement, "draw_complement", 0, "standard uniform",
+              QUANTILE(uniform_complement<double>(word)), zero_to_one)
+        .inlined("uniform_complement<Real>({word})"),
+    Row::draw(kDrawNormal, "draw_normal", 0, "standard normal", QUANTILE(standard_normal<double>(word)),
+              unbounded)
+        .weighing(35).inlined("op::draw_normal({normal_table}, {word})"),
+    Row::draw(kDrawExponential, "draw_exponential", 0, "standard exponential",
+              QUANTILE(standard_exponential<double>(word)), not_negative)
+        .weighing(35).inlined("op::draw_exponential({word})"),
+    Row::draw(kDrawInteger, "draw_integer", 1, "above the lowest integer",
+              QUANTILE(std::floor(a * standard_uniform<double>(word))), whole_up_to_a)
+        .inlined("op::draw_integer({double_a}, {word})"),
+    Row::draw(kDrawPoisson, "draw_poisson", 1, "Poisson", QUANTILE(poisson(a, word)), not_negative)
+        .priced({.limit = 64, .cpu = 250, .gpu = 400}).spelled("poisson")
+        .inlined("op::draw_poisson({a}, {word})"),
+    Row::draw(kDrawFixedPoisson, "draw_fixed_poisson", 0, "Poisson", QUANTILE(poisson(a, word)), not_negative)
+        .weighing(15).spelled("poisson"),
+
+    Row::simple(kCopy, "copy", 1, VALUE(a), SLOPES(1), monotonic).weighing(1).integral().inlined("{a}"),
+    Row::simple(kNegate, "negate", 1, VALUE(-a), SLOPES(-1), monotonic)
+        .weighing(1).integral().inlined("-{a}"),
+    Row::simple(kAdd, "add", 2, VALUE(a + b), SLOPES(1, 1), monotonic)
+        .weighing(1).integral().spelled("+").inlined("{a} + {b}"),
+    Row::simple(kSubtract, "subtract", 2, VALUE(a - b), SLOPES(1, -1), monotonic)
+        .weighing(1).integral().spelled("-").inlined("{a} - {b}"),
+    Row::simple(kMultiply, "multiply", 2, VALUE(a * b), SLOPES(b, a), product)
+        .weighing(1).integral().spelled("*").inlined("{a} * {b}"),
+    Row::simple(kDivide, "divide", 2, VALUE(a / b), SLOPES(1 / b, -y / b), quotient)
+        .weighing(15).spelled("/").called("{a} / {b}"),
+    Row::simple(kMin, "min", 2, VALUE(unless_nan(a, b, std::min(a, b))), SLOPES(of_chosen(y == a)), monotonic)
+        .integral().inlined("op::min({a}, {b})"),
+    Row::simple(kMax, "max", 2, VALUE(unless_nan(a, b, std::max(a, b))), SLOPES(of_chosen(y == a)), monotonic)
+        .integral().inlined("op::max({a}, {b})"),
+    Row::comparison(kLess, "less", VALUE(unless_nan(a, b, a < b)))
+        .inlined("op::unless_nan<{type}>({a}, {b}, {a} < {b})"),
+    Row::comparison(kLessEqual, "less_equal", VALUE(unless_nan(a, b, a <= b)))
+        .inlined("op::unless_nan<{type}>({a}, {b}, {a} <= {b})"),
+    Row::comparison(kEqual, "equal", VALUE(unless_nan(a, b, a == b)))
+        .inlined("op::unless_nan<{type}>({a}, {b}, {a} == {b})"),
+    Row::comparison(kNotEqual, "not_equal", VALUE(unless_nan(a, b, a != b)))
+        .inlined("op::unless_nan<{type}>({a}, {b}, {a} != {b})"),
+    Row::simple(kSelect, "select", 3, VALUE(unless_nan(a, a, a != 0 ? b : c)),
+                SLOPES(0, a != 0 ? 1.0 : 0.0, a != 0 ? 0.0 : 1.0), b_or_c)
+        .inlined("op::select({a}, {b}, {c})"),
+
+    Row::function(kPow, "pow", VALUE(std::pow(a, b)),
+                  SLOPES(b == 0 ? 0 : b * std::pow(a, b - 1), y == 0 ? 0 : y * std::log(a)),
+                  range_rule::power)
+        .of_two().lowered_by_hand().weighing(200).exact(),
+    Row::function(kAtan2, "atan2", VALUE(std::atan2(a, b)),
+                  SLOPES(b / std::hypot(a, b) / std::hypot(a, b), -a / std::hypot(a, b) / std::hypot(a, b)),
+                  unbounded)
+        .of_two().taking("y, x"),
+    Row::function(kHypot, "hypot", VALUE(std::hypot(a, b)), SLOPES(a / y, b / y), by_size)
+        .of_two().lowered_by_hand(),
+    Row::function(kAbs, "fabs", VALUE(std::fabs(a)), SLOPES(std::copysign(1, a)), by_size)
+        .spelled("abs").weighing(1).integral().exact().inlined("abs({a})"),
+    Row::function(kFloor, "floor", VALUE(std::floor(a)), SLOPES(0), monotonic)
+        .weighing(1).exact().inlined("floor({a})"),
+    Row::function(kSqrt, "sqrt", VALUE(std::sqrt(a)), SLOPES(0.5 / y), monotonic).weighing(15).exact(),
+    Row::function(kCbrt, "cbrt", VALUE(std::cbrt(a)), SLOPES(1 / (3 * y * y)), monotonic),
+    Row::function(kExp, "exp", VALUE(std::exp(a)), SLOPES(y), monotonic).weighing(35),
+    Row::function(kExpm1, "expm1", VALUE(std::expm1(a)), SLOPES(std::exp(a)), monotonic),
+    Row::function(kLog, "log", VALUE(std::log(a)), SLOPES(1 / a), monotonic),
+    Row::function(kLog1p, "log1p", VALUE(std::log1p(a)), SLOPES(1 / (1 + a)), monotonic),
+    Row::function(kLog2, "log2", VALUE(std::log2(a)), SLOPES(log2e / a), monotonic).exact(),
+    Row::function(kLog10, "log10", VALUE(std::log10(a)), SLOPES(log10e / a), monotonic),
+    Row::function(kSin, "sin", VALUE(std::sin(a)), SLOPES(std::cos(a)), within_one),
+    Row::function(kCos, "cos", VALUE(std::cos(a)), SLOPES(-std::sin(a)), within_one),
+    Row::function(kTan, "tan", VALUE(std::tan(a)), SLOPES(1 + y * y), unbounded),
+    Row::function(kAsin, "asin", VALUE(std::asin(a)), SLOPES(1 / std::sqrt(1 - a * a)), monotonic),
+    Row::function(kAcos, "acos", VALUE(std::acos(a)), SLOPES(-1 / std::sqrt(1 - a * a)), monotonic),
+    Row::function(kAtan, "atan", VALUE(std::atan(a)), SLOPES(1 / (1 + a * a)), monotonic),
+    Row::function(kSinh, "sinh", VALUE(std::sinh(a)), SLOPES(std::cosh(a)), monotonic),
+    Row::function(kCosh, "cosh", VALUE(std::cosh(a)), SLOPES(std::sinh(a)), by_size),
+    Row::function(kTanh, "tanh", VALUE(std::tanh(a)), SLOPES(1 / (std::cosh(a) * std::cosh(a))), monotonic),
+    Row::function(kAsinh, "asinh", VALUE(std::asinh(a)), SLOPES(1 / std::hypot(a, 1)), monotonic),
+    Row::function(kAcosh, "acosh", VALUE(std::acosh(a)), SLOPES(1 / std::sqrt(a * a - 1)), monotonic),
+    Row::function(kAtanh, "atanh", VALUE(std::atanh(a)), SLOPES(1 / (1 - a * a)), monotonic),
+    Row::function(kErf, "erf", VALUE(std::erf(a)), SLOPES(2 * inv_sqrtpi * std::exp(-a * a)), monotonic),
+    Row::function(kErfc, "erfc", VALUE(std::erfc(a)), SLOPES(-2 * inv_sqrtpi * std::exp(-a * a)), monotonic),
+    Row::function(kLgamma, "lgamma", VALUE(log_gamma(a)), SLOPES(digamma(a)), unbounded)
+        .priced(kSlowFunction),
+    Row::function(kTgamma, "tgamma", VALUE(std::tgamma(a)), SLOPES(y * digamma(a)), unbounded)
+        .spelled("gamma").priced(kSlowFunction),
+};
+// clang-format on
+
+#undef MAYBE
+#undef VALUE
+#undef SLOPES
+#undef QUANTILE
+
+constexpr bool is_in_place(const Operation& row) { return static_cast<int>(row.op) == &row - kRows.data(); }
+static_assert(std::ranges::all_of(kRows, is_in_place), "each Op needs a row, in its place");
+
+}  // namespace
+}  // namespace table
+
+constinit decltype(kOperations) kOperations = table::kRows;
+
+}  // namespace mcpi::model

@@ -1,0 +1,71 @@
+// The table of operations. All that the compiler and the back ends know of one is in its row.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "core/portable.h"
+#include "model/ir/op.h"
+#include "model/ir/range_rules.h"
+
+namespace mcpi::model {
+
+// What a machine must tell apart. It treats all draws alike, and all arithmetic, so new ones need no new
+// code.
+enum class Form : std::uint8_t {
+  kLiteral,
+  kValue,
+  kLoop,
+  kEnd,
+  kLoad,
+  kStore,
+  kIndex,
+  kNext,
+  kDraw,        // A function of the coordinate's word, and perhaps of a parameter.
+  kArithmetic,  // A function of a, b and c alone.
+};
+
+// The first two set the size of a model's tiles, which checkpoints rely on: never change a released one's.
+struct Price {
+  int limit = 1;  // Against kMaxCost, in simple operations.
+  int cpu = 0;    // The time that a CPU takes beyond that, in the same unit.
+  int gpu = 3;    // In machine instructions.
+};
+
+using Slopes = std::array<double, 3>;  // By a, b and c.
+
+struct Operation {
+  Op op = Op::kCount;
+  Form form = Form::kArithmetic;
+  std::string_view name;  // In listings, by which checkpoints know a model: never change a released one.
+  int operands = 0;       // It reads that many of a, b and c.
+  Price price;
+
+  // Its meaning, in double precision. Operands that it does not read are ignored.
+  Meaning value = nullptr;                                             // Of arithmetic.
+  Slopes (*slopes)(double a, double b, double c, double y) = nullptr;  // Of arithmetic that gave y.
+  double (*quantile)(double parameter, u32 word) = nullptr;            // Of a draw.
+  RangeRule range = nullptr;                                           // Of either.
+
+  bool on_integers = false;    // Whether it takes whole numbers to whole numbers, and may work in kInteger.
+  bool is_comparison = false;  // Whether it gives 1 or 0.
+
+  std::string_view spelling;  // How a model writes it, such as "+" or "gamma", if messages should show that.
+  std::string_view
+      parameters;          // If there are any, `spelling` is a function of the language that is just this.
+  std::string_view drawn;  // What messages call a draw's value.
+
+  // A CUDA expression, whose fields gpu/model/source.cc fills. If it is empty, CUDA has a function of `name`.
+  std::string_view device;
+  bool always_inlined = false;  // Otherwise a large kernel calls it, to compile sooner.
+  bool exact_on_gpu = false;    // Whether a GPU finds the host's whole numbers, as indices and bounds need.
+
+  bool writes_register() const { return form != Form::kEnd && form != Form::kStore && form != Form::kNext; }
+};
+
+extern const std::array<Operation, static_cast<std::size_t>(Op::kCount)> kOperations;
+
+inline const Operation& info(Op op) { return kOperations[static_cast<std::size_t>(op)]; }
+
+}  // namespace mcpi::model

@@ -1,0 +1,85 @@
+// How operations.cc writes a row of its table: a kind, with what every such row needs, and then what is
+// special.
+#pragma once
+
+#include <string_view>
+
+#include "model/ir/operations.h"
+
+namespace mcpi::model {
+
+struct Row : Operation {
+  using SlopeRule = decltype(Operation::slopes);
+  using Quantile = decltype(Operation::quantile);
+
+  // What each machine has code of its own for.
+  static constexpr Row structure(Op op, std::string_view name, Form form, int operands) {
+    return {{.op = op, .form = form, .name = name, .operands = operands, .exact_on_gpu = true}};
+  }
+
+  static constexpr Row draw(Op op, std::string_view name, int operands, std::string_view drawn,
+                            Quantile quantile, RangeRule range) {
+    return {{.op = op,
+             .form = Form::kDraw,
+             .name = name,
+             .operands = operands,
+             .price = {.cpu = 5},
+             .quantile = quantile,
+             .range = range,
+             .drawn = drawn}};
+  }
+
+  // Arithmetic that takes an instruction or two, and rounds alike everywhere.
+  static constexpr Row simple(Op op, std::string_view name, int operands, Meaning value, SlopeRule slopes,
+                              RangeRule range) {
+    return {{.op = op,
+             .name = name,
+             .operands = operands,
+             .value = value,
+             .slopes = slopes,
+             .range = range,
+             .exact_on_gpu = true}};
+  }
+
+  static constexpr Row comparison(Op op, std::string_view name, Meaning value) {
+    const SlopeRule flat = [](double /*a*/, double /*b*/, double /*c*/, double /*y*/) { return Slopes{}; };
+    Row row = simple(op, name, 2, value, flat, range_rule::zero_to_one);
+    row.is_comparison = true;
+    return row;
+  }
+
+  // Unless the row goes on to say otherwise, models call it as name(x), and CUDA has it under that name too.
+  static constexpr Row function(Op op, std::string_view name, Meaning value, SlopeRule slopes,
+                                RangeRule range) {
+    return {{.op = op,
+             .name = name,
+             .operands = 1,
+             .price = {.cpu = 5, .gpu = 70},
+             .value = value,
+             .slopes = slopes,
+             .range = range,
+             .spelling = name,
+             .parameters = "x"}};
+  }
+
+  constexpr Row of_two() const { return with(&Row::operands, 2); }
+  constexpr Row priced(Price other) const { return with(&Row::price, other); }
+  constexpr Row weighing(int gpu) const { return priced({price.limit, price.cpu, gpu}); }
+  constexpr Row integral() const { return with(&Row::on_integers, true); }
+  constexpr Row exact() const { return with(&Row::exact_on_gpu, true); }
+  constexpr Row spelled(std::string_view text) const { return with(&Row::spelling, text); }
+  constexpr Row taking(std::string_view names) const { return with(&Row::parameters, names); }
+  constexpr Row lowered_by_hand() const { return taking(""); }  // In model/lower/functions.cc.
+  constexpr Row called(std::string_view cuda) const { return with(&Row::device, cuda); }
+  constexpr Row inlined(std::string_view cuda) const { return called(cuda).with(&Row::always_inlined, true); }
+
+ private:
+  template <class Field>
+  constexpr Row with(Field Operation::* field, Field setting) const {
+    Row row = *this;
+    row.*field = setting;
+    return row;
+  }
+};
+
+}  // namespace mcpi::model
