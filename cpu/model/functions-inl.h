@@ -4,17 +4,20 @@
 // hold only on part of the range, so only its exp is used.
 
 // Symbols are named by the x86 vector function ABI: a letter for the instruction set, and the lane count.
+// The vectors' width chooses them, since each release of Highway may name more targets of a width.
 #undef MCPI_DOUBLE_PREFIX
 #undef MCPI_FLOAT_PREFIX
-#if MCPI_HAS_LIBMVEC && HWY_TARGET == HWY_AVX3
+#if MCPI_HAS_LIBMVEC && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+#if HWY_MAX_BYTES == 64
 #define MCPI_DOUBLE_PREFIX "_ZGVeN8"
 #define MCPI_FLOAT_PREFIX "_ZGVeN16"
-#elif MCPI_HAS_LIBMVEC && HWY_TARGET == HWY_AVX2
+#elif HWY_MAX_BYTES == 32
 #define MCPI_DOUBLE_PREFIX "_ZGVdN4"
 #define MCPI_FLOAT_PREFIX "_ZGVdN8"
-#elif MCPI_HAS_LIBMVEC && HWY_TARGET == HWY_SSE4
+#else
 #define MCPI_DOUBLE_PREFIX "_ZGVbN2"
 #define MCPI_FLOAT_PREFIX "_ZGVbN4"
+#endif
 #endif
 
 HWY_BEFORE_NAMESPACE();

@@ -99,6 +99,18 @@ TEST_P(KernelTest, ArithmeticMatchesTheReferenceOverTheWholeRange) {
   }
 }
 
+TEST_P(KernelTest, EveryVectorTargetHasTheFunctionsThatAnyHas) {
+  if (GetParam() == HWY_SCALAR || GetParam() == HWY_EMU128) GTEST_SKIP() << "this target has no vectors";
+  const Kernels<double> here = best_kernels<double>();
+  hwy::SetSupportedTargetsForTest(0);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const model::Operation& operation : model::kOperations) {
+      EXPECT_TRUE(here.find(operation.op) || !best_kernels<double>().find(operation.op)) << operation.name;
+    }
+  }
+}
+
 TEST_P(KernelTest, DrawsMatchTheScalarOnes) {
   expect_draws<double>(Op::kDrawUniform, standard_uniform<double>, 0);
   expect_draws<double>(Op::kDrawComplement, uniform_complement<double>, 0);
