@@ -71,10 +71,15 @@ Operand<T> Batch<T>::operand(Register r) const {
 }
 
 template <class T>
-double Batch<T>::number(Register r, int lane) const {
-  if (r == model::kNoRegister) return 0;
-  const T* varying = lanes(r);
-  return varying ? varying[lane] : uniforms_[r];
+double Batch<T>::uniform(Register r) const {
+  return r == model::kNoRegister ? 0 : uniforms_[r];
+}
+
+// A function of the lane that gives the register's number there. Unlike an Operand, it rounds no uniform one.
+template <class T>
+auto Batch<T>::reader(Register r) const {
+  return
+      [varying = lanes(r), same = uniform(r)](int lane) -> double { return varying ? varying[lane] : same; };
 }
 
 // Lane by lane and in double, or just once if the register is uniform.
@@ -95,25 +100,33 @@ void Batch<T>::fill(Register r, double value) {
 
 template <class T>
 inline void Batch<T>::run_without_kernel(const Instruction& step, CoordinateSource& source) {
-  const model::Operation& operation = info(step.op);
-  switch (operation.form) {
+  switch (info(step.op).form) {
     case Form::kLiteral: fill(step.out, step.number); break;
     case Form::kValue: fill(step.out, bound_.values[step.n]); break;
     case Form::kLoad: load(step); break;
     case Form::kStore: store(step); break;
     case Form::kIndex:
-      assign(step.out, [&](int lane) { return model::checked_index(number(step.a, lane), step.n); });
+      assign(step.out,
+             [a = reader(step.a), &step](int lane) { return model::checked_index(a(lane), step.n); });
       break;
     case Form::kNext: source.fill_next({words_.get(), static_cast<std::size_t>(size_)}); break;
     case Form::kDraw: draw(step); break;
-    case Form::kArithmetic:
-      assign(step.out, [&](int lane) {
-        return operation.value(number(step.a, lane), number(step.b, lane), number(step.c, lane));
-      });
-      break;
+    case Form::kArithmetic: calculate(step); break;
     case Form::kLoop:
     case Form::kEnd: break;
   }
+}
+
+template <class T>
+inline void Batch<T>::calculate(const Instruction& step) {
+  const model::Meaning value = info(step.op).value;
+  if (!lanes(step.out)) {
+    uniforms_[step.out] = value(uniform(step.a), uniform(step.b), uniform(step.c));
+    return;
+  }
+  assign(step.out, [value, a = reader(step.a), b = reader(step.b), c = reader(step.c)](int lane) {
+    return value(a(lane), b(lane), c(lane));
+  });
 }
 
 template <class T>
@@ -167,7 +180,8 @@ template <class T>
 void Batch<T>::draw(const Instruction& instruction) {
   const auto quantile = info(instruction.op).quantile;
   if (instruction.op != Op::kDrawFixedPoisson) {
-    assign(instruction.out, [&](int lane) { return quantile(number(instruction.a, lane), words_[lane]); });
+    assign(instruction.out,
+           [&, a = reader(instruction.a)](int lane) { return quantile(a(lane), words_[lane]); });
   } else if (const auto found = bound_.poisson_tables.find(instruction.n);
              found == bound_.poisson_tables.end()) {
     assign(instruction.out, [&](int lane) { return quantile(bound_.values[instruction.n], words_[lane]); });

@@ -28,13 +28,15 @@ class Batch {
   T* row(int index) const { return rows_[index]; }
   T* lanes(model::Register r) const;  // Null unless the register is varying.
   Operand<T> operand(model::Register r) const;
-  double number(model::Register r, int lane) const;
+  double uniform(model::Register r) const;
+  auto reader(model::Register r) const;
 
   template <class Function>
   void assign(model::Register r, Function of_lane);
   void fill(model::Register r, double value);
 
   void run_without_kernel(const model::Instruction& step, CoordinateSource& source);
+  void calculate(const model::Instruction& step);
   void load(const model::Instruction& instruction);
   void store(const model::Instruction& instruction);
   void move(const model::Instruction& instruction);
