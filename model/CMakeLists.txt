@@ -8,6 +8,9 @@ add_library(
   ir/program.cc
   ir/range_rules.cc
   ir/rehearsal.cc
+  ir/rewriter.cc
+  ir/verify.cc
+  ir/work.cc
   lower/array.cc
   lower/calls.cc
   lower/cholesky.cc
@@ -22,6 +25,7 @@ add_library(
   lower/scope.cc
   lower/statements.cc
   model.cc
+  passes/proven_checks.cc
   passes/prune.cc
   passes/ranges.cc
   passes/types.cc

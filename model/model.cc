@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "core/error.h"
+#include "model/ir/verify.h"
 #include "model/limits.h"
 #include "model/lower/inputs.h"
 #include "model/lower/statements.h"
@@ -18,7 +19,10 @@ Model compile(const Source& source) {
   Workspace workspace;
   try {
     model.program = lower(syntax, Inputs(source, syntax), workspace);
-    prune(model.program, assign_types(model.program, workspace));
+    for (const Pass pass : {assign_types, drop_proven_checks, prune}) {
+      model.program = pass(model.program, workspace);
+      verify(model.program);
+    }
   } catch (const Mistake& mistake) {
     model.text.refuse(mistake.where, "{}", mistake.what());
   }

@@ -22,6 +22,12 @@ double plain_value(const Instruction& step, std::span<const double> values, Read
   return calculate(step.op, read(step.a), read(step.b), read(step.c));
 }
 
+inline bool is_whole_within(double number, double limit) {
+  return std::abs(number) <= limit && number == std::floor(number);
+}
+
+inline bool fits_integer(double number) { return is_whole_within(number, std::numeric_limits<int>::max()); }
+
 // What kIndex gives for a table of `size` cells.
 inline double checked_index(double index, int size) {
   return index >= 1 && index <= size && index == std::floor(index) ? index - 1 : kNan;

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "model/ir/arithmetic.h"
 
 namespace mcpi::model {
 namespace {
-
-Value in_register(Register id) { return {.kind = Value::Kind::kComputed, .id = id}; }
 
 // Bound values that happen to be equal stay apart, or the program would depend on them.
 std::pair<Value::Kind, std::uint64_t> identity_of(Value known) {
@@ -33,6 +32,14 @@ bool is_modest_power_of_two(Value divisor) {
 
 }  // namespace
 
+Builder::Builder(Workspace& workspace, const Program& old)
+    : workspace_(workspace),
+      program_{.registers = old.registers, .tables = old.tables},
+      blocks_(1),
+      facts_(old.registers.size()) {
+  for (const Table& table : old.tables) writable_cells_ += table.writable ? table.size : 0;
+}
+
 Value Builder::apply(Op op, std::span<const Value> operands) {
   workspace_.spend(1);
   std::array<Value, 3> all;
@@ -50,7 +57,7 @@ Value Builder::apply(Op op, std::span<const Value> operands) {
   int deepest = 0;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     key[i + 1] = register_of(all[i]);
-    deepest = std::max(deepest, facts_[key[i + 1]].depth);
+    deepest = std::max(deepest, depth_of(key[i + 1]));
   }
   const auto [entry, added] = blocks_[deepest].computed.try_emplace(key);
   if (added) {
@@ -116,7 +123,7 @@ void Builder::store(int table, Value index, Value value) {
 void Builder::store_once(int table, std::span<const Value> cells) {
   int deepest = 0;
   for (const Value& cell : cells) {
-    if (!cell.known()) deepest = std::max(deepest, facts_[cell.id].depth);
+    if (!cell.known()) deepest = std::max(deepest, depth_of(cell.id));
   }
   for (int i = 0; const Value& cell : cells) {
     append(blocks_[deepest].code,
@@ -151,10 +158,27 @@ void Builder::close_loop(std::span<const Carried> carried) {
     facts_[carried[i].value.id].depth = depth() - 1;
   }
   emit({.op = Op::kEnd});
+  leave_block();
+}
 
+void Builder::leave_block() {
   const std::vector<Instruction> loop = std::move(blocks_.back().code);
   blocks_.pop_back();
   blocks_.back().code.insert(blocks_.back().code.end(), loop.begin(), loop.end());
+}
+
+void Builder::keep(const Instruction& step) {
+  const bool is_known = step.op == Op::kLiteral || step.op == Op::kValue;
+  if (step.op == Op::kLoop) blocks_.emplace_back();
+  (is_known ? preamble_ : blocks_.back().code).push_back(step);
+  if (step.op == Op::kEnd) leave_block();
+  if (step.op == Op::kCopy) {
+    // Any loop may carry it, so what is made from it can be neither lifted, nor reused after a write.
+    facts_[step.out].depth = std::numeric_limits<int>::max();
+    for (Block& block : blocks_) block.computed.clear();
+  } else if (step.out != kNoRegister && !is_known) {
+    facts_[step.out].depth = depth();
+  }
 }
 
 Value Builder::input() { return in_register(new_register(0)); }

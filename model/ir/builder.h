@@ -2,6 +2,7 @@
 // each loop what does not change in it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -23,6 +24,9 @@ class Builder {
   };
 
   explicit Builder(Workspace& workspace) : workspace_(workspace), blocks_(1) {}
+
+  // Starts with the program's registers and tables, and none of its code.
+  Builder(Workspace& workspace, const Program& old);
 
   Workspace& workspace() const { return workspace_; }
 
@@ -52,6 +56,9 @@ class Builder {
   Value open_loop(Value first, Value last);
   void close_loop(std::span<const Carried> carried = {});
 
+  // Appends an instruction of the old program as it is. Nothing is folded, reused or lifted.
+  void keep(const Instruction& step);
+
   // A register that is set before the code runs.
   Value input();
 
@@ -72,6 +79,8 @@ class Builder {
   };
 
   int depth() const { return static_cast<int>(blocks_.size()) - 1; }
+  int depth_of(Register id) const { return std::min(facts_[id].depth, depth()); }
+  void leave_block();
   int slot_of(Value known);
   Register new_register(int depth);
   void append(std::vector<Instruction>& code, Instruction instruction);

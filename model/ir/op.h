@@ -12,7 +12,7 @@ enum class Op : std::uint8_t {
   kValue,    // values[n]
 
   // Runs the instructions up to the matching kEnd with out = a, a + 1, ..., b; not at all if b < a. The
-  // bounds are uniform whole numbers that the body does not change. It makes at most `n` passes.
+  // bounds are uniform whole numbers that the body does not change. Each time, it makes at most `n` passes.
   kLoop,
   kEnd,
 
@@ -20,7 +20,7 @@ enum class Op : std::uint8_t {
   // that or NaN: then kLoad gives NaN, and kStore sets every cell of that sample's table to NaN.
   kLoad,   // out = tables[n][a]
   kStore,  // tables[n][a] = b
-  kIndex,  // a - 1 if a is a whole number from 1 to n, else NaN. Always varying.
+  kIndex,  // a - 1 if a is a whole number from 1 to n, else NaN. A uniform one is never NaN.
 
   // Moves on to the sample's next coordinate; the first kNext moves to coordinate 0. The draws after it, of
   // which there may be none or several, read that coordinate's word w as u = (w + 1/2) / 2^32.

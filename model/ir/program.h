@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "model/ir/operations.h"
@@ -14,7 +15,8 @@
 namespace mcpi::model {
 
 // An index into Program::registers. Only kCopy ever writes a register that another instruction also writes;
-// that is how loops carry values. Every register is written before it is read.
+// that is how loops carry values. Every register is written before it is read, and one that is first written
+// in a loop ends with it.
 using Register = int;
 inline constexpr Register kNoRegister = -1;
 
@@ -34,6 +36,7 @@ struct Instruction {
   Register b = kNoRegister;
   Register c = kNoRegister;
   int n = 0;
+  int passes = 0;  // Those that a kLoop makes in a whole sample.
   double number = 0;
   int where = 0;  // The place in the model's text, for messages only.
 };
@@ -46,6 +49,8 @@ struct Table {
   int offset = 0;
   bool constant = false;  // Holds nothing from params, data or a sample, so a loop's bound may come from it.
 };
+
+static_assert(std::is_trivially_copyable_v<Instruction> && std::is_trivially_copyable_v<Table>);
 
 // What is averaged. Its register already includes the weight of the `over` variables, and may be uniform or
 // shared with another result.
@@ -86,8 +91,7 @@ struct Program {
   std::vector<Variable> variables;  // For messages only. Those that no result depends on are left out.
   int values = 0;                   // The length of `values`.
   int dimension = 0;                // How often a sample runs kNext. It may be 0.
-  std::int64_t cost =
-      0;  // How many instructions a sample runs, with the slowest kinds counted several times.
+  std::int64_t cost = 0;            // The instructions that a sample runs, each at its Price::limit.
 };
 
 // A listing of all that a back end's work depends on, and of no name or place: programs with equal listings

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "model/ir/arithmetic.h"
 #include "model/ir/walk.h"
@@ -10,13 +9,9 @@
 namespace mcpi::model {
 namespace {
 
-bool is_whole_within(double number, double limit) {
-  return std::abs(number) <= limit && number == std::floor(number);
-}
-
 class Rehearser {
  public:
-  Rehearser(Program& program, const std::vector<bool>& wanted, Workspace& workspace, Rehearsal& found)
+  Rehearser(const Program& program, const std::vector<bool>& wanted, Workspace& workspace, Rehearsal& found)
       : program_(program),
         wanted_(wanted),
         workspace_(workspace),
@@ -38,18 +33,18 @@ class Rehearser {
   double read(Register id) const { return id == kNoRegister ? 0 : numbers_[id]; }
 
   void rehearse(int at) {
-    Instruction& step = program_.code[at];
-    if (step.op == Op::kNext) ++program_.dimension;
+    const Instruction& step = program_.code[at];
+    if (step.op == Op::kNext) ++dimension_;
     if (program_.code[blamed_].op != Op::kLoop || at > partner_[blamed_]) blamed_ = at;
     check_limits(program_.code[blamed_]);
     if (step.op == Op::kLoop) {
       check_loop_bound(workspace_.at(step.where), read(step.a));
       check_loop_bound(workspace_, read(step.b));
-      step.n = std::max(step.n, static_cast<int>(read(step.b) - read(step.a)) + 1);
+      int& most = found_.most_passes[step.out];
+      most = std::max(most, static_cast<int>(read(step.b) - read(step.a)) + 1);
     } else if (step.out != kNoRegister && wanted_[step.out]) {
       numbers_[step.out] = work_out(step);
-      if (!is_whole_within(numbers_[step.out], std::numeric_limits<int>::max()))
-        found_.fits_integer[step.out] = false;
+      if (!fits_integer(numbers_[step.out])) found_.fits_integer[step.out] = false;
     }
   }
 
@@ -57,7 +52,7 @@ class Rehearser {
     if (++cost_ > kMaxCost) {
       workspace_.at(blamed.where).refuse("a sample takes more than the limit of {} operations", kMaxCost);
     }
-    if (program_.dimension > kMaxDimension) {
+    if (dimension_ > kMaxDimension) {
       workspace_.at(blamed.where)
           .refuse("a sample takes more than the limit of {} draws and variables", kMaxDimension);
     }
@@ -79,7 +74,7 @@ class Rehearser {
     return index;
   }
 
-  Program& program_;
+  const Program& program_;
   const std::vector<bool>& wanted_;
   Workspace& workspace_;
   Rehearsal& found_;
@@ -87,6 +82,7 @@ class Rehearser {
   std::vector<int> partner_;
   int blamed_ = 0;  // Where a message about a limit points: at the outermost loop, if there is one.
   int cost_ = 0;
+  int dimension_ = 0;
 };
 
 }  // namespace
@@ -98,8 +94,8 @@ void check_loop_bound(const Workspace& workspace, double bound) {
   }
 }
 
-Rehearsal::Rehearsal(Program& program, const std::vector<bool>& wanted, Workspace& workspace)
-    : fits_integer(wanted.size(), true), passes(wanted.size()) {
+Rehearsal::Rehearsal(const Program& program, const std::vector<bool>& wanted, Workspace& workspace)
+    : fits_integer(wanted.size(), true), passes(wanted.size()), most_passes(wanted.size()) {
   Rehearser(program, wanted, workspace, *this).run();
 }
 

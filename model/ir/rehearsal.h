@@ -3,7 +3,6 @@
 // right.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "model/ir/program.h"
@@ -14,14 +13,14 @@ namespace mcpi::model {
 void check_loop_bound(const Workspace& workspace, double bound);
 
 // Works out the `wanted` registers, which must include all that they are made from. Refuses a wrong index or
-// loop bound among them, and a program beyond the limits on dimension and cost. Sets the dimension and each
-// kLoop's `n`.
+// loop bound among them, and a program beyond the limits on dimension and cost.
 struct Rehearsal {
-  Rehearsal(Program& program, const std::vector<bool>& wanted, Workspace& workspace);
+  Rehearsal(const Program& program, const std::vector<bool>& wanted, Workspace& workspace);
 
   // By register.
-  std::vector<bool> fits_integer;    // Whether all its values were whole numbers within 32 bits.
-  std::vector<std::int64_t> passes;  // Of the loop that it counts, over a whole sample.
+  std::vector<bool> fits_integer;  // Whether all its values were whole numbers within 32 bits.
+  std::vector<int> passes;         // Of the loop that it counts, over a whole sample.
+  std::vector<int> most_passes;    // The same, each time that the loop is reached.
 };
 
 }  // namespace mcpi::model

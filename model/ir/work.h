@@ -2,12 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <vector>
 
 #include "core/portable.h"
 #include "model/ir/program.h"
 
 namespace mcpi::model {
+
+// Program::dimension and Program::cost, from the code and its loops' passes.
+std::int64_t dimension_of(const Program& program);
+std::int64_t cost_of(const Program& program);
 
 // The sum of weight(instruction) over all that a sample runs. Loops with changing bounds count in full.
 template <class Weight>

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/ir/program.h"
 #include "model/limits.h"
 
 namespace mcpi::model {
@@ -31,6 +32,7 @@ struct Value {
 };
 
 inline Value constant(double number) { return {.number = number}; }
+inline Value in_register(Register id) { return {.kind = Value::Kind::kComputed, .id = id}; }
 
 // What is wrong with a model, and where. Whoever holds the text makes an Error of it, which quotes the line.
 struct Mistake : std::runtime_error {
@@ -41,6 +43,8 @@ struct Mistake : std::runtime_error {
 
 class Workspace {
  public:
+  explicit Workspace(std::vector<double> values = {}) : values_(std::move(values)) {}
+
   // Messages point here, and so do new instructions.
   int where() const { return where_; }
   Workspace& at(int where) {
@@ -72,6 +76,12 @@ class Workspace {
           "the model has more than the limit of {} operations; a loop counts once, unless it holds an 'out'",
           kMaxInstructions);
     }
+  }
+
+  // A pass may spend, and add instructions, as if nothing came before it.
+  void renew_limits() {
+    spent_ = 0;
+    instructions_ = 0;
   }
 
   Value bound(double number) { return {Value::Kind::kBound, next_id_++, number}; }

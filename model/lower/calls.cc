@@ -91,7 +91,7 @@ Value Expressions::mean(const Expression& expression) {
     report_->results.push_back(result);
     report_->means.push_back(builder_.input().id);
   }
-  return {.kind = Value::Kind::kComputed, .id = report_->means[position]};
+  return in_register(report_->means[position]);
 }
 
 bool Expressions::is_array(const Expression& expression) const {

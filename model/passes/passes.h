@@ -1,14 +1,22 @@
-// The steps from a draft to a checked program, in their order.
+// The passes from a draft to a checked program, in their order. Each gives a legal program.
 #pragma once
 
-#include "model/ir/rehearsal.h"
+#include "model/ir/program.h"
+#include "model/ir/workspace.h"
 
 namespace mcpi::model {
 
-// Gives each register its type and each result its flags, and checks what needs a rehearsal.
-Rehearsal assign_types(Program& program, Workspace& workspace);
+// The workspace holds the program's values, and a pass may add to them or throw a Mistake.
+using Pass = Program (*)(const Program& program, Workspace& workspace);
 
-// Drops what no result depends on, apart from kNext, counts the cost of the rest, and renumbers it.
-void prune(Program& program, const Rehearsal& rehearsal);
+// Gives each register its type, each loop its passes and each result its flags, whatever they were before.
+// Checks loop bounds, uniform indices and the limits on a sample.
+Program assign_types(const Program& draft, Workspace& workspace);
+
+// A uniform index has been checked, so it needs only to count from 0.
+Program drop_proven_checks(const Program& program, Workspace& workspace);
+
+// Drops what no result depends on, apart from kNext, and renumbers the rest.
+Program prune(const Program& program, Workspace& workspace);
 
 }  // namespace mcpi::model

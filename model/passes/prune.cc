@@ -1,6 +1,8 @@
 #include <utility>
 
 #include "model/ir/flow.h"
+#include "model/ir/rewriter.h"
+#include "model/ir/walk.h"
 #include "model/passes/passes.h"
 
 namespace mcpi::model {
@@ -31,25 +33,15 @@ std::vector<bool> find_needed(const Program& program) {
   return flow.reached();
 }
 
-// Roughly how many simple operations an instruction can take the time of.
-std::int64_t cost_of(const Program& program, const Instruction& step) {
-  const bool may_fill_table = step.op == Op::kStore && program.registers[step.a] == Type::kVarying;
-  return info(step.op).price.limit + (may_fill_table ? program.tables[step.n].size / 8 : 0);
-}
-
-void drop_instructions(Program& program, const std::vector<bool>& needed, const Rehearsal& rehearsal) {
-  std::vector<Instruction> kept;
-  std::vector<Register> loops;
-  for (const Instruction& step : program.code) {
-    const int node = step.op == Op::kEnd ? loops.back() : written_node(program, step);
-    if (step.op == Op::kNext || needed[node]) {
-      kept.push_back(step);
-      program.cost += cost_of(program, step) * (loops.empty() ? 1 : rehearsal.passes[loops.back()]);
-    }
-    if (step.op == Op::kLoop) loops.push_back(step.out);
-    if (step.op == Op::kEnd) loops.pop_back();
+Program with_only(const std::vector<bool>& needed, const Program& program, Workspace& workspace) {
+  Rewriter rewriter(program, workspace);
+  const std::vector<int> partner = match_loops(program.code);
+  for (std::size_t at = 0; at < program.code.size(); ++at) {
+    const Instruction& step = program.code[at];
+    const Instruction& deciding = step.op == Op::kEnd ? program.code[partner[at]] : step;
+    if (step.op == Op::kNext || needed[written_node(program, deciding)]) rewriter.keep(step);
   }
-  program.code = std::move(kept);
+  return std::move(rewriter).finish();
 }
 
 // Keeps the items whose nodes, from `first_node` on, are needed. Gives each one's new number, or -1.
@@ -70,12 +62,7 @@ void renumber(int& id, const std::vector<int>& numbers) {
   if (id >= 0) id = numbers[id];
 }
 
-}  // namespace
-
-void prune(Program& program, const Rehearsal& rehearsal) {
-  const std::vector<bool> needed = find_needed(program);
-  drop_instructions(program, needed, rehearsal);
-
+Program renumbered(Program program, const std::vector<bool>& needed) {
   const std::vector<int> tables = compact(program.tables, needed, table_node(program, 0));
   const std::vector<int> registers = compact(program.registers, needed, 0);
   for (Instruction& step : program.code) {
@@ -89,6 +76,14 @@ void prune(Program& program, const Rehearsal& rehearsal) {
   }
   std::erase_if(program.variables,
                 [](const Variable& variable) { return variable.value == kNoRegister && variable.table < 0; });
+  return program;
+}
+
+}  // namespace
+
+Program prune(const Program& program, Workspace& workspace) {
+  const std::vector<bool> needed = find_needed(program);
+  return renumbered(with_only(needed, program, workspace), needed);
 }
 
 }  // namespace mcpi::model

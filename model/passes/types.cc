@@ -1,4 +1,8 @@
+#include <utility>
+
 #include "model/ir/flow.h"
+#include "model/ir/rehearsal.h"
+#include "model/ir/rewriter.h"
 #include "model/passes/passes.h"
 
 namespace mcpi::model {
@@ -73,20 +77,22 @@ Marks find_non_indicators(const Program& program) {
   return flow.reached();
 }
 
-// An index that the rehearsal has checked needs only to count from 0.
-void drop_proven_checks(Program& program) {
-  const auto one = static_cast<Register>(program.registers.size());
-  program.registers.push_back(Type::kInteger);
-  program.code.insert(program.code.begin(), {.op = Op::kLiteral, .out = one, .number = 1});
-  for (Instruction& step : program.code) {
-    if (step.op != Op::kIndex || program.registers[step.out] == Type::kVarying) continue;
-    step = {.op = Op::kSubtract, .out = step.out, .a = step.a, .b = one, .where = step.where};
+Program with_passes(const Program& program, const Rehearsal& rehearsal, Workspace& workspace) {
+  Rewriter rewriter(program, workspace);
+  for (Instruction step : program.code) {
+    if (step.op == Op::kLoop) {
+      step.n = rehearsal.most_passes[step.out];
+      step.passes = rehearsal.passes[step.out];
+    }
+    rewriter.keep(step);
   }
+  return std::move(rewriter).finish();
 }
 
 }  // namespace
 
-Rehearsal assign_types(Program& program, Workspace& workspace) {
+Program assign_types(const Program& draft, Workspace& workspace) {
+  Program program = draft;
   const Marks unforeseen = find_unforeseen(program);
   for (const Instruction& step : program.code) {
     if (step.op == Op::kLoop && (unforeseen[step.a] || unforeseen[step.b])) {
@@ -96,7 +102,7 @@ Rehearsal assign_types(Program& program, Workspace& workspace) {
   }
   const Marks varying = find_varying(program, unforeseen);
   const Marks exact = find_exact(program, varying);
-  Rehearsal rehearsal(program, exact, workspace);
+  const Rehearsal rehearsal(program, exact, workspace);
   const Marks fractional = find_fractional(program, rehearsal);
   for (std::size_t id = 0; id < program.registers.size(); ++id) {
     if (exact[id]) {
@@ -111,8 +117,7 @@ Rehearsal assign_types(Program& program, Workspace& workspace) {
     result.constant = !varying[result.value];
     result.indicator = !non_indicators[result.value];
   }
-  drop_proven_checks(program);
-  return rehearsal;
+  return with_passes(program, rehearsal, workspace);
 }
 
 }  // namespace mcpi::model

@@ -15,7 +15,7 @@ namespace mcpi::model {
 
 inline Model checked(const Source& source) {
   Model model = compile(source);
-  EXPECT_EQ(broken_promise(model), "") << source.text;
+  EXPECT_EQ(model.program.values, std::ssize(model.values)) << source.text;
   return model;
 }
 
