@@ -4,7 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "engine/job/model_problem.h"
+#include "engine/job/tile.h"
 #include "gpu/model/nvrtc.h"
+#include "tests/model/probes.h"
 #include "tests/model/random_model.h"
 #include "tests/support/jobs.h"
 #include "tests/support/models.h"
@@ -40,6 +42,16 @@ TEST(GeneratedSource, CompilesForEveryExample) {
   for (const char* name : {"asian", "queue", "basket", "delta", "failure", "heston_barrier", "keister",
                            "poisson", "posterior", "product_peak", "strikes", "triangle"}) {
     expect_to_compile(test::example(name).source, turn++);
+  }
+}
+
+TEST(GeneratedSource, CompilesForEveryOperationInEveryType) {
+  for (const model::Probe& probe : model::make_probes()) {
+    const ModelProblem problem{.model = probe.model,
+                               .precision = probe.precision,
+                               .tile_samples = tile_samples(probe.model.program, probe.precision)};
+    EXPECT_THAT(compile_to_cubin(generate_source(problem, shape_of(problem, Sampler::kPhilox)), "sm_90"),
+                StartsWith("\177ELF"));
   }
 }
 

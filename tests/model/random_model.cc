@@ -64,6 +64,21 @@ constexpr auto kFormulas = std::to_array<Formula>({
      [](double a, double b) {
        return std::log(std::tgamma(2 + std::sin(a))) + std::pow(2 + std::cos(b), -3);
      }},
+    {"(cbrt(1 + abs({})) - expm1(sin({})))",
+     [](double a, double b) { return std::cbrt(1 + std::abs(a)) - std::expm1(std::sin(b)); }},
+    {"(log1p(abs({})) - log2(2 + sin({})))",
+     [](double a, double b) { return std::log1p(std::abs(a)) - std::log2(2 + std::sin(b)); }},
+    {"(log10(hypot({}, 1)) + tan(cos({})))",
+     [](double a, double b) { return std::log10(std::hypot(a, 1)) + std::tan(std::cos(b)); }},
+    {"(asin(sin({}) / 2) * acos(cos({}) / 2))",
+     [](double a, double b) { return std::asin(std::sin(a) / 2) * std::acos(std::cos(b) / 2); }},
+    {"(sinh(sin({})) / cosh(cos({})))",
+     [](double a, double b) { return std::sinh(std::sin(a)) / std::cosh(std::cos(b)); }},
+    {"(asinh({}) - acosh(3 + sin({})))",
+     [](double a, double b) { return std::asinh(a) - std::acosh(3 + std::sin(b)); }},
+    {"atan2(atanh(sin({}) / 2), gamma(2 + cos({})))",
+     [](double a,
+        double b) { return std::atan2(std::atanh(std::sin(a) / 2), std::tgamma(2 + std::cos(b))); }},
 });
 
 struct Distribution {
@@ -79,6 +94,7 @@ constexpr auto kDraws = std::to_array<Distribution>({
     {"weibull(3, 2 + sin({}))",
      [](double a, State& s) { return (2 + std::sin(a)) * std::cbrt(-std::log1p(-s.uniform())); }},
     {"poisson(2 + sin({}))", [](double a, State& s) { return poisson(2 + std::sin(a), s.word()); }},
+    {"({} + poisson(k) / 4)", [](double a, State& s) { return a + poisson(3.0, s.word()) / 4; }},
     {"bernoulli(cos({})^2)",
      [](double a, State& s) -> double { return 1 - s.uniform() <= std::pow(std::cos(a), 2); }},
 });
