@@ -81,6 +81,8 @@ enum class Op : std::uint8_t {
   kLgamma,
   kTgamma,
 
+  kNorminv,  // The standard normal quantile of a: infinite at 0 and 1, and NaN beyond them.
+
   kCount,  // Not an operation.
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -15,7 +16,7 @@ namespace {
 
 using enum Op;
 using namespace range_rule;
-using std::numbers::inv_sqrtpi, std::numbers::log10e, std::numbers::log2e;
+using std::numbers::inv_sqrtpi, std::numbers::log10e, std::numbers::log2e, std::numbers::sqrt2;
 
 namespace policies = boost::math::policies;
 
@@ -31,6 +32,9 @@ double log_gamma(double x) {
   int sign = 0;
   return lgamma_r(x, &sign);
 }
+
+// Through erfc, which keeps the digits of a tiny p. Subtracting from 0 makes the median 0, and not -0.
+double norminv(double p) { return 0 - sqrt2 * boost::math::erfc_inv(2 * p, Quiet()); }
 
 double unless_nan(double a, double b, double answer) { return std::isunordered(a, b) ? kNan : answer; }
 
@@ -145,6 +149,9 @@ constexpr decltype(kOperations) kRows = {
         .priced(kSlowFunction),
     Row::function(kTgamma, "tgamma", VALUE(std::tgamma(a)), SLOPES(y * digamma(a)), unbounded)
         .spelled("gamma").priced(kSlowFunction),
+    Row::function(kNorminv, "norminv", VALUE(norminv(a)), SLOPES(sqrt2 / inv_sqrtpi * std::exp(y * y / 2)),
+                  monotonic)
+        .taking("p").priced(kSlowFunction).called("normcdfinv({a})"),
 };
 // clang-format on
 

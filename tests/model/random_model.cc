@@ -76,6 +76,7 @@ constexpr auto kFormulas = std::to_array<Formula>({
      [](double a, double b) { return std::sinh(std::sin(a)) / std::cosh(std::cos(b)); }},
     {"(asinh({}) - acosh(3 + sin({})))",
      [](double a, double b) { return std::asinh(a) - std::acosh(3 + std::sin(b)); }},
+    {"(norminv(normcdf(sin({}))) - {})", [](double a, double b) { return std::sin(a) - b; }},
     {"atan2(atanh(sin({}) / 2), gamma(2 + cos({})))",
      [](double a,
         double b) { return std::atan2(std::atanh(std::sin(a) / 2), std::tgamma(2 + std::cos(b))); }},

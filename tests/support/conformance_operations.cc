@@ -24,6 +24,7 @@ double allowed_ulps(Op op, Precision precision) {
       {Op::kErfc, 10},
       {Op::kLgamma, 12},
       {Op::kTgamma, 20},
+      {Op::kNorminv, 16},
       {Op::kDrawUniform, single ? 1 : 0},
       {Op::kDrawComplement, single ? 1 : 0},
       {Op::kDrawExponential, 8},

@@ -206,6 +206,17 @@ TEST(Language, ResultsAreNamedInOrder) {
   EXPECT_THAT(evaluate(model, {{0, 0}}), ElementsAre(1, 2, 5, 2));
 }
 
+TEST(Language, NorminvKeepsItsDigitsInFarTails) {
+  for (const double z : {-37.0, -20.0, -8.0, -1.0, 0.0, 2.0}) {
+    EXPECT_NEAR(value_of(fmt::format("norminv(normcdf({}))", z)), z, 1e-14 * std::abs(z));
+  }
+  EXPECT_EQ(value_of("norminv(1 - 2^-50)"), -value_of("norminv(2^-50)"));
+  expect_meanings({{"norminv(0.975)", 1.959963984540054}, {"norminv(0) == -inf and norminv(1) == inf", 1}});
+  for (const char* outside : {"-x", "1 + x", "x * inf", "log(-x)"}) {
+    EXPECT_TRUE(std::isnan(value_of(fmt::format("over x = 0:1; norminv({})", outside)))) << outside;
+  }
+}
+
 TEST(Language, RandomModelsMeanWhatTheySay) {
   for (u64 seed = 1; seed <= 1000; ++seed) {
     const RandomModel random = random_model(seed);
