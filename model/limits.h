@@ -1,4 +1,4 @@
-// The largest model that is accepted. docs/models.md states the same numbers.
+// The largest model that is accepted. docs/language.md states the same numbers.
 #pragma once
 
 namespace mcpi::model {

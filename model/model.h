@@ -1,4 +1,4 @@
-// The model language's entry point: text in, a checked program out. docs/models.md teaches the language.
+// The model language's entry point: text in, a checked program out. docs/language.md defines the language.
 #pragma once
 
 #include <vector>

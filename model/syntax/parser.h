@@ -1,4 +1,4 @@
-// Text to syntax, by recursive descent.
+// Text to syntax, by recursive descent. docs/language.md has the grammar, whose rules the functions follow.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// The files in examples/ against values found another way, and the models in docs/models.md.
+// The files in examples/ against values found another way, and the docs against the language.
 #include <gmock/gmock.h>
 
 #include <cmath>
@@ -7,6 +7,8 @@
 #include <sstream>
 
 #include "model/eval/report.h"
+#include "model/limits.h"
+#include "model/lower/builtins.h"
 #include "tests/model/helpers.h"
 #include "tests/model/random_model.h"
 
@@ -137,6 +139,32 @@ TEST(Examples, InTheDocsGiveFiniteResults) {
     }
   }
   EXPECT_GT(blocks, 0);
+}
+
+TEST(Reference, NamesEveryBuiltin) {
+  const std::string page = project_file("docs/language.md");
+  for (const auto table : {functions(), distributions()}) {
+    for (const Builtin& builtin : table) {
+      EXPECT_TRUE(page.find(fmt::format("`{}`", builtin.name)) != std::string::npos ||
+                  page.find(fmt::format("`{}({})`", builtin.name, builtin.parameters)) != std::string::npos)
+          << builtin.name;
+    }
+  }
+}
+
+TEST(Reference, StatesTheLimitsThatHold) {
+  const std::string page = project_file("docs/language.md");
+  std::istringstream lines(page.substr(page.find("| What | At most |")));
+  std::vector<int> stated;
+  for (std::string line; std::getline(lines, line) && !line.empty();) {
+    std::string digits = line.substr(line.rfind('|', line.size() - 2));
+    std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
+    if (!digits.empty()) stated.push_back(std::stoi(digits));
+  }
+  EXPECT_THAT(stated,
+              testing::ElementsAre(kMaxTextBytes, kMaxNameLength, kMaxNesting, kMaxInputs, kMaxResults,
+                                   kMaxDimension, kMaxPairs, kMaxCost, kMaxInstructions, kMaxTableCells,
+                                   kMaxValues, kMaxWritableCells, kMaxLoopBound, kMaxCheckingSteps));
 }
 
 }  // namespace
