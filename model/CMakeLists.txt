@@ -3,10 +3,14 @@ add_library(
   eval/evaluate.cc
   eval/machine.cc
   eval/report.cc
-  ir/arithmetic.cc
   ir/builder.cc
+  ir/operations.cc
   ir/program.cc
+  ir/range_rules.cc
   ir/rehearsal.cc
+  ir/rewriter.cc
+  ir/verify.cc
+  ir/work.cc
   lower/array.cc
   lower/calls.cc
   lower/cholesky.cc
@@ -21,6 +25,7 @@ add_library(
   lower/scope.cc
   lower/statements.cc
   model.cc
+  passes/proven_checks.cc
   passes/prune.cc
   passes/ranges.cc
   passes/types.cc

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/moments.h"
+#include "core/moments/value_range.h"
 #include "core/precision.h"
 
 namespace mcpi {
@@ -21,12 +22,6 @@ inline bool has_few_hits(const Moments& moments) {
 }
 
 inline bool has_no_spread(const Moments& moments) { return moments.min == moments.max; }
-
-// Where a result's values are known to lie.
-struct ValueRange {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
-};
 
 // Whether replicates' means differ only as sums of these samples round.
 inline bool agree_to_rounding(const Moments& means, const Moments& samples) {

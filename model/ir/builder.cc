@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "model/ir/arithmetic.h"
 
 namespace mcpi::model {
 namespace {
-
-Value in_register(Register id) { return {.kind = Value::Kind::kComputed, .id = id}; }
 
 // Bound values that happen to be equal stay apart, or the program would depend on them.
 std::pair<Value::Kind, std::uint64_t> identity_of(Value known) {
@@ -33,7 +32,15 @@ bool is_modest_power_of_two(Value divisor) {
 
 }  // namespace
 
-Value Builder::arithmetic(Op op, std::initializer_list<Value> operands) {
+Builder::Builder(Workspace& workspace, const Program& old)
+    : workspace_(workspace),
+      program_{.registers = old.registers, .tables = old.tables},
+      blocks_(1),
+      facts_(old.registers.size()) {
+  for (const Table& table : old.tables) writable_cells_ += table.writable ? table.size : 0;
+}
+
+Value Builder::apply(Op op, std::span<const Value> operands) {
   workspace_.spend(1);
   std::array<Value, 3> all;
   std::ranges::copy(operands, all.begin());
@@ -50,18 +57,18 @@ Value Builder::arithmetic(Op op, std::initializer_list<Value> operands) {
   int deepest = 0;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     key[i + 1] = register_of(all[i]);
-    deepest = std::max(deepest, facts_[key[i + 1]].depth);
+    deepest = std::max(deepest, depth_of(key[i + 1]));
   }
   const auto [entry, added] = blocks_[deepest].computed.try_emplace(key);
   if (added) {
     entry->second = define({.op = op, .a = key[1], .b = key[2], .c = key[3]}, deepest).id;
-    facts_.back().is_comparison = op >= Op::kLess && op <= Op::kNotEqual;
+    facts_.back().is_comparison = info(op).is_comparison;
   }
   return in_register(entry->second);
 }
 
 Value Builder::select(Value condition, Value yes, Value no) {
-  if (!condition.is_constant()) return arithmetic(Op::kSelect, {condition, yes, no});
+  if (!condition.is_constant()) return apply(Op::kSelect, std::array{condition, yes, no});
   if (std::isnan(condition.number)) return condition;
   return condition.is(0) ? no : yes;
 }
@@ -80,9 +87,10 @@ Value Builder::draw(Op op, Value parameter) {
 int Builder::add_known_table(std::span<const Value> cells) {
   const int offset = static_cast<int>(workspace_.values().size());
   for (const Value& cell : cells) workspace_.add_value(cell.number);
-  draft_.program.tables.push_back({.size = static_cast<int>(cells.size()), .offset = offset});
-  draft_.constant_tables.push_back(std::ranges::all_of(cells, &Value::is_constant));
-  return static_cast<int>(draft_.program.tables.size()) - 1;
+  program_.tables.push_back({.size = static_cast<int>(cells.size()),
+                             .offset = offset,
+                             .constant = std::ranges::all_of(cells, &Value::is_constant)});
+  return static_cast<int>(program_.tables.size()) - 1;
 }
 
 int Builder::add_writable_table(int size) {
@@ -91,9 +99,8 @@ int Builder::add_writable_table(int size) {
     workspace_.refuse("the tables that each sample writes hold more than the limit of {} numbers",
                       kMaxWritableCells);
   }
-  draft_.program.tables.push_back({.size = size, .writable = true});
-  draft_.constant_tables.push_back(false);
-  return static_cast<int>(draft_.program.tables.size()) - 1;
+  program_.tables.push_back({.size = size, .writable = true});
+  return static_cast<int>(program_.tables.size()) - 1;
 }
 
 // An index stays in its loop: if the loop makes no pass, the index cannot be wrong.
@@ -116,7 +123,7 @@ void Builder::store(int table, Value index, Value value) {
 void Builder::store_once(int table, std::span<const Value> cells) {
   int deepest = 0;
   for (const Value& cell : cells) {
-    if (!cell.known()) deepest = std::max(deepest, facts_[cell.id].depth);
+    if (!cell.known()) deepest = std::max(deepest, depth_of(cell.id));
   }
   for (int i = 0; const Value& cell : cells) {
     append(blocks_[deepest].code,
@@ -151,10 +158,27 @@ void Builder::close_loop(std::span<const Carried> carried) {
     facts_[carried[i].value.id].depth = depth() - 1;
   }
   emit({.op = Op::kEnd});
+  leave_block();
+}
 
+void Builder::leave_block() {
   const std::vector<Instruction> loop = std::move(blocks_.back().code);
   blocks_.pop_back();
   blocks_.back().code.insert(blocks_.back().code.end(), loop.begin(), loop.end());
+}
+
+void Builder::keep(const Instruction& step) {
+  const bool is_known = step.op == Op::kLiteral || step.op == Op::kValue;
+  if (step.op == Op::kLoop) blocks_.emplace_back();
+  (is_known ? preamble_ : blocks_.back().code).push_back(step);
+  if (step.op == Op::kEnd) leave_block();
+  if (step.op == Op::kCopy) {
+    // Any loop may carry it, so what is made from it can be neither lifted, nor reused after a write.
+    facts_[step.out].depth = std::numeric_limits<int>::max();
+    for (Block& block : blocks_) block.computed.clear();
+  } else if (step.out != kNoRegister && !is_known) {
+    facts_[step.out].depth = depth();
+  }
 }
 
 Value Builder::input() { return in_register(new_register(0)); }
@@ -171,12 +195,13 @@ Register Builder::register_of(Value value) {
   return entry->second;
 }
 
-Draft Builder::finish() && {
-  std::vector<Instruction>& code = draft_.program.code;
+Program Builder::finish() && {
+  std::vector<Instruction>& code = program_.code;
   code = std::move(preamble_);
   code.insert(code.end(), blocks_[0].code.begin(), blocks_[0].code.end());
-  draft_.program.registers.resize(facts_.size());
-  return std::move(draft_);
+  program_.registers.resize(facts_.size());
+  program_.values = static_cast<int>(workspace_.values().size());
+  return std::move(program_);
 }
 
 int Builder::slot_of(Value known) {

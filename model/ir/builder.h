@@ -2,6 +2,7 @@
 // each loop what does not change in it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -14,12 +15,6 @@
 
 namespace mcpi::model {
 
-// Code whose registers have no types yet, and whose indices and loop bounds are still unchecked.
-struct Draft {
-  Program program;
-  std::vector<bool> constant_tables;  // Those that hold nothing from params, data or a sample.
-};
-
 class Builder {
  public:
   // A number that a loop changes.
@@ -30,10 +25,14 @@ class Builder {
 
   explicit Builder(Workspace& workspace) : workspace_(workspace), blocks_(1) {}
 
+  // Starts with the program's registers and tables, and none of its code.
+  Builder(Workspace& workspace, const Program& old);
+
   Workspace& workspace() const { return workspace_; }
 
-  Value apply(Op op, Value a) { return arithmetic(op, {a}); }
-  Value apply(Op op, Value a, Value b) { return arithmetic(op, {a, b}); }
+  Value apply(Op op, std::span<const Value> operands);  // For arithmetic.
+  Value apply(Op op, Value a) { return apply(op, std::array{a}); }
+  Value apply(Op op, Value a, Value b) { return apply(op, std::array{a, b}); }
   Value add(Value a, Value b) { return apply(Op::kAdd, a, b); }
   Value subtract(Value a, Value b) { return apply(Op::kSubtract, a, b); }
   Value multiply(Value a, Value b) { return apply(Op::kMultiply, a, b); }
@@ -57,11 +56,16 @@ class Builder {
   Value open_loop(Value first, Value last);
   void close_loop(std::span<const Carried> carried = {});
 
+  // Appends an instruction of the old program as it is. Nothing is folded, reused or lifted.
+  void keep(const Instruction& step);
+
   // A register that is set before the code runs.
   Value input();
 
   Register register_of(Value value);
-  Draft finish() &&;
+
+  // A draft: its registers have no types yet, and its indices and loop bounds are still unchecked.
+  Program finish() &&;
 
  private:
   struct Block {
@@ -75,7 +79,8 @@ class Builder {
   };
 
   int depth() const { return static_cast<int>(blocks_.size()) - 1; }
-  Value arithmetic(Op op, std::initializer_list<Value> operands);
+  int depth_of(Register id) const { return std::min(facts_[id].depth, depth()); }
+  void leave_block();
   int slot_of(Value known);
   Register new_register(int depth);
   void append(std::vector<Instruction>& code, Instruction instruction);
@@ -83,7 +88,7 @@ class Builder {
   Value define(Instruction instruction, int depth);
 
   Workspace& workspace_;
-  Draft draft_;
+  Program program_;
   std::vector<Instruction> preamble_;
   std::vector<Block> blocks_;  // The top level, then each open loop.
   std::vector<Facts> facts_;   // By register.

@@ -1,12 +1,16 @@
 // What all parts of the checker share: the place being checked, the work left, and the numbers known so far.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
+#include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "model/ir/program.h"
 #include "model/limits.h"
-#include "model/syntax/text.h"
 
 namespace mcpi::model {
 
@@ -28,10 +32,18 @@ struct Value {
 };
 
 inline Value constant(double number) { return {.number = number}; }
+inline Value in_register(Register id) { return {.kind = Value::Kind::kComputed, .id = id}; }
+
+// What is wrong with a model, and where. Whoever holds the text makes an Error of it, which quotes the line.
+struct Mistake : std::runtime_error {
+  Mistake(int place, const std::string& message) : std::runtime_error(message), where(place) {}
+
+  int where;
+};
 
 class Workspace {
  public:
-  explicit Workspace(const Text& text) : text_(text) {}
+  explicit Workspace(std::vector<double> values = {}) : values_(std::move(values)) {}
 
   // Messages point here, and so do new instructions.
   int where() const { return where_; }
@@ -42,7 +54,7 @@ class Workspace {
 
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
-    text_.refuse(where_, format, std::forward<Args>(args)...);
+    throw Mistake(where_, fmt::format(format, std::forward<Args>(args)...));
   }
 
   // All work that the text's length does not bound is paid for here first.
@@ -66,6 +78,12 @@ class Workspace {
     }
   }
 
+  // A pass may spend, and add instructions, as if nothing came before it.
+  void renew_limits() {
+    spent_ = 0;
+    instructions_ = 0;
+  }
+
   Value bound(double number) { return {Value::Kind::kBound, next_id_++, number}; }
 
   // Appends to the model's values, and gives the position.
@@ -78,7 +96,6 @@ class Workspace {
   const std::vector<double>& values() const { return values_; }
 
  private:
-  const Text& text_;
   int where_ = 0;
   std::size_t spent_ = 0;
   int instructions_ = 0;

@@ -1,6 +1,8 @@
 #include <utility>
 
 #include "model/ir/flow.h"
+#include "model/ir/rewriter.h"
+#include "model/ir/walk.h"
 #include "model/passes/passes.h"
 
 namespace mcpi::model {
@@ -31,32 +33,15 @@ std::vector<bool> find_needed(const Program& program) {
   return flow.reached();
 }
 
-// Roughly how many simple operations an instruction can take the time of.
-std::int64_t cost_of(const Program& program, const Instruction& step) {
-  switch (step.op) {
-    case Op::kDrawPoisson: return 64;
-    case Op::kLgamma:
-    case Op::kTgamma: return 32;
-    // A bad index fills the whole table.
-    case Op::kStore:
-      return 1 + (program.registers[step.a] == Type::kVarying ? program.tables[step.n].size / 8 : 0);
-    default: return 1;
+Program with_only(const std::vector<bool>& needed, const Program& program, Workspace& workspace) {
+  Rewriter rewriter(program, workspace);
+  const std::vector<int> partner = match_loops(program.code);
+  for (std::size_t at = 0; at < program.code.size(); ++at) {
+    const Instruction& step = program.code[at];
+    const Instruction& deciding = step.op == Op::kEnd ? program.code[partner[at]] : step;
+    if (step.op == Op::kNext || needed[written_node(program, deciding)]) rewriter.keep(step);
   }
-}
-
-void drop_instructions(Program& program, const std::vector<bool>& needed, const Rehearsal& rehearsal) {
-  std::vector<Instruction> kept;
-  std::vector<Register> loops;
-  for (const Instruction& step : program.code) {
-    const int node = step.op == Op::kEnd ? loops.back() : written_node(program, step);
-    if (step.op == Op::kNext || needed[node]) {
-      kept.push_back(step);
-      program.cost += cost_of(program, step) * (loops.empty() ? 1 : rehearsal.passes[loops.back()]);
-    }
-    if (step.op == Op::kLoop) loops.push_back(step.out);
-    if (step.op == Op::kEnd) loops.pop_back();
-  }
-  program.code = std::move(kept);
+  return std::move(rewriter).finish();
 }
 
 // Keeps the items whose nodes, from `first_node` on, are needed. Gives each one's new number, or -1.
@@ -77,12 +62,7 @@ void renumber(int& id, const std::vector<int>& numbers) {
   if (id >= 0) id = numbers[id];
 }
 
-}  // namespace
-
-void prune(Program& program, const Rehearsal& rehearsal, std::vector<Variable>& variables) {
-  const std::vector<bool> needed = find_needed(program);
-  drop_instructions(program, needed, rehearsal);
-
+Program renumbered(Program program, const std::vector<bool>& needed) {
   const std::vector<int> tables = compact(program.tables, needed, table_node(program, 0));
   const std::vector<int> registers = compact(program.registers, needed, 0);
   for (Instruction& step : program.code) {
@@ -90,12 +70,20 @@ void prune(Program& program, const Rehearsal& rehearsal, std::vector<Variable>& 
     if (step.op == Op::kLoad || step.op == Op::kStore) renumber(step.n, tables);
   }
   for (Result& result : program.results) renumber(result.value, registers);
-  for (Variable& variable : variables) {
+  for (Variable& variable : program.variables) {
     renumber(variable.value, registers);
     renumber(variable.table, tables);
   }
-  std::erase_if(variables,
+  std::erase_if(program.variables,
                 [](const Variable& variable) { return variable.value == kNoRegister && variable.table < 0; });
+  return program;
+}
+
+}  // namespace
+
+Program prune(const Program& program, Workspace& workspace) {
+  const std::vector<bool> needed = find_needed(program);
+  return renumbered(with_only(needed, program, workspace), needed);
 }
 
 }  // namespace mcpi::model

@@ -1,7 +1,8 @@
-#include <algorithm>
-#include <array>
+#include <utility>
 
 #include "model/ir/flow.h"
+#include "model/ir/rehearsal.h"
+#include "model/ir/rewriter.h"
 #include "model/passes/passes.h"
 
 namespace mcpi::model {
@@ -23,17 +24,17 @@ Marks downstream(const Program& program, Predicate is_source) {
 }
 
 // Those that need more than constants and loop counters.
-Marks find_unforeseen(const Draft& draft) {
-  return downstream(draft.program, [&](const Instruction& step) {
-    return step.op == Op::kValue || is_draw(step.op) ||
-           (step.op == Op::kLoad && !draft.constant_tables[step.n]);
+Marks find_unforeseen(const Program& program) {
+  return downstream(program, [&](const Instruction& step) {
+    return step.op == Op::kValue || info(step.op).form == Form::kDraw ||
+           (step.op == Op::kLoad && !program.tables[step.n].constant);
   });
 }
 
 // An index that can't be checked now is checked in each sample, even if it comes only from params.
 Marks find_varying(const Program& program, const Marks& unforeseen) {
   return downstream(program, [&](const Instruction& step) {
-    return is_draw(step.op) || (step.op == Op::kLoad && program.tables[step.n].writable) ||
+    return info(step.op).form == Form::kDraw || (step.op == Op::kLoad && program.tables[step.n].writable) ||
            (step.op == Op::kIndex && unforeseen[step.a]);
   });
 }
@@ -50,10 +51,8 @@ Marks find_exact(const Program& program, const Marks& varying) {
 }
 
 Marks find_fractional(const Program& program, const Rehearsal& rehearsal) {
-  constexpr std::array kOnIntegers = {Op::kLiteral, Op::kIndex,    Op::kCopy,     Op::kNegate, Op::kAbs,
-                                      Op::kAdd,     Op::kSubtract, Op::kMultiply, Op::kMin,    Op::kMax};
   return downstream(program, [&](const Instruction& step) {
-    return std::ranges::count(kOnIntegers, step.op) == 0 || !rehearsal.fits_integer[step.out];
+    return !info(step.op).on_integers || !rehearsal.fits_integer[step.out];
   });
 }
 
@@ -62,7 +61,7 @@ Marks find_non_indicators(const Program& program) {
   Flow flow(program.registers.size());
   Marks is_one(program.registers.size());
   for (const Instruction& step : program.code) {
-    if (step.op >= Op::kLess && step.op <= Op::kNotEqual) continue;
+    if (info(step.op).is_comparison) continue;
     if (step.op == Op::kLiteral && (step.number == 0 || step.number == 1)) {
       is_one[step.out] = step.number == 1;
     } else if (step.op == Op::kSelect || (step.op == Op::kSubtract && is_one[step.a])) {
@@ -78,22 +77,23 @@ Marks find_non_indicators(const Program& program) {
   return flow.reached();
 }
 
-// An index that the rehearsal has checked needs only to count from 0.
-void drop_proven_checks(Program& program) {
-  const auto one = static_cast<Register>(program.registers.size());
-  program.registers.push_back(Type::kInteger);
-  program.code.insert(program.code.begin(), {.op = Op::kLiteral, .out = one, .number = 1});
-  for (Instruction& step : program.code) {
-    if (step.op != Op::kIndex || program.registers[step.out] == Type::kVarying) continue;
-    step = {.op = Op::kSubtract, .out = step.out, .a = step.a, .b = one, .where = step.where};
+Program with_passes(const Program& program, const Rehearsal& rehearsal, Workspace& workspace) {
+  Rewriter rewriter(program, workspace);
+  for (Instruction step : program.code) {
+    if (step.op == Op::kLoop) {
+      step.n = rehearsal.most_passes[step.out];
+      step.passes = rehearsal.passes[step.out];
+    }
+    rewriter.keep(step);
   }
+  return std::move(rewriter).finish();
 }
 
 }  // namespace
 
-Rehearsal assign_types(Draft& draft, Workspace& workspace) {
-  Program& program = draft.program;
-  const Marks unforeseen = find_unforeseen(draft);
+Program assign_types(const Program& draft, Workspace& workspace) {
+  Program program = draft;
+  const Marks unforeseen = find_unforeseen(program);
   for (const Instruction& step : program.code) {
     if (step.op == Op::kLoop && (unforeseen[step.a] || unforeseen[step.b])) {
       workspace.at(step.where)
@@ -102,7 +102,7 @@ Rehearsal assign_types(Draft& draft, Workspace& workspace) {
   }
   const Marks varying = find_varying(program, unforeseen);
   const Marks exact = find_exact(program, varying);
-  Rehearsal rehearsal(program, exact, workspace);
+  const Rehearsal rehearsal(program, exact, workspace);
   const Marks fractional = find_fractional(program, rehearsal);
   for (std::size_t id = 0; id < program.registers.size(); ++id) {
     if (exact[id]) {
@@ -117,8 +117,7 @@ Rehearsal assign_types(Draft& draft, Workspace& workspace) {
     result.constant = !varying[result.value];
     result.indicator = !non_indicators[result.value];
   }
-  drop_proven_checks(program);
-  return rehearsal;
+  return with_passes(program, rehearsal, workspace);
 }
 
 }  // namespace mcpi::model
