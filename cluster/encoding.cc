@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "model/ir/verify.h"
+
 namespace mcpi::cluster {
 namespace {
 
@@ -54,6 +56,7 @@ ModelProblem decode_model(const wire::Model& in) {
   program.values = static_cast<int>(problem.model.values.size());
   program.dimension = in.dimension();
   program.cost = in.cost();
+  model::verify(program);
   return problem;
 }
 

@@ -29,9 +29,11 @@ add_library(
   passes/prune.cc
   passes/ranges.cc
   passes/types.cc
+  passes/unevenness.cc
   syntax/lexer.cc
   syntax/parse_expression.cc
   syntax/parse_statement.cc
   syntax/text.cc
-  syntax/token_reader.cc)
+  syntax/token_reader.cc
+  syntax/unread.cc)
 target_link_libraries(mcpi_model PUBLIC mcpi_core)

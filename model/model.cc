@@ -7,8 +7,25 @@
 #include "model/lower/statements.h"
 #include "model/passes/passes.h"
 #include "model/syntax/parser.h"
+#include "model/syntax/unread.h"
 
 namespace mcpi::model {
+namespace {
+
+std::vector<std::string> describe_slips(const Syntax& syntax, const Text& text) {
+  constexpr std::size_t kMostSlips = 8;
+  std::vector<std::string> slips;
+  for (const Name& name : unread_variables(syntax)) {
+    if (slips.size() == kMostSlips) break;
+    slips.push_back(fmt::format(
+        "{}: '{}' is set and never read. Look for a misspelt name, or a line that was meant to go "
+        "on and needs brackets; if it is meant, call it '_{}'",
+        text.place(name.where), name.text, name.text));
+  }
+  return slips;
+}
+
+}  // namespace
 
 Model compile(const Source& source) {
   if (source.variables.size() + source.settings.size() + source.data.size() > kMaxInputs) {
@@ -33,6 +50,7 @@ Model compile(const Source& source) {
         kMaxCost);
   }
   model.values = workspace.values();
+  model.slips = describe_slips(syntax, model.text);
   return model;
 }
 

@@ -12,7 +12,8 @@ namespace mcpi::model {
 struct Model {
   Program program;
   std::vector<double> values;
-  Text text;  // For messages only.
+  Text text;                       // For messages only.
+  std::vector<std::string> slips;  // A message for each of the first few variables that are never read.
 };
 
 // Throws an Error of kind kBadInput, whose message is valid UTF-8 and under 2 KB, for a mistake or for a

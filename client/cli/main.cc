@@ -68,7 +68,7 @@ int run(int argc, char** argv) {
   } catch (const ClosedPipe&) {
     return kExitDone;
   } catch (const client::Error& error) {
-    tell(name_the_file(line.model, error.what()));
+    tell(in_our_words(line.model, error.what()));
     return exit_code(error.kind());
   } catch (const std::invalid_argument& error) {
     tell(error.what());

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -133,9 +134,11 @@ v1::Model load_model(const ModelInput& input) {
   return model;
 }
 
-std::string name_the_file(const ModelInput& input, const std::string& message) {
+std::string in_our_words(const ModelInput& input, const std::string& message) {
   const bool has_line = message.starts_with("line ") || absl::StrContains(message, "(line ");
-  return has_line && !input.file.empty() ? input.file + ": " + message : message;
+  return (has_line && !input.file.empty() ? input.file + ": " : "") +
+         absl::StrReplaceAll(message, {{"; send it as data", "; send it with --data NAME=FILE.csv"},
+                                       {"; send long tables as data", "; send long tables with --data"}});
 }
 
 }  // namespace mcpi::cli

@@ -25,7 +25,7 @@ struct ModelInput {
 // Says on stderr what it read from each data file.
 v1::Model load_model(const ModelInput& input);
 
-// A message from the server, with the model's file named if it points to a line there.
-std::string name_the_file(const ModelInput& input, const std::string& message);
+// A message from the server, with our flag for data, and the model's file named if it points to a line there.
+std::string in_our_words(const ModelInput& input, const std::string& message);
 
 }  // namespace mcpi::cli

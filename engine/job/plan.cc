@@ -181,6 +181,9 @@ Plan make_plan(const Request& request, const Caps& caps) {
         std::make_shared<ModelProblem>(make_model_problem(request.model->source, request.model->precision));
     plan.facts = std::make_shared<ModelFacts>(request.model->source, *plan.problem.model);
     plan_tiles(plan);
+    for (const std::string& slip : plan.problem.model->model.slips) {
+      plan.warnings.push_back({Warning::Code::kUnusedVariable, "", slip});
+    }
   }
   sampling.check(plan.problem.dimensions());
   return plan;

@@ -8,6 +8,7 @@
 #include "engine/ledger/rounding.h"
 #include "model/eval/evaluate.h"
 #include "model/passes/ranges.h"
+#include "model/passes/unevenness.h"
 
 namespace mcpi {
 
@@ -17,6 +18,7 @@ ModelFacts::ModelFacts(const model::Source& source, const ModelProblem& problem)
 
   const model::Program& program = problem.model.program;
   const std::vector<ValueRange> ranges = model::result_ranges(program, problem.model.values);
+  const std::vector<double> uneven = model::unevenness(program, problem.model.values);
   const std::vector<u32> words = model_words({}, program.dimension, 0, 0);
   std::feclearexcept(FE_UNDERFLOW);
   const std::vector<double> values = model::evaluate(problem.model, words);
@@ -34,7 +36,8 @@ ModelFacts::ModelFacts(const model::Source& source, const ModelProblem& problem)
     if (constant && !std::isfinite(values[i])) refuse("{}", model::describe_fault(problem.model, words, i));
     all_exact = all_exact && constant;
     const bool tiny = values[i] == 0 ? underflowed : std::abs(values[i]) < smallest_normal(problem.precision);
-    results.push_back({ranges[i], values[i], tiny && !program.results[i].indicator, rounding[i], ulps});
+    results.push_back(
+        {ranges[i], values[i], tiny && !program.results[i].indicator, rounding[i], ulps, uneven[i]});
   }
 }
 

@@ -34,7 +34,7 @@ Inputs::Inputs(const Source& source, const Syntax& syntax) {
 
   for (const auto& [name, value] : source.settings) {
     if (std::ranges::binary_search(tables, std::string_view(name)))
-      refuse("'{}' is a table; send it with --data", name);
+      refuse("'{}' is a table; send it as data", name);
     if (!std::ranges::binary_search(numbers, std::string_view(name))) {
       refuse("the model has no param or const '{}' to set{}", printable(name), suggest(name, numbers));
     }

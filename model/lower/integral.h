@@ -22,9 +22,13 @@ class Integral {
   const std::vector<Variable>& variables() const { return variables_; }
 
  private:
+  void weigh_by(Value factor, int power);
+
   Builder& builder_;
   std::vector<Variable> variables_;
   Value weight_ = constant(1);
+  int exponent_ =
+      0;  // The true weight is 2^exponent_ times as much. Zero unless the volume does not fit a double.
   bool unbounded_ = false;
 };
 

@@ -96,7 +96,7 @@ class Statements {
       workspace_.refuse("a const cannot depend on a param");
     if (const auto setting = inputs_.setting(statement.name.text)) {
       if (binding.array)
-        workspace_.refuse("'{}' is a table, and --set changes only numbers", statement.name.text);
+        workspace_.refuse("'{}' is a table, and a setting changes only a number", statement.name.text);
       cells[0] = constant(*setting);
     }
     if (is_param) {
@@ -109,7 +109,7 @@ class Statements {
   Binding data(const Name& name) {
     const std::vector<double>* numbers = inputs_.data(name.text);
     if (numbers == nullptr) {
-      workspace_.at(name.where).refuse("no data came for '{0}'; send it with --data {0}=FILE.csv", name.text);
+      workspace_.at(name.where).refuse("no data came for '{}'; send it as data", name.text);
     }
     std::vector<Value> cells;
     cells.reserve(numbers->size());

@@ -12,20 +12,25 @@ ValueRange just(double value) { return {value, value}; }
 class RangeMachine {
  public:
   RangeMachine(const Program& program, std::span<const double> values)
-      : program_(program), values_(values), registers_(program.registers.size()) {
+      : program_(program),
+        values_(values),
+        registers_(program.registers.size()),
+        draw_operands_(program.code.size(), kNoValue) {
     for (const Table& table : program.tables) tables_.push_back(first_range(table));
-  }
-
-  std::vector<ValueRange> run() {
     walk(
-        program_.code, match_loops(program_.code), [this](int at) { follow(program_.code[at]); },
+        program_.code, match_loops(program_.code), [this](int at) { follow(at); },
         [this](Register id) { return read(id).low; },
         [this](Register counter, double number) { registers_[counter] = just(number); });
+  }
+
+  std::vector<ValueRange> results() const {
     std::vector<ValueRange> ranges;
     ranges.reserve(program_.results.size());
     for (const Result& result : program_.results) ranges.push_back(read(result.value));
     return ranges;
   }
+
+  const std::vector<ValueRange>& draw_operands() const { return draw_operands_; }
 
  private:
   ValueRange read(Register r) const { return r == kNoRegister ? just(0) : registers_[r]; }
@@ -39,11 +44,12 @@ class RangeMachine {
 
   bool varies(Register id) const { return program_.registers[id] == Type::kVarying; }
 
-  void follow(const Instruction& step) {
+  void follow(int at) {
+    const Instruction& step = program_.code[at];
     switch (info(step.op).form) {
+      case Form::kDraw: draw_operands_[at] = hull(draw_operands_[at], read(step.a)); [[fallthrough]];
       case Form::kLiteral:
       case Form::kValue:
-      case Form::kDraw:
       case Form::kArithmetic: registers_[step.out] = range_of(step); break;
       case Form::kLoad: registers_[step.out] = cell_range(step); break;
       case Form::kStore: tables_[step.n] = hull(tables_[step.n], read(step.b)); break;
@@ -74,13 +80,18 @@ class RangeMachine {
   const Program& program_;
   std::span<const double> values_;
   std::vector<ValueRange> registers_;
+  std::vector<ValueRange> draw_operands_;
   std::vector<ValueRange> tables_;  // Of all the cells together.
 };
 
 }  // namespace
 
 std::vector<ValueRange> result_ranges(const Program& program, std::span<const double> values) {
-  return RangeMachine(program, values).run();
+  return RangeMachine(program, values).results();
+}
+
+std::vector<ValueRange> draw_operand_ranges(const Program& program, std::span<const double> values) {
+  return RangeMachine(program, values).draw_operands();
 }
 
 }  // namespace mcpi::model

@@ -74,8 +74,7 @@ Text::Text(const std::vector<std::string>& variables, std::string_view model) {
 
   const auto append = [this](std::string_view part) {
     if (all_.size() + part.size() > kMaxTextBytes) {
-      mcpi::refuse("the model is longer than the limit of {} bytes; send long tables with --data",
-                   kMaxTextBytes);
+      mcpi::refuse("the model is longer than the limit of {} bytes; send long tables as data", kMaxTextBytes);
     }
     const int begin = static_cast<int>(all_.size());
     parts_.push_back({begin, begin + static_cast<int>(part.size())});

@@ -38,6 +38,12 @@ TEST(Encoding, AModelArrivesAsItsProgramAndValues) {
   EXPECT_EQ(arrived.replicates, 24);
 }
 
+TEST(Encoding, AProgramThatIsNotLegalIsRefused) {
+  wire::Problem problem = encode(model_with_data());
+  problem.mutable_model()->mutable_results(0)->set_value(1'000'000);
+  EXPECT_THAT([&] { decode(problem); }, test::throws(Error::Kind::kFailed, "program"));
+}
+
 TEST(Encoding, ATallyKeepsEveryBit) {
   const ModelMoments moments{{{7, 6, kAllFinite, -0.0, 1e300, 5e-324, 0.1}}, {{7, 1, 2, 0.3, 0.4, -0.5}}};
   Tally sent{.hits = {0, ~u64{0}}, .time = Seconds(0.25)};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/distributions.h"
+#include "core/moments/tail.h"
 #include "tests/core/sample_moments.h"
 
 namespace mcpi {
@@ -24,11 +25,22 @@ class SeededDraws {
 
 constexpr int kTailSeeds = 3;
 
+template <class ValueAt>
+bool has_heavy_tail(u64 count, ValueAt value_at, ValueRange range) {
+  Extremes extremes;
+  const Moments moments = moments_of(count, [&](u64 i) {
+    const double value = value_at(i);
+    extremes.add(value);
+    return value;
+  });
+  return judge_tails(moments, extremes, range, moments.standard_error(), false).heavy;
+}
+
 int heavy_tail_warnings(u64 count, double (*sample)(SeededDraws&), ValueRange range = {}) {
   int warnings = 0;
   for (u32 seed = 1; seed <= kTailSeeds; ++seed) {
     SeededDraws draws(seed);
-    warnings += has_heavy_tail(moments_of(count, [&](u64) { return sample(draws); }), range);
+    warnings += has_heavy_tail(count, [&](u64) { return sample(draws); }, range);
   }
   return warnings;
 }
@@ -61,7 +73,7 @@ TEST(Diagnosis, PassesAPeakWhoseHeightIsKnown) {
 
 TEST(Diagnosis, SeesALoneOutlierInAKnownRange) {
   const auto value_at = [](u64 i) { return i == 7 ? 1 : 1e-3 * static_cast<double>(i % 2); };
-  EXPECT_TRUE(has_heavy_tail(moments_of(100'000, value_at), {0, 1}));
+  EXPECT_TRUE(has_heavy_tail(100'000, value_at, {0, 1}));
 }
 
 TEST(Diagnosis, PassesALognormal) {
@@ -76,6 +88,22 @@ TEST(Diagnosis, PassesLightTailsAndRareEvents) {
       [](SeededDraws& d) { return d.uniform() < 1e-4 ? 1.0 : 0.0; }};
   for (const auto sample : samplers) {
     for (const u64 count : {100, 100'000}) EXPECT_EQ(heavy_tail_warnings(count, sample), 0) << count;
+  }
+}
+
+TEST(Extremes, AreBothEndsOfTheSortedValuesInWhateverOrderTheyCome) {
+  std::mt19937 random(1);
+  for (const std::size_t count : {0, 5, 64, 65, 1000}) {
+    std::vector<double> values(count);
+    for (double& value : values) value = static_cast<double>(random() % 200) - 100;
+    Extremes halves[2];
+    for (std::size_t i = 0; i < count; ++i) halves[i % 2].add(values[i]);
+    halves[1].add(NAN);
+    halves[1].add(halves[0].values());
+
+    std::ranges::sort(values);
+    if (count > Extremes::kCapacity) values.erase(values.begin() + kTailValues, values.end() - kTailValues);
+    EXPECT_TRUE(std::ranges::equal(halves[1].values(), values)) << count;
   }
 }
 

@@ -75,7 +75,14 @@ def test_a_run_stopped_on_time_equals_a_run_of_its_count(server, sampler):
 
 @pytest.mark.parametrize("sampler", SAMPLERS)
 def test_a_tolerance_gives_one_answer_on_any_device_and_threads(server, sampler):
-    flags = ["--sampler", sampler, "--seed", 7, "--tolerance", "5e-6" if sampler in ("sobol", "lattice") else "5e-4"]
+    flags = [
+        "--sampler",
+        sampler,
+        "--seed",
+        7,
+        "--tolerance",
+        "5e-6" if sampler in ("sobol", "lattice") else "5e-4",
+    ]
     served = server.client.json("estimate", *flags)
     assert served["stop_reason"] == "STOP_REASON_TOLERANCE"
     assert LOCAL.json("estimate", *flags, "--device", "cpu", "--threads", 5)["results"] == served["results"]

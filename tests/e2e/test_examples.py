@@ -1,4 +1,4 @@
-"""Every model in examples/ and in docs/models.md runs, and gives what it says."""
+"""Every model in examples/ and in docs/models.md and docs/data.md runs, and gives what it says."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import shlex
 import pytest
 from harness import ROOT
 
-PAGE = (ROOT / "docs/models.md").read_text()
+PAGE = (ROOT / "docs/models.md").read_text() + (ROOT / "docs/data.md").read_text()
 
 # For each model: its flags, and values found another way. tests/model/examples_test.cc says how.
 MODELS = {

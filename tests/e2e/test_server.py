@@ -28,7 +28,9 @@ def test_grpcurl_makes_the_call_through_reflection(server):
 
 def test_metrics_start_at_zero_and_count_the_work(start_server):
     server = start_server("--device", "cpu")
-    assert [server.metric("mcpi_samples_total", device="cpu", sampler=name) for name in SAMPLERS] == [0] * 5
+    assert [server.metric("mcpi_samples_total", device="cpu", sampler=name) for name in SAMPLERS] == [
+        0
+    ] * len(SAMPLERS)
     server.client.json("estimate", "--sampler", "sfc32", "--samples", 30_000_001)
     server.client.run("estimate", "--samples", 0)
     assert server.metric("mcpi_samples_total", sampler="sfc32") == 30_000_001

@@ -55,7 +55,7 @@ void expect_meanings(const model::Probe& probe, const model::Model& model, const
   const std::vector<double> truth = model::evaluate(model, words, probe.precision);
   const std::vector<double>& values = model.values;
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    const Moments& moments = tally.blocks.at(0).at(0).moments.results.at(i);
+    const Moments& moments = tally.moments.at(i);
     const double found = moments.first_not_finite == kAllFinite ? moments.min : model::kNan;
     const Op op = probe.ops[i];
     EXPECT_TRUE(is_unbounded(op, values[0]) || is_close(probe, op, found, truth[i]))

@@ -49,7 +49,7 @@ def translate(failure: grpc.RpcError, method: str, request: Message, address: st
     if dict(trailers).get("mcpi-bad-field") == "state":
         return errors.StateError(message)
     if code in _REFUSALS:
-        return _REFUSALS[code](message)
+        return _REFUSALS[code](re.sub("(; send (it|long tables)) as data", r"\1 in `params`", message))
     if code == grpc.StatusCode.UNAUTHENTICATED:
         return errors.AuthenticationError(f"{server} refused the call: {message}")
     return errors.Error(f"{server} failed with gRPC status {code.name}: {message}")

@@ -40,7 +40,10 @@ def warn_about(estimate: Estimate) -> None:
     warn_of(estimate.warnings)
     if estimate.tolerance_met is False:
         message = f"the tolerance was not met in {estimate.samples:,} samples; allow more `time` or `samples`"
-        warn(message + (", or mend what the other warnings name" if estimate.warnings else ""), ToleranceWarning)
+        warn(
+            message + (", or mend what the other warnings name" if estimate.warnings else ""),
+            ToleranceWarning,
+        )
     elif estimate.stop_reason == "server_cap":
         message = f"the server's cap ended the run at {estimate.samples:,} samples; pass its `state` to go on"
         warn(message, McpiWarning)

@@ -29,3 +29,10 @@ def test_bad_input_names_its_cause():
         mcpi.sample("normal(0, 1)", tolerance=0.1)
     with pytest.raises(mcpi.InputError, match="is NaN"):
         mcpi.sample("log(normal(0, 1))")
+
+
+def test_advice_names_arguments_and_never_flags():
+    with pytest.warns(mcpi.AccuracyWarning, match=r"take more samples \(see `samples=`\)"):
+        mcpi.integrate("uniform(0, 1)^-0.9", seed=1)
+    with pytest.raises(mcpi.InputError, match="send it in `params`"):
+        mcpi.integrate("param y[]; y[1]")

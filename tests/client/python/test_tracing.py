@@ -50,7 +50,7 @@ def test_ufunc(client, name):
     low, high = {"arccosh": (1, 3), "arcsin": (-1, 1), "arccos": (-1, 1), "arctanh": (-1, 1)}.get(
         name, (-3, 3)
     )
-    if name in ("sqrt", "log", "log2", "log10", "log1p", "logit", "xlogy", "power", "float_power"):
+    if name in ("sqrt", "log", "log2", "log10", "log1p", "logit", "ndtri", "xlogy", "power", "float_power"):
         low, high = 0, 1
     check(client, lambda m: ufunc(*m.uniform(low, high, size=(ufunc.nin, 3))))
 

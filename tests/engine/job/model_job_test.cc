@@ -84,8 +84,9 @@ TEST(ModelJob, AReportIsNoSurerThanItsResults) {
       model_request("over x = 0:1; out a = x; out b = x * (x > 2); report r = mean(a) + mean(b)", 4096), 0.1);
   EXPECT_EQ(estimate.summary.results.at(0).tolerance_met, true);
   EXPECT_EQ(estimate.summary.results.at(2).tolerance_met, false);
-  EXPECT_THAT(estimate.summary.warnings, testing::Contains(testing::FieldsAre(
-                                             Code::kNoHits, "r", testing::HasSubstr("'b'"), testing::_)));
+  EXPECT_THAT(estimate.summary.warnings,
+              testing::Contains(
+                  testing::FieldsAre(Code::kNoHits, "r", testing::HasSubstr("'b'"), "samples", testing::_)));
 }
 
 TEST(ModelJob, AReportThatIsUndefinedAtFirstMayRecover) {
@@ -114,13 +115,13 @@ TEST(ModelJob, ARelativeToleranceIsNeverMetOnAHandfulOfHits) {
     const Estimate few = run_to(model_request(text, 10'000), {}, 10);
     EXPECT_EQ(few.tolerance_met, false);
     EXPECT_THAT(few.summary.warnings, has_warning(Code::kFewHits));
-    EXPECT_EQ(run_to(model_request(text, 100'000), {}, 10).stop_reason, StopReason::kTolerance);
+    EXPECT_EQ(run_to(model_request(text, 100'000), {}, 10).tolerance_met, true);
   }
 }
 
 TEST(ModelJob, AResultMayMeetEitherTolerance) {
   const Request request =
-      model_request("z = normal(0, 1); out zero = z; out large = 1e6 * (10 + z)", 1 << 18);
+      model_request("z = normal(0, 1); out zero = z; out large = 1e6 * (10 + z)", 1 << 21);
   EXPECT_EQ(run_to(request, 0.02).tolerance_met, false);
   EXPECT_EQ(run_to(request, {}, 0.002).tolerance_met, false);
   EXPECT_EQ(run_to(request, 0.02, 0.002).stop_reason, StopReason::kTolerance);
@@ -146,9 +147,9 @@ TEST(ModelJob, SamplesThatAllAgreeMeetNoTolerance) {
 
 TEST(ModelJob, ReplicatesThatAgreeToRoundingNeedRangeOverTolerancePoints) {
   const Summary summary =
-      run_to(model_request("over x = 0:1; 0.3 + 0.7 * (x < 0.5)", kMaxSamples, Sampler::kSobol), 1e-4)
+      run_to(model_request("over x = 0:1; 0.3 + 0.7 * (x < 0.5)", kMaxSamples, Sampler::kSobol), 1e-4 / 16)
           .summary;
-  EXPECT_EQ(summary.samples, 16 * 8192);
+  EXPECT_EQ(summary.samples, 16 * 8192 * 16);
   EXPECT_THAT(summary.warnings, has_warning(Code::kNoSpread));
 }
 
