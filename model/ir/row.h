@@ -62,6 +62,13 @@ struct Row : Operation {
              .parameters = "x"}};
   }
 
+  template <class Field>
+  constexpr Row with(Field Operation::* field, Field setting) const {
+    Row row = *this;
+    row.*field = setting;
+    return row;
+  }
+
   constexpr Row of_two() const { return with(&Row::operands, 2); }
   constexpr Row priced(Price other) const { return with(&Row::price, other); }
   constexpr Row weighing(int gpu) const { return priced({price.limit, price.cpu, gpu}); }
@@ -72,14 +79,6 @@ struct Row : Operation {
   constexpr Row lowered_by_hand() const { return taking(""); }  // In model/lower/functions.cc.
   constexpr Row called(std::string_view cuda) const { return with(&Row::device, cuda); }
   constexpr Row inlined(std::string_view cuda) const { return called(cuda).with(&Row::always_inlined, true); }
-
- private:
-  template <class Field>
-  constexpr Row with(Field Operation::* field, Field setting) const {
-    Row row = *this;
-    row.*field = setting;
-    return row;
-  }
 };
 
 }  // namespace mcpi::model
