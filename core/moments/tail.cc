@@ -53,14 +53,16 @@ double equivalent_hits(const Moments& moments, ValueRange range) {
   return margin / (range.high - range.low) * static_cast<double>(moments.count);
 }
 
-// Hill's estimate is blind to a lone value far beyond the rest. Among few samples one is bound to stand out.
-bool has_outlier(const Moments& moments) {
-  constexpr double kMostShare = 0.75;
+// Hill's estimate is blind to a lone value far beyond the rest. Where there is a third moment, which the
+// Berry-Esseen bound on the normal approximation needs, one value's share of the variance falls faster than
+// n^(-1/3). Below the floor hundreds of samples share it, which is enough whatever n is.
+bool has_outlier(const Moments& moments, bool is_short) {
+  const double floor = is_short ? 0.75 : 0.005;
+  const double most_share = std::max(floor, 3 / std::cbrt(static_cast<double>(moments.nonzero)));
   const double unit = moments.unit();
-  const double deviation =
-      std::max(moments.max / unit - moments.mean / unit, moments.mean / unit - moments.min / unit);
-  return deviation * deviation >
-         moments.squares * std::max(kMostShare, 3 / std::cbrt(static_cast<double>(moments.nonzero)));
+  const double mean = moments.mean / unit;
+  const double deviation = std::max(moments.max / unit - mean, mean - moments.min / unit);
+  return deviation * deviation > most_share * moments.squares;
 }
 
 }  // namespace
@@ -68,14 +70,14 @@ bool has_outlier(const Moments& moments) {
 TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueRange range,
                         double standard_error, bool quasi_random) {
   if (has_no_spread(samples)) return {};
-  if (has_outlier(samples)) return {.heavy = true};
+  const bool is_short = equivalent_hits(samples, range) >= kHitsOfAShortTail;
+  if (has_outlier(samples, is_short)) return {.heavy = true};
   if (!extremes.full() || samples.count < kLeastSamples || samples.nonzero <= kTailValues) return {};
 
   // Hill's estimate of an exponential tail is not 0, but about 1 / (depth + 0.8). Zeros don't count towards
   // the depth, or every rare event would look heavy.
   const double depth = std::log(static_cast<double>(samples.nonzero) / kTailValues);
   const double exponential_index = 1 / (depth + 0.8);
-  const bool is_short = equivalent_hits(samples, range) >= kHitsOfAShortTail;
   const double usual_limit = quasi_random ? kHeavyIndexForReplicates : kHeavyIndex;
   const double limit = std::max(is_short ? kHeavyIndexIfShort : usual_limit, 1.75 / depth);
 

@@ -50,8 +50,9 @@ TEST_P(Conformance, TwentyStrikesSayWhichOneHeldUpTheRun) {
     EXPECT_EQ(result.tolerance_met, result.name != "price[1000]") << result.name;
   }
   EXPECT_TRUE(agrees(estimate.summary.results[9], 5.8368476, 1e-7));
-  EXPECT_THAT(estimate.summary.warnings, testing::Contains(testing::FieldsAre(
-                                             Warning::Code::kNoHits, "price[1000]", testing::_, testing::_)));
+  EXPECT_THAT(estimate.summary.warnings,
+              testing::Contains(testing::FieldsAre(Warning::Code::kNoHits, "price[1000]", testing::_,
+                                                   testing::_, testing::_)));
 }
 
 TEST_P(Conformance, APosteriorKeepsTrueErrorsAtTinyLikelihoods) {

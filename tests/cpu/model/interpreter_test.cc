@@ -6,8 +6,8 @@
 #include <string>
 
 #include "core/distributions.h"
-#include "core/moments/diagnosis.h"
 #include "core/moments/merge_counter.h"
+#include "core/moments/tail.h"
 #include "engine/job/model_problem.h"
 #include "tests/cpu/model/philox_source.h"
 
@@ -44,7 +44,7 @@ TEST(Interpreter, PricesACallInBothPrecisions) {
                                           200'001, precision);
     EXPECT_EQ(price.count, 200'001);
     expect_estimates(price, 10.4505835721856, 14.7194);
-    EXPECT_FALSE(has_heavy_tail(price));
+    EXPECT_FALSE(judge_tails(price, {}, {}, price.standard_error(), false).heavy);
   }
 }
 

@@ -141,13 +141,15 @@ TEST(ModelState, AForgedOneIsRefusedOrGivesFiniteResults) {
     Request request = ratio_request(3 << 20, sampler);
     const std::string state = run_inline(request, 1, 11).state;
     const std::size_t sums = start_of(Tag::kSums, state);
-    for (int i = 0; i < 500; ++i) {
-      const std::size_t word = sums + random() % (state.size() / 8 - sums);
+    const std::size_t tails = start_of(Tag::kTails, state);
+    for (int i = 0; i < 700; ++i) {
+      const std::size_t word =
+          i < 500 ? sums + random() % (tails - sums) : tails + random() % (state.size() / 8 - tails);
       request.state = with_word(state, word, i % 2 == 0 ? random() : random() >> random() % 64);
       const auto outcome = attempt([&] { return run_inline(request, 1, i % 8 / 7).summary; });
       if (const Error* error = std::get_if<Error>(&outcome)) {
         EXPECT_EQ(error->kind(), Error::Kind::kBadState) << error->what();
-        ++refused;
+        refused += word < tails;
       } else if (const auto& summary = std::get<Summary>(outcome); !summary.undefined) {
         for (const Result& result : summary.results) EXPECT_TRUE(std::isfinite(result.half_width()));
       }
