@@ -73,7 +73,7 @@ __device__ double candidate(const Candidates& from, u32 result, u32 index) {
   const u64 column = u64{index / from.per_replicate()} * from.results + result;
   const u32 k = index % from.per_replicate();
   if (k < from.row_points) return from.rows[column * from.row_points + k];
-  const Moments& leaf = from.leaves[column * from.all_leaves + from.early_leaves + (k - from.row_points) / 2];
+  const Moments& leaf = from.leaves[column * from.all_leaves + from.row_leaves + (k - from.row_points) / 2];
   return k % 2 == 0 ? leaf.min : leaf.max;
 }
 

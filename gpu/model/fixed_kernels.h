@@ -35,11 +35,11 @@ struct Candidates {
   const Moments* leaves;
   u32 results;
   u32 row_points;  // These three are for each replicate.
-  u32 early_leaves;
+  u32 row_leaves;
   u32 all_leaves;
   u32 replicates;
 
-  MCPI_PORTABLE u32 per_replicate() const { return row_points + 2 * (all_leaves - early_leaves); }
+  MCPI_PORTABLE u32 per_replicate() const { return row_points + 2 * (all_leaves - row_leaves); }
   u32 count() const { return per_replicate() * replicates; }  // For each result.
 };
 

@@ -89,6 +89,7 @@ class ModelKernel final : public Kernel {
     const auto leaf_results = memory.allocate<Moments>(leaves * results_, stream);
     const auto leaf_pairs = memory.allocate<CoMoments>(leaves * pairs_, stream);
     const u32 row_points = row_points_of(slice);
+    const u32 row_leaves = low_word(divide_up(row_points, shape_.leaf_samples));
     Harvest harvest{
         .results = memory.allocate<Moments>(blocks * results_, stream),
         .pairs = memory.allocate<CoMoments>(blocks * pairs_, stream),
@@ -112,7 +113,8 @@ class ModelKernel final : public Kernel {
                          .results = leaf_results.get(),
                          .pairs = leaf_pairs.get(),
                          .rows = harvest.rows.get(),
-                         .row_points = row_points};
+                         .row_points = row_points,
+                         .row_leaves = row_leaves};
     std::ranges::copy(inputs_.near_values, argument.near_values);
     std::ranges::copy(inputs_.near_values, argument.near_single_values);
     const Replicates replicates{seed_, slice.first_replicate, slice.replicates, dimensions_};
@@ -123,8 +125,7 @@ class ModelKernel final : public Kernel {
 
     std::array<void*, 1> arguments = {&argument};
     check(cudaLaunchKernel(kernel_, grid, kWarp, arguments.data(), 0, stream), kDoing);
-    const u32 early_leaves = low_word(divide_up(row_points, shape_.leaf_samples));
-    sift_extremes({harvest.rows.get(), leaf_results.get(), results_, row_points, early_leaves, batch.leaves(),
+    sift_extremes({harvest.rows.get(), leaf_results.get(), results_, row_points, row_leaves, batch.leaves(),
                    slice.replicates},
                   stream, harvest);
     check(merge_leaves(batch, results_, leaf_results.get(), harvest.results.get(), stream), kDoing);

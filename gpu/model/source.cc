@@ -52,6 +52,7 @@ std::string_view inline_form(Op op, Type type) {
   // Never fused, so that an index or a bound is the number that the checker saw.
   if (type == Type::kDouble && op == Op::kMultiply) return "__dmul_rn({a}, {b})";
   if (type == Type::kDouble && op == Op::kPow) return "op::whole_pow({a}, {b})";
+  if (type == Type::kDouble && op == Op::kLog2) return "op::whole_log2({a})";
   return info(op).always_inlined ? info(op).device : "";
 }
 

@@ -8,7 +8,7 @@
 namespace mcpi::test {
 namespace {
 
-#define MCPI_GENZ "over x[5] = 0:1; a = [1, 1.5, 2, 2.5, 3]; w = [0.3, 0.4, 0.5, 0.6, 0.7]; "
+#define MCPI_GENZ "over x[5] = 0:1; const a = [1, 1.5, 2, 2.5, 3]; const w = [0.3, 0.4, 0.5, 0.6, 0.7]; "
 
 constexpr Integral kIntegrals[] = {
     {"oscillatory", MCPI_GENZ "cos(2 * pi * w[1] + sum(j in 1:5, a[j] * x[j]))", 0.305179634377816},

@@ -42,6 +42,12 @@ MCPI_COSTLY double whole_pow(double base, double exponent) {
   return exponent < 0 ? 1 / power : power;
 }
 
+// Likewise: CUDA's log2(8) is an ulp below 3.
+MCPI_COSTLY double whole_log2(double a) {
+  int exponent = 0;
+  return frexp(a, &exponent) == 0.5 ? exponent - 1 : log2(a);
+}
+
 MCPI_PORTABLE Real index(Real a, int size) {
   return a >= 1 && a <= size && a == floor(a) ? a - 1 : static_cast<Real>(numeric::not_a_number());
 }

@@ -7,19 +7,6 @@
 
 namespace mcpi::gpu {
 
-// A thread's samples go to their places among the rows of its leaf, which start at `rows`.
-template <int kResults, class Outputs, class OffsetOf>
-__device__ __forceinline__ void write_rows(double* rows, u32 stride, const Outputs& outputs,
-                                           OffsetOf offset_of, u32 count) {
-#pragma unroll
-  for (int sample = 0; sample < kWidth; ++sample) {
-    const u32 offset = offset_of(threadIdx.x, sample);
-    if (offset >= count) continue;
-#pragma unroll
-    for (int i = 0; i < kResults; ++i) rows[u64{stride} * i + offset] = outputs[sample][i];
-  }
-}
-
 // evaluate(points, outputs) runs the program on a thread's samples. For each it writes the results, and then
 // the two results of each pair. Lanes past the end of a leaf run it too, so that the warp stays together.
 //
@@ -31,7 +18,7 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
   for (u32 leaf = blockIdx.x; leaf < launch.leaves; leaf += gridDim.x) {
     const u64 first = launch.begin + u64{leaf} * launch.leaf_samples;
     const u32 count = low_word(numeric::smaller<u64>(launch.end - first, launch.leaf_samples));
-    const bool keeps_rows = first - launch.begin < launch.row_points;
+    const LeafRows rows{launch, leaf};
     Points points(launch, first);
     Columns<ResultColumn, kResults> results;
     Columns<PairColumn, kPairs> pairs;
@@ -42,13 +29,9 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
       points.start(step);
       evaluate(points, outputs);
       const auto offset_of = [&](u32 lane, u32 sample) { return Points::offset(launch, step, lane, sample); };
-      if (keeps_rows) [[unlikely]] {
-        double* const rows =
-            launch.rows + u64{blockIdx.y} * kResults * launch.row_points + (first - launch.begin);
-        write_rows<kResults>(rows, launch.row_points, outputs, offset_of, count);
-      }
-      results.add([&](int sample, int input) { return outputs[sample][input]; }, offset_of, count);
-      pairs.add([&](int sample, int input) { return outputs[sample][kResults + input]; }, offset_of, count);
+      results.add([&](int sample, int input) { return outputs[sample][input]; }, offset_of, count, rows);
+      pairs.add([&](int sample, int input) { return outputs[sample][kResults + input]; }, offset_of, count,
+                rows);
     }
 
     const u64 earlier_leaves = u64{blockIdx.y} * launch.leaves;
