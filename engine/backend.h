@@ -52,7 +52,7 @@ struct Problem {
 
   // A device sums samples in groups, and learns each one's least and greatest value for nothing. Once there
   // are many groups, few hold two of the run's extremes, and those two values can stand for the group. This
-  // is how many of a replicate's points, in whole groups, come before that and must each be looked at.
+  // is how many of a replicate's points, in whole groups, come before that and need a closer look.
   u64 early_points(u64 replicate, u64 group) const {
     constexpr u64 kEarlyGroups = 4 * u64{kTailValues};
     return replicate < replicates ? kEarlyGroups / replicates * group : 0;

@@ -5,8 +5,9 @@
 namespace mcpi {
 namespace {
 
-// With fewer, the extremes are much of the distribution, and no tail of it.
-constexpr u64 kLeastSamples = u64{32} * kTailValues;
+// A GPU looks no closer than at the least and greatest of each 128 samples. With fewer than this, those would
+// not be the extremes.
+constexpr u64 kLeastSamples = u64{128} * 4 * kTailValues;
 
 // A tail of index h has P(X > x) = x^(-1/h), and no variance from h = 1/2. Independent samples cover up to
 // about there, and these leave room for the noise of the estimate. Replicates fail sooner: each one's error

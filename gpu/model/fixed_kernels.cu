@@ -71,10 +71,11 @@ __device__ double candidate(const Sifted& sifted, u32 result, u32 index) {
 
 __device__ double candidate(const Candidates& from, u32 result, u32 index) {
   const u64 column = u64{index / from.per_replicate()} * from.results + result;
-  const u32 k = index % from.per_replicate();
-  if (k < from.row_points) return from.rows[column * from.row_points + k];
-  const Moments& leaf = from.leaves[column * from.all_leaves + from.row_leaves + (k - from.row_points) / 2];
-  return k % 2 == 0 ? leaf.min : leaf.max;
+  const u32 k = index % from.per_replicate() / 2;
+  const Moments& leaf = k < from.fine_leaves
+                            ? from.fine[column * from.fine_leaves + k]
+                            : from.own[column * from.own_leaves + from.early_leaves + k - from.fine_leaves];
+  return index % 2 == 0 ? leaf.min : leaf.max;
 }
 
 // The grid is stretches by results. A thread block sorts its stretch, and keeps both ends.

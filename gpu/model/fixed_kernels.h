@@ -28,18 +28,18 @@ template <class Summary>
 cudaError_t merge_leaves(const Batch& batch, u32 columns, Summary* leaves, Summary* merged,
                          cudaStream_t stream);
 
-// Where a launch left the values that may be a result's extremes: the rows of its early leaves, and the least
-// and the greatest of each later one.
+// The leaves whose least and greatest values may be a result's extremes: the fine ones that cover a batch's
+// early points, and its own from there on. Both arrays are as `ModelLaunch::results`.
 struct Candidates {
-  const double* rows;
-  const Moments* leaves;
+  const Moments* fine;
+  const Moments* own;
   u32 results;
-  u32 row_points;  // These three are for each replicate.
-  u32 row_leaves;
-  u32 all_leaves;
   u32 replicates;
+  u32 fine_leaves;  // These three are for each replicate.
+  u32 own_leaves;
+  u32 early_leaves;  // Of its own.
 
-  MCPI_PORTABLE u32 per_replicate() const { return row_points + 2 * (all_leaves - row_leaves); }
+  MCPI_PORTABLE u32 per_replicate() const { return 2 * (fine_leaves + own_leaves - early_leaves); }
   u32 count() const { return per_replicate() * replicates; }  // For each result.
 };
 

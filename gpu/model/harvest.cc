@@ -1,5 +1,7 @@
 #include "gpu/model/harvest.h"
 
+#include <algorithm>
+#include <iterator>
 #include <vector>
 
 namespace mcpi::gpu {
@@ -33,13 +35,10 @@ void read_blocks(const ModelProblem& model, const Harvest& harvest, cudaStream_t
 }
 
 void read_rows(std::size_t results, const Harvest& harvest, cudaStream_t stream, std::span<Tally> tallies) {
-  const u64 points = harvest.batch.slice.end - harvest.batch.slice.begin;
-  const std::vector<double> columns = download(harvest.rows, tallies.size() * results * points, stream);
+  const std::size_t each = (harvest.batch.slice.end - harvest.batch.slice.begin) * results;
+  const std::vector<double> rows = download(harvest.rows, tallies.size() * each, stream);
   for (std::size_t r = 0; r < tallies.size(); ++r) {
-    for (u64 point = 0; point < points; ++point) {
-      for (std::size_t i = 0; i < results; ++i)
-        tallies[r].rows.push_back(columns[(r * results + i) * points + point]);
-    }
+    std::ranges::copy(std::span(rows).subspan(r * each, each), std::back_inserter(tallies[r].rows));
   }
 }
 

@@ -22,6 +22,8 @@ constexpr double kWorkPerSecondPerMultiprocessor = 6e10;
 // With fewer, a multiprocessor only waits for each instruction, and a slice ends no sooner.
 constexpr u64 kLeastWarpsPerMultiprocessor = 8;
 
+constexpr u32 kFineLeaf = kMaxWidth * kWarp;  // The least that suits every kernel's steps.
+
 class ModelKernel final : public Kernel {
  public:
   ModelKernel(ModelDevice device, const Problem& problem, Shape shape, std::shared_ptr<Module> module)
@@ -76,69 +78,88 @@ class ModelKernel final : public Kernel {
   std::size_t sobol_words() const { return inputs_.plain_axes ? std::size_t{dimensions_} * kSobolWords : 0; }
   std::size_t lattice_axes() const { return inputs_.lattice_steps ? dimensions_ : 0; }
 
+  // The moments of each leaf of a launch.
+  struct Leaves {
+    u32 count = 0;  // In each replicate.
+    PoolArray<Moments> results;
+    PoolArray<CoMoments> pairs;
+  };
+
   Harvest launch(Batch batch, cudaStream_t stream) const {
     const MemoryPool& memory = *device_.memory;
     const Slice& slice = batch.slice;
-    const dim3 grid(std::min(batch.leaves(), max_warps_ / slice.replicates), slice.replicates);
-    const std::size_t leaves = std::size_t{batch.leaves()} * slice.replicates;
     const std::size_t blocks = batch.blocks.size() * slice.replicates;
+    Harvest harvest{.results = memory.allocate<Moments>(blocks * results_, stream),
+                    .pairs = memory.allocate<CoMoments>(blocks * pairs_, stream),
+                    .rows = memory.allocate<double>(problem_.rows ? slice.samples() * results_ : 0, stream)};
 
     const auto tables = memory.allocate<u32>(sobol_words() * slice.replicates, stream);
     const auto axes = memory.allocate<lattice::Axis>(lattice_axes() * slice.replicates, stream);
-    const auto cells = memory.allocate<std::byte>(shape_.cell_bytes * grid.x * grid.y, stream);
-    const auto leaf_results = memory.allocate<Moments>(leaves * results_, stream);
-    const auto leaf_pairs = memory.allocate<CoMoments>(leaves * pairs_, stream);
-    const u32 row_points = row_points_of(slice);
-    const u32 row_leaves = low_word(divide_up(row_points, shape_.leaf_samples));
-    Harvest harvest{
-        .results = memory.allocate<Moments>(blocks * results_, stream),
-        .pairs = memory.allocate<CoMoments>(blocks * pairs_, stream),
-        .rows = memory.allocate<double>(std::size_t{row_points} * results_ * slice.replicates, stream)};
+    const Replicates replicates{seed_, slice.first_replicate, slice.replicates, dimensions_};
+    if (tables) check(scramble_sobol(replicates, inputs_.plain_axes.get(), tables.get(), stream), kDoing);
+    if (axes) check(shift_lattice(replicates, inputs_.lattice_steps.get(), axes.get(), stream), kDoing);
+    ModelLaunch argument = argument_from(slice.begin);
+    argument.sobol_tables = tables.get();
+    argument.lattice_axes = axes.get();
+    argument.rows = harvest.rows.get();
 
+    // Early points run twice, the second time in fine leaves, for their extremes alone.
+    const u64 early_end = early_end_of(slice);
+    const Leaves own = summarize(argument, slice.end, shape_.leaf_samples, slice.replicates, stream);
+    const Leaves fine = summarize(argument, early_end, kFineLeaf, slice.replicates, stream);
+    const u32 early_leaves = low_word(divide_up(early_end - slice.begin, shape_.leaf_samples));
+    sift_extremes({fine.results.get(), own.results.get(), results_, slice.replicates, fine.count, own.count,
+                   early_leaves},
+                  stream, harvest);
+
+    check(merge_leaves(batch, results_, own.results.get(), harvest.results.get(), stream), kDoing);
+    check(merge_leaves(batch, pairs_, own.pairs.get(), harvest.pairs.get(), stream), kDoing);
+    harvest.batch = std::move(batch);
+    return harvest;
+  }
+
+  ModelLaunch argument_from(u64 begin) const {
     ModelLaunch argument{.seed = seed_,
-                         .begin = slice.begin,
-                         .end = slice.end,
-                         .leaf_samples = shape_.leaf_samples,
-                         .leaves = batch.leaves(),
+                         .begin = begin,
                          .values = inputs_.values.get(),
                          .single_values = inputs_.single_values.get(),
                          .poisson_tables = inputs_.poisson_tables.get(),
                          .normal_nodes = device_.normal_nodes.get(),
                          .normal_lines = device_.normal_lines.get(),
                          .round_keys = philox::round_keys(seed_),
-                         .jumps = inputs_.jumps.get(),
-                         .sobol_tables = tables.get(),
-                         .lattice_axes = axes.get(),
-                         .cells = cells.get(),
-                         .results = leaf_results.get(),
-                         .pairs = leaf_pairs.get(),
-                         .rows = harvest.rows.get(),
-                         .row_points = row_points,
-                         .row_leaves = row_leaves};
+                         .jumps = inputs_.jumps.get()};
     std::ranges::copy(inputs_.near_values, argument.near_values);
     std::ranges::copy(inputs_.near_values, argument.near_single_values);
-    const Replicates replicates{seed_, slice.first_replicate, slice.replicates, dimensions_};
-    if (tables) check(scramble_sobol(replicates, inputs_.plain_axes.get(), tables.get(), stream), kDoing);
-    if (axes) check(shift_lattice(replicates, inputs_.lattice_steps.get(), axes.get(), stream), kDoing);
     if (inputs_.jumps)
-      argument.generator = mrg31k3p::skip_samples(mrg31k3p::stream(seed_), slice.begin, dimensions_);
-
-    std::array<void*, 1> arguments = {&argument};
-    check(cudaLaunchKernel(kernel_, grid, kWarp, arguments.data(), 0, stream), kDoing);
-    sift_extremes({harvest.rows.get(), leaf_results.get(), results_, row_points, row_leaves, batch.leaves(),
-                   slice.replicates},
-                  stream, harvest);
-    check(merge_leaves(batch, results_, leaf_results.get(), harvest.results.get(), stream), kDoing);
-    check(merge_leaves(batch, pairs_, leaf_pairs.get(), harvest.pairs.get(), stream), kDoing);
-    harvest.batch = std::move(batch);
-    return harvest;
+      argument.generator = mrg31k3p::skip_samples(mrg31k3p::stream(seed_), begin, dimensions_);
+    return argument;
   }
 
-  // How many of the batch's first points have their rows written.
-  u32 row_points_of(const Slice& slice) const {
-    const u64 early =
-        problem_.early_points(slice.first_replicate + slice.replicates - 1, shape_.leaf_samples);
-    return low_word(std::clamp(problem_.rows ? slice.end : early, slice.begin, slice.end) - slice.begin);
+  // Queues the model's own kernel, on the points from the argument's first up to `end`.
+  Leaves summarize(ModelLaunch argument, u64 end, u32 leaf_samples, u32 replicates,
+                   cudaStream_t stream) const {
+    const MemoryPool& memory = *device_.memory;
+    const u32 count = low_word(divide_up(end - argument.begin, leaf_samples));
+    if (count == 0) return {};
+    Leaves leaves{count, memory.allocate<Moments>(std::size_t{count} * replicates * results_, stream),
+                  memory.allocate<CoMoments>(std::size_t{count} * replicates * pairs_, stream)};
+    const dim3 grid(std::min(count, max_warps_ / replicates), replicates);
+    const auto cells = memory.allocate<std::byte>(shape_.cell_bytes * grid.x * grid.y, stream);
+    argument.end = end;
+    argument.leaf_samples = leaf_samples;
+    argument.leaves = count;
+    argument.cells = cells.get();
+    argument.results = leaves.results.get();
+    argument.pairs = leaves.pairs.get();
+    std::array<void*, 1> arguments = {&argument};
+    check(cudaLaunchKernel(kernel_, grid, kWarp, arguments.data(), 0, stream), kDoing);
+    return leaves;
+  }
+
+  u64 early_end_of(const Slice& slice) const {
+    if (problem_.rows || shape_.leaf_samples <= kFineLeaf) return slice.begin;
+    const u64 last = slice.first_replicate + slice.replicates - 1;
+    return std::clamp(problem_.early_points(last, shape_.leaf_samples), slice.begin, slice.end);
   }
 
   void sift_extremes(const Candidates& candidates, cudaStream_t stream, Harvest& harvest) const {

@@ -29,6 +29,7 @@ void ModelLoader::prepare(const Problem& problem, Callback<std::shared_ptr<Kerne
   try {
     if (!why_unusable_.empty()) throw Error(Error::Kind::kNoDevice, why_unusable_);
     shape = shape_of(*problem.model, problem.sampling.sampler);
+    shape.rows = problem.rows;
   } catch (const Error& error) {
     done(error);
     return;

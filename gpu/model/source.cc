@@ -33,7 +33,7 @@ constexpr int kWidth = {width};
 namespace mcpi::gpu {{
 {functions}
 extern "C" __global__ void __launch_bounds__(kWarp, 16) {name}(const __grid_constant__ ModelLaunch launch) {{
-{prelude}summarize_leaves<{points}, {results}, {pairs}>(launch, [&]({points}& points, auto& outputs) {{
+{prelude}summarize_leaves<{points}, {results}, {pairs}, {rows}>(launch, [&]({points}& points, auto& outputs) {{
 u32 words[kWidth];
 {body}}});
 }}
@@ -73,13 +73,14 @@ class SourceWriter {
     declare();
     for (std::size_t at = 0; at < program_.code.size(); ++at) write(program_.code[at], shape_.unrolls[at]);
     write_outputs();
-    return fmt::format(
-        kFrame, fmt::arg("compact", shape_.compact), fmt::arg("real", single() ? "float" : "double"),
-        fmt::arg("dimension", program_.dimension), fmt::arg("functions", fmt::join(functions_, "\n")),
-        fmt::arg("name", kKernelName),
-        fmt::arg("points", kPointsNames.at(static_cast<std::size_t>(shape_.sampler))),
-        fmt::arg("results", program_.results.size()), fmt::arg("pairs", problem_.pairs.size()),
-        fmt::arg("width", shape_.width), fmt::arg("prelude", prelude_), fmt::arg("body", body_));
+    return fmt::format(kFrame, fmt::arg("compact", shape_.compact),
+                       fmt::arg("real", single() ? "float" : "double"),
+                       fmt::arg("dimension", program_.dimension),
+                       fmt::arg("functions", fmt::join(functions_, "\n")), fmt::arg("name", kKernelName),
+                       fmt::arg("points", kPointsNames.at(static_cast<std::size_t>(shape_.sampler))),
+                       fmt::arg("results", program_.results.size()), fmt::arg("pairs", problem_.pairs.size()),
+                       fmt::arg("rows", shape_.rows), fmt::arg("width", shape_.width),
+                       fmt::arg("prelude", prelude_), fmt::arg("body", body_));
   }
 
  private:

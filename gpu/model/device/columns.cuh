@@ -61,19 +61,6 @@ __device__ __forceinline__ Summary merge_lanes(Summary summary, u32 distance) {
   return summary;
 }
 
-// Where a leaf's rows go, if the launch wants them.
-struct LeafRows {
-  const ModelLaunch& launch;
-  u32 leaf;
-
-  __device__ bool wanted() const { return leaf < launch.row_leaves; }
-
-  __device__ void write(u32 results, u32 result, u32 offset, Real value) const {
-    launch.rows[(u64{blockIdx.y} * results + result) * launch.row_points + leaf * launch.leaf_samples +
-                offset] = value;
-  }
-};
-
 // An accumulator takes 15 registers, so no thread could hold one for each of 20 results. Instead the lanes
 // trade their values through shared memory, and each gathers one column of a round of up to 32. With fewer
 // columns, several lanes share each.
@@ -82,27 +69,22 @@ class Columns {
  public:
   // value_of(sample, input) gives the inputs of each column in turn, for this lane's samples.
   // offset_of(lane, sample) is the place of any sample in the leaf, and those from `count` up are left out.
-  //
-  // Rows are written from where the values already go. A new use of them could change which of the model's
-  // products the compiler fuses, and so its bits.
   template <class ValueOf, class OffsetOf>
-  __device__ __forceinline__ void add(ValueOf value_of, OffsetOf offset_of, u32 count, LeafRows rows) {
+  __device__ __forceinline__ void add(ValueOf value_of, OffsetOf offset_of, u32 count) {
     if constexpr (kColumns == 1 && kInputs == 1) {
-      const u32 quick_count = rows.wanted() ? 0 : count;
       Real values[kWidth];
       for (int sample = 0; sample < kWidth; ++sample) values[sample] = value_of(sample, 0);
-      if (offset_of(threadIdx.x, kWidth - 1) < quick_count && columns_[0].try_add(values)) [[likely]]
+      if (offset_of(threadIdx.x, kWidth - 1) < count && columns_[0].try_add(values)) [[likely]]
         return;
 #pragma unroll 1
       for (u32 sample = 0; sample < kWidth; ++sample) {
         const u32 offset = offset_of(threadIdx.x, sample);
         if (offset < count) columns_[0].add(values[0], 0, offset);
-        if (offset < count && rows.wanted()) rows.write(1, 0, offset, values[0]);
         for (int i = 1; i < kWidth; ++i) values[i - 1] = values[i];  // An index would put them in memory.
       }
     } else {
 #pragma unroll
-      for (int sample = 0; sample < kWidth; ++sample) trade(sample, value_of, offset_of, count, rows);
+      for (int sample = 0; sample < kWidth; ++sample) trade(sample, value_of, offset_of, count);
     }
   }
 
@@ -118,8 +100,7 @@ class Columns {
 
  private:
   template <class ValueOf, class OffsetOf>
-  __device__ __forceinline__ void trade(int sample, ValueOf value_of, OffsetOf offset_of, u32 count,
-                                        LeafRows rows) {
+  __device__ __forceinline__ void trade(int sample, ValueOf value_of, OffsetOf offset_of, u32 count) {
     // Padded across the banks.
     __shared__ Real traded[kInputs][min_of(kRoundColumns, kColumns)][kWarp + 1];
     const u32 mine = threadIdx.x % kRoundColumns;
@@ -132,13 +113,6 @@ class Columns {
         traded[i % kInputs][i / kInputs][threadIdx.x] = value_of(sample, round * kRoundColumns * kInputs + i);
       }
       __syncwarp();
-      if (kInputs == 1 && rows.wanted()) [[unlikely]] {
-        const u32 offset = offset_of(threadIdx.x, sample);
-#pragma unroll 1
-        for (int i = 0; i < columns && offset < count; ++i) {
-          rows.write(kColumns, round * kRoundColumns + i, offset, traded[0][i][threadIdx.x]);
-        }
-      }
 #pragma unroll 1
       for (u32 i = 0; i < kRoundColumns; ++i) {
         const u32 lane = threadIdx.x - mine + i;
@@ -164,7 +138,7 @@ class Columns {
 template <class Column>
 struct Columns<Column, 0> {
   template <class ValueOf, class OffsetOf>
-  __device__ void add(ValueOf, OffsetOf, u32, LeafRows) {}
+  __device__ void add(ValueOf, OffsetOf, u32) {}
   __device__ void write(u64, typename Column::Summary*, u32) const {}
 };
 

@@ -48,16 +48,12 @@ struct ModelLaunch {
   Moments* results;  // By replicate, result and leaf.
   CoMoments* pairs;  // By replicate, pair and leaf.
 
-  // Each sample's results in the first `row_leaves` leaves, which hold `row_points` points. By replicate,
-  // result and point.
-  double* rows;
-  u32 row_points;
-  u32 row_leaves;
-
   // The first values again. The compiler knows that an argument never changes, so it lifts what depends on
   // these alone out of the loop over samples.
   double near_values[kNearValues];
   float near_single_values[kNearValues];
+
+  double* rows;  // By replicate, point and result, for a kernel that writes them.
 };
 
 }  // namespace mcpi::gpu

@@ -7,18 +7,34 @@
 
 namespace mcpi::gpu {
 
+// For this thread's samples in the leaf that starts at the point `first`.
+template <int kResults, class Outputs, class OffsetOf>
+__device__ __forceinline__ void write_rows(const ModelLaunch& launch, u64 first, const Outputs& outputs,
+                                           OffsetOf offset_of, u32 count) {
+  const u64 first_row = blockIdx.y * (launch.end - launch.begin) + first - launch.begin;
+#pragma unroll
+  for (int sample = 0; sample < kWidth; ++sample) {
+    const u32 offset = offset_of(threadIdx.x, sample);
+    if (offset >= count) continue;
+#pragma unroll
+    for (int i = 0; i < kResults; ++i) launch.rows[(first_row + offset) * kResults + i] = outputs[sample][i];
+  }
+}
+
 // evaluate(points, outputs) runs the program on a thread's samples. For each it writes the results, and then
 // the two results of each pair. Lanes past the end of a leaf run it too, so that the warp stays together.
 //
 // Which lane adds which value, and in what order, follows from a sample's place in its leaf. So a leaf's bits
 // do not depend on the grid.
-template <class Points, int kResults, int kPairs, class Evaluate>
+//
+// Any change here may alter which of a model's products the compiler fuses, and so its last bits. That is why
+// rows have a kernel of their own, and not a branch in this one.
+template <class Points, int kResults, int kPairs, bool kRows, class Evaluate>
 __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Evaluate evaluate) {
 #pragma unroll 1
   for (u32 leaf = blockIdx.x; leaf < launch.leaves; leaf += gridDim.x) {
     const u64 first = launch.begin + u64{leaf} * launch.leaf_samples;
     const u32 count = low_word(numeric::smaller<u64>(launch.end - first, launch.leaf_samples));
-    const LeafRows rows{launch, leaf};
     Points points(launch, first);
     Columns<ResultColumn, kResults> results;
     Columns<PairColumn, kPairs> pairs;
@@ -29,9 +45,9 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
       points.start(step);
       evaluate(points, outputs);
       const auto offset_of = [&](u32 lane, u32 sample) { return Points::offset(launch, step, lane, sample); };
-      results.add([&](int sample, int input) { return outputs[sample][input]; }, offset_of, count, rows);
-      pairs.add([&](int sample, int input) { return outputs[sample][kResults + input]; }, offset_of, count,
-                rows);
+      if constexpr (kRows) write_rows<kResults>(launch, first, outputs, offset_of, count);
+      results.add([&](int sample, int input) { return outputs[sample][input]; }, offset_of, count);
+      pairs.add([&](int sample, int input) { return outputs[sample][kResults + input]; }, offset_of, count);
     }
 
     const u64 earlier_leaves = u64{blockIdx.y} * launch.leaves;
