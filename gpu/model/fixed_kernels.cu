@@ -1,6 +1,5 @@
 // Built without fused multiply-adds, so that a merge has the same bits here as on the host.
 #include <algorithm>
-#include <cub/block/block_merge_sort.cuh>
 
 #include "core/moments/extremes.h"
 #include "gpu/model/fixed_kernels.h"
@@ -10,9 +9,7 @@ namespace {
 
 constexpr u32 kMergeThreads = 256;
 
-constexpr u32 kSiftThreads = 256;
-constexpr u32 kSiftItems = 8;  // For each thread.
-constexpr u32 kStretch = kSiftThreads * kSiftItems;
+constexpr u32 kStretch = 2048;  // The candidates that one warp sifts.
 constexpr u32 kKept = Extremes::kCapacity;
 
 // A warp for each dimension of each replicate, and a lane for each direction.
@@ -78,29 +75,43 @@ __device__ double candidate(const Candidates& from, u32 result, u32 index) {
   return index % 2 == 0 ? leaf.min : leaf.max;
 }
 
-// The grid is stretches by results. A thread block sorts its stretch, and keeps both ends.
+// The warp holds the greatest values so far, one in each lane, falling from lane 0. It takes in each lane's
+// `value` that belongs among them.
+__device__ void keep_greatest(double value, double& held) {
+  static_assert(kTailValues == kWarp);
+  for (u32 lanes = __ballot_sync(~0U, value > __shfl_sync(~0U, held, kWarp - 1)); lanes != 0;
+       lanes &= lanes - 1) {
+    const double next = __shfl_sync(~0U, value, __ffs(lanes) - 1);
+    const double above = __shfl_up_sync(~0U, held, 1);
+    if (next > held) held = threadIdx.x > 0 && next > above ? above : next;
+  }
+}
+
+// The grid is stretches by results. A NaN is never kept.
 template <class Source>
-__global__ void __launch_bounds__(kSiftThreads)
+__global__ void __launch_bounds__(kWarp)
     sift_stretches(const Source source, u32 count, u32 left, double* kept) {
+  constexpr u32 kLoads = 8;  // In flight at once.
   const u32 first = blockIdx.x * kStretch;
   const u32 size = min(count - first, kStretch);
-  double values[kSiftItems];
-  for (u32 i = 0; i < kSiftItems; ++i) {
-    const u32 at = i * kSiftThreads + threadIdx.x;
-    const double value = at < size ? candidate(source, blockIdx.y, first + at) : INFINITY;
-    values[i] = isnan(value) ? INFINITY : value;
+  double greatest = -INFINITY;
+  double negated_least = -INFINITY;
+  for (u32 done = 0; done < size; done += kLoads * kWarp) {
+    double values[kLoads];
+#pragma unroll
+    for (u32 i = 0; i < kLoads; ++i) {
+      const u32 at = done + i * kWarp + threadIdx.x;
+      values[i] = at < size ? candidate(source, blockIdx.y, first + at) : NAN;
+    }
+#pragma unroll
+    for (const double value : values) {
+      keep_greatest(value, greatest);
+      keep_greatest(-value, negated_least);
+    }
   }
-  using Sort = cub::BlockMergeSort<double, kSiftThreads, kSiftItems>;
-  __shared__ typename Sort::TempStorage storage;
-  Sort(storage).Sort(values, [](double a, double b) { return a < b; });
-
   kept += u64{blockIdx.y} * left + blockIdx.x * kKept;
-  const u32 dropped = size - min(size, kKept);
-  for (u32 i = 0; i < kSiftItems; ++i) {
-    const u32 rank = threadIdx.x * kSiftItems + i;
-    if (rank < min(size, kTailValues)) kept[rank] = values[i];
-    if (rank >= kTailValues + dropped && rank < size) kept[rank - dropped] = values[i];
-  }
+  if (threadIdx.x < size) kept[threadIdx.x] = -negated_least;
+  if (kTailValues + threadIdx.x < size) kept[kTailValues + threadIdx.x] = greatest;
 }
 
 // These kernels are brief. At the usual priority they would wait for all of the other stream's slice.
@@ -116,8 +127,7 @@ cudaError_t launch_ahead(void (*kernel)(Parameters...), dim3 grid, u32 threads, 
 template <class Source>
 cudaError_t launch_sifting(const Source& source, u32 count, u32 results, double* kept, cudaStream_t stream) {
   const dim3 grid(divide_up(count, kStretch), results);
-  return launch_ahead(sift_stretches<Source>, grid, kSiftThreads, stream, source, count, sifted_count(count),
-                      kept);
+  return launch_ahead(sift_stretches<Source>, grid, kWarp, stream, source, count, sifted_count(count), kept);
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ constexpr double kWorkPerSecondPerMultiprocessor = 6e10;
 // With fewer, a multiprocessor only waits for each instruction, and a slice ends no sooner.
 constexpr u64 kLeastWarpsPerMultiprocessor = 8;
 
+constexpr u32 kHostCandidates = 2048;         // The host sifts this many sooner than a launch would.
 constexpr u32 kFineLeaf = kMaxWidth * kWarp;  // The least that suits every kernel's steps.
 
 class ModelKernel final : public Kernel {
@@ -166,7 +167,7 @@ class ModelKernel final : public Kernel {
     u32 count = sifted_count(candidates.count());
     harvest.extremes = device_.memory->allocate<double>(std::size_t{count} * results_, stream);
     check(sift(candidates, harvest.extremes.get(), stream), kDoing);
-    for (; count > Extremes::kCapacity; count = sifted_count(count)) {
+    for (; count > std::max(Extremes::kCapacity, kHostCandidates / results_); count = sifted_count(count)) {
       auto kept = device_.memory->allocate<double>(std::size_t{sifted_count(count)} * results_, stream);
       check(sift_again(harvest.extremes.get(), count, results_, kept.get(), stream), kDoing);
       harvest.extremes = std::move(kept);

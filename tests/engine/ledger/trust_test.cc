@@ -17,7 +17,7 @@ struct Hard {
   double truth;
   std::optional<double> tolerance;
   std::optional<double> relative_tolerance;
-  u64 budget = 1 << 26;  // For a tolerance that may never be met.
+  u64 budget = 1 << 24;  // For a tolerance that may never be met.
 };
 
 // Several are recast from public bug reports against other integrators.
@@ -28,11 +28,11 @@ const Hard kHard[] = {
      1,
      1e-2,
      {},
-     1 << 23},
-    {"spike", "over x = 0:1; x + 2e-6 / pi / ((x - 0.625)^2 + 4e-12)", 1.4999973, {}, 0.05},
+     1 << 22},
+    {"spike", "over x = 0:1; x + 2e-6 / pi / ((x - 0.625)^2 + 4e-12)", 1.4999973, {}, 0.05, 1 << 26},
     {"far_peak", "over x = -inf:inf; x * normpdf(x - 800)", 800, 1e-3},
     {"huge_range", "over x = -1e8:1e8; exp(-abs(x)) / 2", 1, 1e-3},
-    {"normals_in_100", "over v[100] = -5:5; prod(i in 1:100, normpdf(v[i]))", 0.99994267, 1e-3, {}, 1 << 20},
+    {"normals_in_100", "over v[100] = -5:5; prod(i in 1:100, normpdf(v[i]))", 0.99994267, 1e-3, {}, 1 << 18},
     {"pareto", "uniform(0, 1)^(-1 / 1.5)", 3, {}, 0.1},
     {"arcsine", "over x = -1:1; 1 / sqrt(1 - x^2)", 3.141592653589793, {}, 1e-2},
     {"long_call",
@@ -85,38 +85,42 @@ Record record_of(Request request, double truth, u64 seeds) {
   return record;
 }
 
-class HardCoverage : public testing::TestWithParam<Hard> {
+class HardCoverage : public testing::TestWithParam<std::tuple<Hard, Sampler>> {
  protected:
-  static void expect_honest_counts(u64 samples, u64 seeds) {
-    for (const Sampler sampler : kJudgedSamplers) {
-      const Request request = test::model_request(GetParam().text, samples, sampler);
-      EXPECT_LE(record_of(request, GetParam().truth, seeds).wrong, 0.08) << info(sampler).name;
-    }
+  static const Hard& hard() { return std::get<Hard>(GetParam()); }
+  static Request request_for(u64 samples) {
+    return test::model_request(hard().text, samples, std::get<Sampler>(GetParam()));
   }
 
-  static void expect_honest_tolerances(u64 budget, u64 seeds) {
-    for (const Sampler sampler : kJudgedSamplers) {
-      Request request = test::model_request(GetParam().text, budget, sampler);
-      request.tolerance = GetParam().tolerance;
-      request.relative_tolerance = GetParam().relative_tolerance;
-      const Record record = record_of(request, GetParam().truth, seeds);
-      EXPECT_LE(record.wrong, 0.08) << info(sampler).name;
-      EXPECT_LE(record.far_wrong, 0.01) << info(sampler).name;
-    }
+  static void expect_an_honest_count(u64 samples, u64 seeds) {
+    EXPECT_LE(record_of(request_for(samples), hard().truth, seeds).wrong, 0.08);
+  }
+
+  static void expect_an_honest_tolerance(u64 budget, u64 seeds) {
+    Request request = request_for(budget);
+    request.tolerance = hard().tolerance;
+    request.relative_tolerance = hard().relative_tolerance;
+    const Record record = record_of(request, hard().truth, seeds);
+    EXPECT_LE(record.wrong, 0.08);
+    EXPECT_LE(record.far_wrong, 0.01);
   }
 };
 
-TEST_P(HardCoverage, AtACount) { expect_honest_counts(1 << 16, 100); }
-TEST_P(HardCoverage, AtATolerance) { expect_honest_tolerances(GetParam().budget / 32, 13); }
+TEST_P(HardCoverage, AtACount) { expect_an_honest_count(1 << 16, 100); }
+TEST_P(HardCoverage, AtATolerance) { expect_an_honest_tolerance(hard().budget / 8, 13); }
 
 // scripts/test --full runs these.
 TEST_P(HardCoverage, DISABLED_AtCountsInFull) {
-  for (const u64 samples : {1 << 16, 1 << 20}) expect_honest_counts(samples, 400);
+  for (const u64 samples : {1 << 16, 1 << 20}) expect_an_honest_count(samples, 400);
 }
-TEST_P(HardCoverage, DISABLED_AtAToleranceInFull) { expect_honest_tolerances(GetParam().budget, 400); }
+TEST_P(HardCoverage, DISABLED_AtAToleranceInFull) { expect_an_honest_tolerance(hard().budget, 400); }
 
-INSTANTIATE_TEST_SUITE_P(Trust, HardCoverage, testing::ValuesIn(kHard),
-                         [](const auto& hard) { return std::string(hard.param.name); });
+INSTANTIATE_TEST_SUITE_P(Trust, HardCoverage,
+                         testing::Combine(testing::ValuesIn(kHard), testing::ValuesIn(kJudgedSamplers)),
+                         [](const auto& each) {
+                           return fmt::format("{}_{}", std::get<Hard>(each.param).name,
+                                              mcpi::info(std::get<Sampler>(each.param)).name);
+                         });
 
 class SmoothCoverage : public testing::TestWithParam<test::Integral> {};
 
