@@ -25,15 +25,14 @@ std::vector<std::string> describe_slips(const Syntax& syntax, const Text& text) 
   return slips;
 }
 
-}  // namespace
-
-Model compile(const Source& source) {
+Model translate(const Source& source, int steps) {
   if (source.variables.size() + source.settings.size() + source.data.size() > kMaxInputs) {
     refuse("there are more than the limit of {} variables, settings and data tables", kMaxInputs);
   }
   Model model{.text = Text(source.variables, source.text)};
   const Syntax syntax = parse(model.text);
   Workspace workspace;
+  workspace.allow(steps);
   try {
     model.program = lower(syntax, Inputs(source, syntax), workspace);
     for (const Pass pass : {assign_types, drop_proven_checks, prune}) {
@@ -52,6 +51,16 @@ Model compile(const Source& source) {
   model.values = workspace.values();
   model.slips = describe_slips(syntax, model.text);
   return model;
+}
+
+}  // namespace
+
+Model compile(const Source& source) { return translate(source, kMaxCheckingSteps); }
+
+std::optional<Model> compile_within(const Source& source, int steps) try {
+  return translate(source, steps);
+} catch (const Overspent&) {
+  return std::nullopt;
 }
 
 }  // namespace mcpi::model

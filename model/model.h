@@ -1,6 +1,7 @@
 // The model language's entry point: text in, a checked program out. docs/language.md defines the language.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "model/ir/program.h"
@@ -20,5 +21,8 @@ struct Model {
 // model beyond model/limits.h. Takes a fraction of a second on any input, and may be called from many
 // threads.
 Model compile(const Source& source);
+
+// The same, but it gives up after so many of the steps that model/limits.h bounds.
+std::optional<Model> compile_within(const Source& source, int steps);
 
 }  // namespace mcpi::model

@@ -41,6 +41,9 @@ struct Mistake : std::runtime_error {
   int where;
 };
 
+// The check has taken more steps than its caller would wait for.
+struct Overspent : std::exception {};
+
 class Workspace {
  public:
   explicit Workspace(std::vector<double> values = {}) : values_(std::move(values)) {}
@@ -64,7 +67,9 @@ class Workspace {
       refuse("the part of the model that needs no sample takes more than the limit of {} steps",
              kMaxCheckingSteps);
     }
+    if (spent_ > allowance_) throw Overspent();
   }
+  void allow(std::size_t steps) { allowance_ = steps; }
 
   // A cell costs several steps, which bounds the checker's memory too.
   void spend_on_cells(std::size_t cells) { spend(4 * cells); }
@@ -98,6 +103,7 @@ class Workspace {
  private:
   int where_ = 0;
   std::size_t spent_ = 0;
+  std::size_t allowance_ = kMaxCheckingSteps;
   int instructions_ = 0;
   int next_id_ = 0;
   std::vector<double> values_;
