@@ -5,6 +5,7 @@
 #include <new>
 
 #include "core/distributions.h"
+#include "core/error.h"
 #include "model/ir/arithmetic.h"
 #include "model/ir/walk.h"
 
@@ -31,7 +32,7 @@ Batch<T>::Batch(const BoundProgram& bound, int size)
 }
 
 template <class T>
-void Batch<T>::run(CoordinateSource& source, u64 first) {
+void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& stop) {
   source.start_batch(first, size_);
   const std::vector<Instruction>& code = bound_.program.code;
   const auto run_one = [&](int at) {
@@ -44,9 +45,11 @@ void Batch<T>::run(CoordinateSource& source, u64 first) {
       run_without_kernel(step, source);
     }
   };
-  model::walk(
-      code, bound_.layout.partner, run_one, [this](Register r) { return uniforms_[r]; },
-      [this](Register counter, double number) { uniforms_[counter] = number; });
+  const auto begin_pass = [&](Register counter, double number) {
+    if (stop.stop_requested()) throw Error(Error::Kind::kCutShort, "the slice was abandoned");
+    uniforms_[counter] = number;
+  };
+  model::walk(code, bound_.layout.partner, run_one, [this](Register r) { return uniforms_[r]; }, begin_pass);
 }
 
 template <class T>

@@ -3,6 +3,7 @@
 
 #include <hwy/aligned_allocator.h>
 
+#include <stop_token>
 #include <vector>
 
 #include "cpu/model/bound_program.h"
@@ -18,8 +19,8 @@ class Batch {
   // `bound` must outlive the batch. The size is as CoordinateSource requires.
   Batch(const BoundProgram& bound, int size);
 
-  // Evaluates the samples from `first`.
-  void run(CoordinateSource& source, u64 first);
+  // Evaluates the samples from `first`. After a stop request it throws Error, at a loop's next pass.
+  void run(CoordinateSource& source, u64 first, const std::stop_token& stop = {});
 
   // A result's value in each sample, valid until the next call of either function.
   const T* result(std::size_t index);

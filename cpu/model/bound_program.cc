@@ -6,10 +6,10 @@
 
 namespace mcpi::cpu {
 
-BoundProgram bind_values(model::Program program, std::vector<double> values) {
+BoundProgram bind_values(model::Program program, std::span<const double> values) {
   constexpr std::size_t kMaxTableWords = 1 << 20;  // For all tables together.
 
-  BoundProgram bound = {std::move(program), std::move(values)};
+  BoundProgram bound = {std::move(program), values};
   bound.layout = lay_out(bound.program);
   std::size_t words = 0;
   for (const model::Instruction& instruction : bound.program.code) {

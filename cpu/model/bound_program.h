@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "core/portable.h"
@@ -12,13 +13,13 @@ namespace mcpi::cpu {
 
 struct BoundProgram {
   model::Program program;
-  std::vector<double> values;
+  std::span<const double> values;  // They take megabytes, so they stay where they are.
   RowLayout layout;
 
   // By the index of the mean in `values`. A mean that has no table is inverted draw by draw.
   std::map<int, std::vector<u32>> poisson_tables;
 };
 
-BoundProgram bind_values(model::Program program, std::vector<double> values);
+BoundProgram bind_values(model::Program program, std::span<const double> values);
 
 }  // namespace mcpi::cpu

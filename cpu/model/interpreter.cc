@@ -39,24 +39,26 @@ void keep_extremes(const T* values, const Moments& batch, bool early, Extremes& 
 
 }  // namespace
 
-Interpreter::Interpreter(const ModelProblem& problem)
-    : bound_(bind_values(problem.model.program, problem.model.values)),
-      precision_(problem.precision),
-      pairs_(problem.pairs),
-      batch_samples_(choose_batch(bound_, problem.tile_samples, precision_)),
-      tile_samples_(problem.tile_samples) {}
+Interpreter::Interpreter(std::shared_ptr<const ModelProblem> problem)
+    : problem_(std::move(problem)),
+      bound_(bind_values(problem_->model.program, problem_->model.values)),
+      precision_(problem_->precision),
+      pairs_(problem_->pairs),
+      batch_samples_(choose_batch(bound_, problem_->tile_samples, precision_)),
+      tile_samples_(problem_->tile_samples) {}
 
-ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count, const Keep& keep) const {
+ModelMoments Interpreter::summarize(CoordinateSource& source, u64 first, u64 count, const Keep& keep,
+                                    const std::stop_token& stop) const {
   if (first % tile_samples_ != 0) {
     fail(Error::Kind::kFailed, "sample {} does not start a tile of {}", first, tile_samples_);
   }
-  return precision_ == Precision::kSingle ? summarize_in<float>(source, first, count, keep)
-                                          : summarize_in<double>(source, first, count, keep);
+  return precision_ == Precision::kSingle ? summarize_in<float>(source, first, count, keep, stop)
+                                          : summarize_in<double>(source, first, count, keep, stop);
 }
 
 template <class T>
-ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count,
-                                       const Keep& keep) const {
+ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 count, const Keep& keep,
+                                       const std::stop_token& stop) const {
   const Kernels<T> kernels = best_kernels<T>();
   const std::size_t results = bound_.program.results.size();
   const u64 size = std::clamp<u64>(std::bit_ceil(count), kMinBatch, batch_samples_);
@@ -72,7 +74,7 @@ ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 
 
   for (u64 done = 0; done < count; done += size) {
     const auto valid = static_cast<int>(std::min(size, count - done));
-    batch.run(source, first + done);
+    batch.run(source, first + done, stop);
     for (std::size_t i = 0; i < results; ++i) {
       const T* values = batch.result(i);
       const BatchMoments part = kernels.summarize(values, first + done, valid, &deviations[stride * i]);

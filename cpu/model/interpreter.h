@@ -1,7 +1,9 @@
 // Evaluates a model on the CPU: samples in, their moments out.
 #pragma once
 
+#include <memory>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 #include "cpu/model/bound_program.h"
@@ -20,20 +22,23 @@ struct Keep {
 // Immutable, so threads may share one. A call's memory depends on the program, and not on the count.
 class Interpreter {
  public:
-  explicit Interpreter(const ModelProblem& problem);
+  explicit Interpreter(std::shared_ptr<const ModelProblem> problem);
 
   // Summarizes `count` samples from `first`, which starts a tile.
   //
   // Batches merge as in a MergeCounter. So an aligned block of tiles, whole or cut short, has the same bits
   // from one call as from a MergeCounter over its tiles.
-  ModelMoments summarize(CoordinateSource& source, u64 first, u64 count, const Keep& keep = {}) const;
+  ModelMoments summarize(CoordinateSource& source, u64 first, u64 count, const Keep& keep = {},
+                         const std::stop_token& stop = {}) const;
 
   u64 batch_samples() const { return batch_samples_; }
 
  private:
   template <class T>
-  ModelMoments summarize_in(CoordinateSource& source, u64 first, u64 count, const Keep& keep) const;
+  ModelMoments summarize_in(CoordinateSource& source, u64 first, u64 count, const Keep& keep,
+                            const std::stop_token& stop) const;
 
+  std::shared_ptr<const ModelProblem> problem_;
   BoundProgram bound_;
   Precision precision_;
   std::vector<ResultPair> pairs_;

@@ -6,9 +6,9 @@
 
 namespace mcpi::cpu {
 
-SliceRunner::SliceRunner(const Problem& problem) : problem_(problem), interpreter_(*problem.model) {}
+SliceRunner::SliceRunner(const Problem& problem) : problem_(problem), interpreter_(problem.model) {}
 
-Tally SliceRunner::operator()(const Slice& slice) const {
+Tally SliceRunner::operator()(const Slice& slice, const std::stop_token& stop) const {
   const u64 tile = problem_.model->tile_samples;
   std::vector<Extremes> extremes(problem_.model->model.program.results.size());
   const std::size_t row_size = problem_.rows ? extremes.size() : 0;
@@ -22,7 +22,7 @@ Tally SliceRunner::operator()(const Slice& slice) const {
     for (u64 first = slice.begin; first < slice.end;) {
       const int level = slice.end - first < tile ? 0 : largest_block_level(first / tile, slice.end / tile);
       const u64 count = std::min(tile << level, slice.end - first);
-      const ModelMoments block = interpreter_.summarize(*source, first, count, {extremes, early, rows});
+      const ModelMoments block = interpreter_.summarize(*source, first, count, {extremes, early, rows}, stop);
       tally.add_block(level, block.results, block.pairs);
       rows = rows.subspan(count * row_size);
       first += count;

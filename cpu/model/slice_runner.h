@@ -12,7 +12,7 @@ class SliceRunner {
   explicit SliceRunner(const Problem& problem);
 
   // Works on the calling thread, and leaves the tally's time unset.
-  Tally operator()(const Slice& slice) const;
+  Tally operator()(const Slice& slice, const std::stop_token& stop = {}) const;
 
  private:
   Problem problem_;

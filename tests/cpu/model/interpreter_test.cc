@@ -21,7 +21,7 @@ Interpreter interpreter_for(const std::string& text, Precision precision = Preci
   ModelProblem problem = make_model_problem({text}, precision);
   problem.pairs = pairs;
   problem.tile_samples = kTestTile;
-  return Interpreter(problem);
+  return Interpreter(std::make_shared<ModelProblem>(std::move(problem)));
 }
 
 ModelMoments summary_of(const Interpreter& interpreter, u64 first, u64 count) {
