@@ -10,7 +10,7 @@ namespace {
 
 auto identity(const Problem& problem) {
   const auto& [sampler, seed, generating_vector] = problem.sampling;
-  return std::tie(problem.model, sampler, seed, generating_vector);
+  return std::tie(problem.model, sampler, seed, generating_vector, problem.owner);
 }
 
 }  // namespace

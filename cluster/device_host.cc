@@ -65,29 +65,37 @@ void DeviceHost::prepare(const wire::Call& call) {
 
 void DeviceHost::enqueue(const wire::Call& call) {
   const std::shared_ptr<Kernel>& kernel = problems_.at(call.problem()).kernels.at(call.device());
-  lanes_.at(call.device()).waiting.push_back({call.id(), kernel, decode(call.slice())});
-  start_slices(call.device());
+  const Waiting slice{call.id(), kernel, decode(call.slice())};
+  if (is_slow(*kernel, backends_.list.at(call.device())->device())) {
+    run(slice, [] {});
+  } else {
+    lanes_[call.device()].waiting.push_back(slice);
+    start_slices(call.device());
+  }
 }
 
 void DeviceHost::start_slices(u32 device) {
   Lane& lane = lanes_[device];
   for (; lane.free_slots > 0 && !lane.waiting.empty(); lane.waiting.pop_front()) {
     --lane.free_slots;
-    const Waiting& next = lane.waiting.front();
-    next.kernel->run(next.slice, [this, device, running = next](auto outcome) {
-      strand_.post([this, device] {
-        ++lanes_[device].free_slots;
-        start_slices(device);
-      });
-      if (const Error* error = std::get_if<Error>(&outcome)) {
-        answer(running.call, *error);
-      } else {
-        wire::Reply reply;
-        *reply.mutable_tally() = encode(std::get<Tally>(outcome));
-        answer(running.call, std::move(reply));
-      }
+    run(lane.waiting.front(), [this, device] {
+      ++lanes_[device].free_slots;
+      start_slices(device);
     });
   }
+}
+
+void DeviceHost::run(const Waiting& slice, std::function<void()> then) {
+  slice.kernel->run(slice.slice, [this, slice, then = std::move(then)](auto outcome) {
+    strand_.post(then);
+    if (const Error* error = std::get_if<Error>(&outcome)) {
+      answer(slice.call, *error);
+    } else {
+      wire::Reply reply;
+      *reply.mutable_tally() = encode(std::get<Tally>(outcome));
+      answer(slice.call, std::move(reply));
+    }
+  });
 }
 
 void DeviceHost::answer(u64 call, wire::Reply reply) const {

@@ -48,6 +48,7 @@ class DeviceHost {
   void prepare(const wire::Call& call);
   void enqueue(const wire::Call& call);
   void start_slices(u32 device);
+  void run(const Waiting& slice, std::function<void()> then);
 
   void answer(u64 call, wire::Reply reply) const;
   void answer(u64 call, const Error& error) const;

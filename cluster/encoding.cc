@@ -114,6 +114,7 @@ wire::Problem encode(const Problem& problem) {
                                           sampling.generating_vector.end());
   out.set_replicates(problem.replicates);
   out.set_rows(problem.rows);
+  out.set_owner(problem.owner);
   if (problem.model) encode_model(*problem.model, *out.mutable_model());
   return out;
 }
@@ -124,7 +125,8 @@ Problem decode(const wire::Problem& problem) {
            {problem.generating_vector().begin(), problem.generating_vector().end()}},
           problem.has_model() ? std::make_shared<ModelProblem>(decode_model(problem.model())) : nullptr,
           problem.replicates(),
-          problem.rows()};
+          problem.rows(),
+          problem.owner()};
 }
 
 wire::Slice encode(const Slice& slice) {

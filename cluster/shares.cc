@@ -33,6 +33,9 @@ Device in_cluster(Device device, int rank, std::span<const Device> all) {
   device.id = fmt::format("rank{}-{}", rank, device.id);
   device.slice_time = std::max(device.slice_time, rank == 0 ? remote / kLocalSlicesPerRemote : remote);
   if (rank != 0) device.slots = std::max(device.slots, 2 * device.workers);  // The next one is there already.
+
+  // A rank that hangs falls silent, and is found by that.
+  if (rank != 0) device.may_hang = device.kind != DeviceKind::kCpu;
   return device;
 }
 

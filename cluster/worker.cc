@@ -54,13 +54,14 @@ class Worker {
     exchange_.send(0, to_message(report));
   }
 
-  // A signal to any rank drains the whole cluster, and jobs need this one's devices until that is done.
+  // A stop signal to any rank drains the whole cluster, and jobs need this one's devices until that is done.
   void await_goodbye() {
     const sigset_t signals = server::block_stop_signals();
     wire::Report drain;
     drain.set_drain(true);
-    for (int signal = 0; sigwait(&signals, &signal) == 0 && !dismissed_;)
-      exchange_.send(0, to_message(drain));
+    for (int signal = 0; sigwait(&signals, &signal) == 0 && !dismissed_;) {
+      if (signal != SIGHUP) exchange_.send(0, to_message(drain));  // Only rank 0 has files to reload.
+    }
   }
 
   void on_message(const std::string& bytes) {

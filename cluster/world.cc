@@ -3,10 +3,12 @@
 #include <mpi.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
 #include "cluster/shares.h"
+#include "engine/schedule/machine.h"
 
 namespace mcpi::cluster {
 namespace {
@@ -55,7 +57,7 @@ World::~World() { MPI_Finalize(); }
 Backends World::open_devices(server::Options options) const {
   options.process = rank_on_host_;
   options.processes = ranks_on_host_;
-  if (options.threads == 0) options.threads = threads_;
+  if (options.threads == 0) options.threads = std::min(threads_, usable_processors());
   return open_(options);
 }
 

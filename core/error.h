@@ -18,8 +18,10 @@ class Error : public std::runtime_error {
     kBadInput,     // The request is wrong, and will be wrong on any server.
     kBadState,     // The state to continue from is damaged, or belongs to another request.
     kNoDevice,     // The kind of device asked for is not there.
+    kNoJob,        // The job asked for is not there.
     kFull,         // There is no room now.
     kUnavailable,  // The server is stopping or has lost a device; another may do.
+    kCutShort,     // A time limit or a cancel ended the job before it had an answer.
     kFailed,       // Anything else.
   };
 

@@ -1,11 +1,10 @@
 #include "cpu/cpu_backend.h"
 
-#include <algorithm>
 #include <fstream>
-#include <thread>
 
 #include "cpu/count_hits.h"
 #include "cpu/model/slice_runner.h"
+#include "engine/schedule/machine.h"
 #include "engine/schedule/task_queue.h"
 
 namespace mcpi::cpu {
@@ -31,12 +30,21 @@ void run_on(TaskQueue& workers, Callback<T> done, Work work) {
   workers.push([done = std::move(done), work = std::move(work)] { done(attempt(work)); });
 }
 
+// The system shares the processors between the two, since a slice cannot be paused.
+struct Workers {
+  TaskQueue usual;
+  TaskQueue slow;
+};
+
 class CpuKernel final : public Kernel {
  public:
-  using Count = std::function<Tally(const Slice&)>;
+  using Count = std::function<Tally(const Slice&, const std::stop_token&)>;
 
-  CpuKernel(Count count, double nominal_rate, u64 least_slice, TaskQueue& workers)
-      : count_(std::move(count)), nominal_rate_(nominal_rate), least_slice_(least_slice), workers_(workers) {}
+  CpuKernel(Count count, double nominal_rate, u64 least_slice, const Device& device, Workers& workers)
+      : count_(std::move(count)),
+        nominal_rate_(nominal_rate),
+        least_slice_(least_slice),
+        workers_(is_slow(*this, device) ? workers.slow : workers.usual) {}
 
   double nominal_rate() const override { return nominal_rate_; }
   u64 least_slice() const override { return least_slice_; }
@@ -44,13 +52,16 @@ class CpuKernel final : public Kernel {
   void run(const Slice& slice, Callback<Tally> done) override {
     run_on(workers_, std::move(done), [this, slice] {
       const auto start = std::chrono::steady_clock::now();
-      Tally tally = count_(slice);
+      Tally tally = count_(slice, stop_.get_token());
       tally.time = std::chrono::steady_clock::now() - start;
       return tally;
     });
   }
 
+  void abandon() override { stop_.request_stop(); }
+
  private:
+  std::stop_source stop_;
   Count count_;
   double nominal_rate_;
   u64 least_slice_;
@@ -67,34 +78,37 @@ class CpuBackend final : public Backend {
                 .architecture = instruction_set(),
                 .workers = threads,
                 .slots = threads + 1,  // One waits, so that a worker need not wait for the engine.
-                .slice_time = kSliceTime},
-        workers_(threads) {}
+                .slice_time = kSliceTime,
+                .may_hang = false},
+        workers_{TaskQueue(threads), TaskQueue(threads)} {}
 
   const Device& device() const override { return device_; }
 
   void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) override {
     if (!problem.model) {
-      const auto count = [problem](const Slice& slice) { return Tally{count_hits(problem.sampling, slice)}; };
-      done(std::make_shared<CpuKernel>(count, kPiRate, kLeastPiPoints * problem.replicates, workers_));
+      const auto count = [problem](const Slice& slice, const std::stop_token& /*stop*/) {
+        return Tally{count_hits(problem.sampling, slice)};
+      };
+      done(std::make_shared<CpuKernel>(count, kPiRate, kLeastPiPoints * problem.replicates, device_,
+                                       workers_));
       return;
     }
-    run_on(workers_, std::move(done), [this, problem]() -> std::shared_ptr<Kernel> {
+    run_on(workers_.usual, std::move(done), [this, problem]() -> std::shared_ptr<Kernel> {
       const auto cost = static_cast<double>(problem.model->model.program.cost + 1);
       return std::make_shared<CpuKernel>(SliceRunner(problem), kOperationRate / cost,
-                                         problem.model->tile_samples, workers_);
+                                         problem.model->tile_samples, device_, workers_);
     });
   }
 
  private:
   Device device_;
-  TaskQueue workers_;
+  Workers workers_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(int threads) {
-  if (threads == 0) threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-  return std::make_unique<CpuBackend>(threads);
+  return std::make_unique<CpuBackend>(threads == 0 ? usable_processors() : threads);
 }
 
 }  // namespace mcpi::cpu

@@ -7,7 +7,7 @@
 
 namespace mcpi::cpu {
 
-// Zero threads means one for each processor.
+// Zero threads means one for each processor that the process may use.
 std::unique_ptr<Backend> make_backend(int threads);
 
 }  // namespace mcpi::cpu

@@ -16,10 +16,16 @@ add_library(
   ledger/rounding.cc
   ledger/row_ledger.cc
   ledger/tail_ledger.cc
+  schedule/admission.cc
+  schedule/costs.cc
   schedule/device_queue.cc
   schedule/devices.cc
   schedule/engine.cc
+  schedule/engine_review.cc
   schedule/engine_setup.cc
+  schedule/engine_slices.cc
+  schedule/fair_pool.cc
+  schedule/machine.cc
   state/bytes.cc
   state/fingerprint.cc
   state/identity.cc

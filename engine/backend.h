@@ -28,6 +28,7 @@ struct Device {
   int workers = 1;           // How many slices run side by side.
   int slots = 1;             // How many it takes at once, waiting ones included.
   Seconds slice_time{};      // How long a slice should last.
+  bool may_hang = true;      // If not, a slice that is overdue is only slow.
 };
 
 struct ModelProblem {
@@ -41,12 +42,15 @@ struct ModelProblem {
   u64 sums() const { return model.program.results.size() + pairs.size(); }  // In a block of its tally.
 };
 
+using OwnerId = u64;
+
 // What to sample.
 struct Problem {
   Sampling sampling;
   std::shared_ptr<const ModelProblem> model;  // Null for pi.
   u32 replicates = 1;                         // At the start of the run.
   bool rows = false;  // Whether a model's tallies keep each sample. Its slices must then be short.
+  OwnerId owner = 0;  // Whose share of a compiler it takes.
 
   u32 dimensions() const { return model ? model->model.program.dimension : 2; }
 
@@ -89,7 +93,18 @@ class Kernel {
   // the kernel alive until `done`, and at most `Device::slots` slices in flight over all of a backend's
   // kernels.
   virtual void run(const Slice& slice, Callback<Tally> done) = 0;
+
+  // Its job has ended, so the slices in flight may fail early.
+  virtual void abandon() {}
 };
+
+// Whether even the kernel's least slice is long. A CPU runs such slices on threads of their own, so that they
+// hold up no other. Up to `Device::workers` of them may be in flight, and they take none of the slots.
+inline bool is_slow(const Kernel& kernel, const Device& device) {
+  constexpr double kLongSeconds = 0.01;  // At the nominal rate. Some operands make it twenty times as long.
+  return device.kind == DeviceKind::kCpu &&
+         static_cast<double>(kernel.least_slice()) > kLongSeconds * kernel.nominal_rate();
+}
 
 // Calls to a backend and its kernels come one at a time, from any thread. Its destructor finishes or drops
 // the work in flight, and no callback runs after it.

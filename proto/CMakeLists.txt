@@ -2,7 +2,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
 # Shared, because a process may register each message only once.
-add_library(mcpi_proto SHARED endpoint.cc text.cc)
+add_library(mcpi_proto SHARED endpoint.cc text.cc tokens.cc)
 
 function(mcpi_compile_proto name)
   set(outputs ${generated}/${name}.pb.cc ${generated}/${name}.pb.h ${generated}/${name}.grpc.pb.cc

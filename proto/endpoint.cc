@@ -1,7 +1,5 @@
 #include "proto/endpoint.h"
 
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <absl/synchronization/mutex.h>
 #include <arpa/inet.h>
@@ -9,7 +7,6 @@
 #include <netdb.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <fstream>
@@ -74,24 +71,6 @@ std::string read_file(const std::string& path) {
         fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
   }
   return text;
-}
-
-std::vector<std::string> read_tokens(const std::string& path) {
-  const std::string text = read_file(path);
-  std::vector<std::string> tokens;
-  int number = 0;
-  for (const absl::string_view line : absl::StrSplit(absl::StripPrefix(text, "\uFEFF"), '\n')) {
-    ++number;
-    const absl::string_view token = absl::StripAsciiWhitespace(line);
-    if (token.empty() || token.front() == '#') continue;
-    if (!std::ranges::all_of(token, absl::ascii_isgraph)) {
-      throw std::invalid_argument(
-          fmt::format("{}, line {}: a token is printable ASCII with no spaces", path, number));
-    }
-    tokens.emplace_back(token);
-  }
-  if (tokens.empty()) throw std::invalid_argument(fmt::format("{} holds no token", path));
-  return tokens;
 }
 
 }  // namespace mcpi::proto

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace mcpi::proto {
 
@@ -32,8 +31,5 @@ struct Address {
 void skip_deadlock_detection();
 
 std::string read_file(const std::string& path);
-
-// One token a line. Blank lines, and those that start with #, are skipped. There must be at least one.
-std::vector<std::string> read_tokens(const std::string& path);
 
 }  // namespace mcpi::proto

@@ -98,6 +98,30 @@ std::chrono::duration<double> parse_time(std::string_view text, bool zero_allowe
   return std::chrono::duration<double>(seconds);
 }
 
+std::uint64_t parse_size(std::string_view text) {
+  static constexpr std::array<std::pair<std::string_view, double>, 9> kUnits = {{{"", 1},
+                                                                                 {"k", 1e3},
+                                                                                 {"M", 1e6},
+                                                                                 {"G", 1e9},
+                                                                                 {"T", 1e12},
+                                                                                 {"Ki", 0x1p10},
+                                                                                 {"Mi", 0x1p20},
+                                                                                 {"Gi", 0x1p30},
+                                                                                 {"Ti", 0x1p40}}};
+
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  std::string_view name(end, text.end());
+  if (name.starts_with(' ')) name.remove_prefix(1);
+  if (name.ends_with('B')) name.remove_suffix(1);
+  const auto* const unit = std::ranges::find(kUnits, name, &decltype(kUnits)::value_type::first);
+  const double bytes = error == std::errc() && unit != kUnits.end() ? number * unit->second : 0;
+  if (std::isnan(bytes) || bytes < 1 || bytes > 0x1p63) {
+    throw std::invalid_argument(fmt::format("{:?} is not a size; write one as 500MB or 4GiB", text));
+  }
+  return static_cast<std::uint64_t>(bytes);
+}
+
 std::string to_json(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;

@@ -20,6 +20,10 @@ std::uint64_t parse_count(std::string_view text);
 // `zero_allowed`.
 std::chrono::duration<double> parse_time(std::string_view text, bool zero_allowed = false);
 
+// A number and a unit: kB, MB, GB, TB, or KiB, MiB, GiB, TiB, whose B may be left out. A bare number is
+// bytes. It must be above zero.
+std::uint64_t parse_size(std::string_view text);
+
 // One line, with the proto's own field names and with zero values.
 std::string to_json(const google::protobuf::Message& message);
 

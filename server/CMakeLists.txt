@@ -3,8 +3,8 @@ find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
 # The whole service, for mcpi-server and for clients that embed it.
-add_library(mcpi_service SHARED access.cc call.cc job_reactor.cc log.cc metrics.cc points_reactor.cc
-                                server.cc translate.cc)
+add_library(mcpi_service SHARED access.cc call.cc job_reactor.cc log.cc metrics.cc owner_metrics.cc
+                                points_reactor.cc server.cc service.cc tls.cc translate.cc)
 set_target_properties(mcpi_service PROPERTIES OUTPUT_NAME mcpi-service SOVERSION ${PROJECT_VERSION_MAJOR})
 target_include_directories(mcpi_service PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
 target_link_libraries(

@@ -3,87 +3,105 @@
 #include <absl/strings/match.h>
 #include <openssl/crypto.h>
 #include <openssl/sha.h>
-#include <openssl/ssl.h>
+
+#include <cstring>
+#include <map>
 
 #include "core/error.h"
 #include "proto/endpoint.h"
+#include "proto/tokens.h"
 #include "server/log.h"
 
 namespace mcpi::server {
-namespace {
 
-// gRPC would report any fault in these files only as a failure to listen.
-void check_tls_files(const AccessOptions& files) {
-  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> tls(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
-  SSL_CTX_set_default_passwd_cb(tls.get(), [](char*, int, int, void*) { return 0; });  // Never prompt.
-  if (SSL_CTX_use_certificate_chain_file(tls.get(), files.tls_cert.c_str()) != 1) {
-    refuse("{} is not a PEM certificate", files.tls_cert);
-  }
-  if (SSL_CTX_use_PrivateKey_file(tls.get(), files.tls_key.c_str(), SSL_FILETYPE_PEM) != 1 ||
-      SSL_CTX_check_private_key(tls.get()) != 1) {
-    refuse("{} is not the unencrypted PEM key of {}", files.tls_key, files.tls_cert);
-  }
-  if (!files.tls_client_ca.empty() && SSL_CTX_load_verify_file(tls.get(), files.tls_client_ca.c_str()) != 1) {
-    refuse("{} is not a PEM certificate", files.tls_client_ca);
-  }
-}
-
-std::shared_ptr<grpc::ServerCredentials> make_credentials(const AccessOptions& files) {
-  if (files.tls_cert.empty() && files.tls_key.empty() && files.tls_client_ca.empty()) {
-    return grpc::InsecureServerCredentials();
-  }
-  if (files.tls_cert.empty() || files.tls_key.empty()) refuse("TLS needs both --tls-cert and --tls-key");
-
-  grpc::SslServerCredentialsOptions tls;
-  tls.pem_key_cert_pairs.push_back({proto::read_file(files.tls_key), proto::read_file(files.tls_cert)});
-  if (!files.tls_client_ca.empty()) {
-    tls.pem_root_certs = proto::read_file(files.tls_client_ca);
-    tls.client_certificate_request = GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY;
-  }
-  check_tls_files(files);
-  return grpc::SslServerCredentials(tls);
-}
-
-}  // namespace
-
-Access::Access(const Options& options) : credentials_(make_credentials(options.access)) {
-  const AccessOptions& access = options.access;
-  if (!access.token_file.empty()) {
-    for (const std::string& token : proto::read_tokens(access.token_file)) tokens_.push_back(digest(token));
-  }
+Access::Access(const Options& options) : files_(options.access) {
+  if (auto certificates = read_certificates(files_))
+    tls_ = std::make_shared<TlsCredentials>(std::move(*certificates));
+  known_ = read_tokens();
   if (options.listen.empty() || proto::Address::parse(options.listen).is_loopback()) return;
 
-  if (tokens_.empty() && access.tls_client_ca.empty() && !access.allow_unauthenticated) {
+  if (known_.empty() && files_.tls_client_ca.empty() && !files_.allow_unauthenticated) {
     refuse(
         "anyone who can reach {} could use this server; give --token-file or --tls-client-ca, or else "
         "--allow-unauthenticated",
         options.listen);
   }
-  if (!tokens_.empty() && access.tls_cert.empty()) {
+  if (!known_.empty() && !tls_) {
     log(LogLevel::kWarning, "plaintext",
         {{"message", "without --tls-cert, tokens cross the network unencrypted"}});
   }
 }
 
-bool Access::allows(const grpc::CallbackServerContext& call) const {
-  if (tokens_.empty()) return true;
+void Access::reload() {
+  std::optional<Certificates> certificates = read_certificates(files_);
+  std::vector<Known> known = read_tokens();
+  if (certificates) tls_->replace(std::move(*certificates));
+  const std::lock_guard lock(mutex_);
+  known_ = std::move(known);
+}
+
+// Tokens with one name have one owner, so a token can be replaced while its jobs run.
+std::vector<Access::Known> Access::read_tokens() const {
+  if (files_.token_file.empty()) return {};
+  std::vector<Known> known;
+  std::map<std::string, proto::Token> first_lines;
+  for (const proto::Token& token : proto::read_token_file(files_.token_file)) {
+    const proto::Token& first = first_lines.emplace(token.secret, token).first->second;
+    if (first.name != token.name || first.is_operator != token.is_operator) {
+      refuse("{} has a token twice, with different words after it", files_.token_file);
+    }
+    const OwnerId id = owner_id(token.name.empty() ? token.secret : "name " + token.name);
+    known.push_back({digest(token.secret), {{id, token.name}, token.is_operator}});
+  }
+  return known;
+}
+
+std::shared_ptr<grpc::ServerCredentials> Access::credentials() const {
+  return tls_ ? tls_ : grpc::InsecureServerCredentials();
+}
+
+std::optional<Caller> Access::identify(const grpc::CallbackServerContext& call) const {
+  if (files_.token_file.empty()) {
+    if (files_.tls_client_ca.empty()) return Caller{};
+    const auto certificate = call.auth_context()->FindPropertyValues(GRPC_X509_PEM_CERT_PROPERTY_NAME);
+    if (certificate.empty()) return std::nullopt;
+    return Caller{{owner_id({certificate.front().data(), certificate.front().size()})}};
+  }
+
   const auto header = call.client_metadata().find(proto::kAuthorizationKey);
-  if (header == call.client_metadata().end()) return false;
+  if (header == call.client_metadata().end()) return std::nullopt;
   const std::string_view value(header->second.data(), header->second.size());
   const std::string_view scheme = proto::kBearerPrefix;
-  if (!absl::StartsWithIgnoreCase(std::string(value), std::string(scheme))) return false;
+  if (!absl::StartsWithIgnoreCase(std::string(value), std::string(scheme))) return std::nullopt;
 
   // Digests have one length, so the comparison does not give away a token's.
   const Digest offered = digest(value.substr(scheme.size()));
-  bool known = false;
-  for (const Digest& token : tokens_) known |= CRYPTO_memcmp(token.data(), offered.data(), token.size()) == 0;
-  return known;
+  std::optional<Caller> caller;
+  const std::shared_lock lock(mutex_);
+  for (const Known& known : known_) {
+    if (CRYPTO_memcmp(known.token.data(), offered.data(), offered.size()) == 0) caller = known.caller;
+  }
+  return caller;
+}
+
+std::vector<std::string> Access::names() const {
+  std::vector<std::string> names;
+  const std::shared_lock lock(mutex_);
+  names.reserve(known_.size());
+  for (const Known& known : known_) names.push_back(known.caller.owner.name);
+  return names;
 }
 
 Access::Digest Access::digest(std::string_view text) {
   Digest result{};
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), result.data());
   return result;
+}
+
+OwnerId Access::owner_id(std::string_view text) {
+  OwnerId id = 0;
+  std::memcpy(&id, digest(text).data(), sizeof id);
+  return id;
 }
 
 }  // namespace mcpi::server

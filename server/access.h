@@ -1,4 +1,4 @@
-// Who may call: TLS, client certificates and bearer tokens.
+// Who may call, and who is calling: TLS, client certificates and bearer tokens.
 #pragma once
 
 #include <grpcpp/security/server_credentials.h>
@@ -6,29 +6,56 @@
 
 #include <array>
 #include <memory>
+#include <optional>
+#include <shared_mutex>
 #include <vector>
 
+#include "engine/schedule/owner.h"
 #include "server/options.h"
+#include "server/tls.h"
 
 namespace mcpi::server {
 
+struct Caller {
+  Owner owner;
+  bool is_operator = false;
+
+  // Whose jobs it may see and cancel, unless that is everyone's.
+  std::optional<OwnerId> reach() const { return is_operator ? std::nullopt : std::optional(owner.id); }
+};
+
+// Thread-safe.
 class Access {
  public:
   // Reads the files. Refuses a set-up that is incomplete, or that is open to the network without saying so.
   explicit Access(const Options& options);
 
-  const std::shared_ptr<grpc::ServerCredentials>& credentials() const { return credentials_; }
+  // Reads the files again. If any is bad it throws, and changes nothing.
+  void reload();
 
-  // Whether the call has a valid token, or needs none. Its timing does not depend on the tokens' contents.
-  bool allows(const grpc::CallbackServerContext& call) const;
+  std::shared_ptr<grpc::ServerCredentials> credentials() const;
+
+  // Nothing if the call needs a valid token and has none. Its timing does not depend on the tokens' contents.
+  std::optional<Caller> identify(const grpc::CallbackServerContext& call) const;
+
+  std::vector<std::string> names() const;
 
  private:
   using Digest = std::array<unsigned char, 32>;
 
-  static Digest digest(std::string_view text);
+  struct Known {
+    Digest token;
+    Caller caller;
+  };
 
-  std::shared_ptr<grpc::ServerCredentials> credentials_;
-  std::vector<Digest> tokens_;
+  static Digest digest(std::string_view text);
+  static OwnerId owner_id(std::string_view text);
+  std::vector<Known> read_tokens() const;
+
+  const AccessOptions files_;
+  std::shared_ptr<TlsCredentials> tls_;
+  mutable std::shared_mutex mutex_;
+  std::vector<Known> known_;
 };
 
 }  // namespace mcpi::server

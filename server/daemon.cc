@@ -23,8 +23,7 @@ void serve_until(const sigset_t& signals, const Options& options, const Server::
     device_lost = true;
     kill(getpid(), SIGTERM);
   });
-  int signal = 0;
-  sigwait(&signals, &signal);
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) server.reload();
   log(LogLevel::kInfo, "draining");
 
   // gRPC waits, past any deadline, for a frozen client to take its farewell.
@@ -52,6 +51,7 @@ sigset_t block_stop_signals() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   return signals;

@@ -7,8 +7,8 @@
 
 namespace mcpi::server {
 
-// Blocks SIGINT and SIGTERM, for `sigwait`. Threads inherit the mask, so this must come before any library
-// starts one. `run_daemon` begins with it.
+// Blocks SIGINT, SIGTERM and SIGHUP, for `sigwait`. Threads inherit the mask, so this must come before any
+// library starts one. `run_daemon` begins with it.
 sigset_t block_stop_signals();
 
 // The whole of a main function. It returns 0 after SIGTERM or SIGINT, 2 for bad flags or files, and 1 if the

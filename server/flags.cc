@@ -37,13 +37,18 @@ void add_work_flags(CLI::App& app, Options& options) {
            [&](Text text) { options.threads = proto::parse_count_in(text, 1, 4096); });
   add_flag(app, "--max-jobs", "N", "Refuse requests while this many run [256]",
            [&](Text text) { options.max_jobs = proto::parse_count_in(text, 1, 100'000); });
+  add_flag(app, "--max-jobs-per-token", "N", "Refuse a token's requests while it has this many [no cap]",
+           [&](Text text) { options.max_jobs_per_token = proto::parse_count_in(text, 1, 100'000); });
+  add_flag(app, "--max-memory", "SIZE",
+           "Refuse jobs that could pass this, such as 4GiB [the container's limit]",
+           [&](Text text) { options.max_memory = proto::parse_size(text); });
   add_flag(app, "--max-samples", "N", "Cap the samples of a request [1e18]",
            [&](Text text) { options.max_samples = proto::parse_count_in<std::uint64_t>(text, 1, 1e18); });
   add_flag(app, "--max-time", "TIME", "Cap the time of a request [none]",
            [&](Text text) { options.max_time = proto::parse_time(text); });
   add_flag(app, "--drain-time", "TIME", "After SIGTERM, how long jobs have to finish [5s]",
            [&](Text text) { options.drain_time = proto::parse_time(text, /*zero_allowed=*/true); });
-  add_flag(app, "--slice-timeout", "TIME", "Exit if a device holds a slice this long [30s]",
+  add_flag(app, "--slice-timeout", "TIME", "Fail a job whose slice takes this long, or on a GPU, exit [30s]",
            [&](Text text) { options.slice_timeout = proto::parse_time(text); });
 }
 

@@ -36,6 +36,7 @@ class JobReactor final : public grpc::ServerWriteReactor<Reply>, public Listener
   void OnDone() override;
 
   grpc::Status end(const Estimate& last);
+  grpc::Status end_cancelled(const Estimate& last);
   void write_next(std::unique_lock<std::mutex> lock);
 
   Engine& engine_;
@@ -47,7 +48,9 @@ class JobReactor final : public grpc::ServerWriteReactor<Reply>, public Listener
   std::optional<Reply> unsent_;
   std::optional<grpc::Status> status_;  // Set once the job has ended.
   Reply sending_;
+  std::unique_ptr<Admission::Place> unread_;
   u64 rows_sent_ = 0;
+  bool client_left_ = false;
   bool writing_ = false;  // gRPC takes one write at a time, and finishing counts as one.
 };
 

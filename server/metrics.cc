@@ -37,14 +37,27 @@ std::vector<prometheus::MetricFamily> compile_families(const std::vector<const B
   return families;
 }
 
+prometheus::MetricFamily sampling_family(const std::vector<JobStatus>& jobs) {
+  const auto sampling = std::ranges::count(jobs, JobStatus::Phase::kSampling, &JobStatus::phase);
+  return {"mcpi_sampling_jobs",
+          "Jobs that wait for nothing but a device.",
+          prometheus::MetricType::Gauge,
+          {{.gauge = {static_cast<double>(sampling)}}}};
+}
+
 }  // namespace
 
-void Metrics::watch(const Engine& engine) {
+void Metrics::watch(Engine& engine) {
+  engine_ = &engine;
   add_gauge("mcpi_build_info", "Always 1; its label is the release.", {{"version", std::string(kRelease)}},
             [] { return 1; });
   add_gauge("mcpi_active_jobs", "Jobs that are running.", {}, [&engine] { return engine.active_jobs(); });
   add_gauge("mcpi_max_jobs", "Jobs that may run at once.", {},
             [&engine] { return engine.options().max_jobs; });
+  add_gauge("mcpi_job_memory_bytes", "The memory that is set aside for jobs.", {},
+            [&engine] { return static_cast<double>(engine.job_bytes()); });
+  add_gauge("mcpi_max_job_memory_bytes", "The most that may be.", {},
+            [&engine] { return static_cast<double>(engine.options().max_job_bytes); });
   add_gauge("process_resident_memory_bytes", "The server's resident memory.", {}, resident_bytes);
   add_call_series();
   for (const auto& backend : engine.backends().list) add_device_series(*backend);
@@ -116,6 +129,9 @@ std::vector<prometheus::MetricFamily> Metrics::Collect() const {
   for (const auto& [gauge, read] : gauges_) gauge->Set(read());
   std::vector<prometheus::MetricFamily> families = registry_.Collect();
   std::ranges::move(compile_families(backends_), std::back_inserter(families));
+  const std::vector<JobStatus> jobs = engine_->list();
+  families.push_back(sampling_family(jobs));
+  std::ranges::move(owners_.collect(jobs), std::back_inserter(families));
   return families;
 }
 

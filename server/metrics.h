@@ -14,18 +14,20 @@
 
 #include "engine/schedule/engine.h"
 #include "server/outcome.h"
+#include "server/owner_metrics.h"
 
 namespace mcpi::server {
 
-// Every series exists from the start, so that rates begin at zero, and no label holds a user's text.
+// Every series exists from the start, so that rates begin at zero, and no label holds a client's text.
 // Thread-safe, once `watch` has returned.
 class Metrics final : public prometheus::Collectable {
  public:
   // Adds the series of the engine and its devices. The engine must outlive every scrape.
-  void watch(const Engine& engine);
+  void watch(Engine& engine);
 
   void count_slice(const Device& device, Sampler sampler, u64 samples, Seconds busy);
   void count_call(Method method, Outcome outcome, Seconds duration);
+  OwnerMetrics& owners() { return owners_; }
 
   std::vector<prometheus::MetricFamily> Collect() const override;
 
@@ -40,6 +42,8 @@ class Metrics final : public prometheus::Collectable {
   void add_gauge(const std::string& name, const std::string& help, const prometheus::Labels& labels,
                  std::function<double()> read);
 
+  Engine* engine_ = nullptr;
+  OwnerMetrics owners_;
   prometheus::Registry registry_;
   std::map<std::string, DeviceSeries> devices_;
   std::map<std::pair<Method, Outcome>, prometheus::Counter*> requests_;

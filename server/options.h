@@ -34,6 +34,8 @@ struct Options {
   int processes = 1;
 
   int max_jobs = 256;
+  std::optional<int> max_jobs_per_token;
+  std::optional<std::uint64_t> max_memory;  // In bytes. If unset, the container's or the machine's.
   std::optional<std::uint64_t> max_samples;
   std::optional<Seconds> max_time;
   Seconds drain_time{5};

@@ -3,6 +3,7 @@
 
 #include <grpcpp/support/server_callback.h>
 
+#include <memory>
 #include <mutex>
 #include <optional>
 
@@ -13,25 +14,39 @@
 
 namespace mcpi::server {
 
-// It deletes itself when gRPC is done with it.
-class PointsReactor final : public grpc::ServerWriteReactor<v1::PointsResponse> {
+// The engine can end the job at any time, even while a write waits for the client. The call finishes only
+// after the engine has ended the job.
+class PointsReactor final : public grpc::ServerWriteReactor<v1::PointsResponse>, public Listener {
  public:
-  PointsReactor(Engine& engine, const Access& access, Call call, const v1::PointsRequest& request);
+  // The reactor owns itself until gRPC is done with it.
+  static PointsReactor* start(Engine& engine, const Access& access, Call call,
+                              const v1::PointsRequest& request);
+
+  PointsReactor(Engine& engine, Call call) : engine_(engine), call_(std::move(call)) {}
 
  private:
+  void on_estimate(const Estimate& estimate) override;
+  void on_error(const Error& error) override;
+
   void OnWriteDone(bool ok) override;
   void OnDone() override;
 
-  // Fills `sending_`, or else gives the call's status.
-  std::optional<grpc::Status> next_batch();
-  void send(const std::optional<grpc::Status>& status);
+  void write_next(std::unique_lock<std::mutex> lock);
+  void end(std::unique_lock<std::mutex> lock);
+
+  Engine& engine_;
 
   std::mutex mutex_;
+  std::shared_ptr<PointsReactor> self_;
   Call call_;
-  Admission::Place place_;
+  JobId job_ = 0;
+  u64 samples_ = 0;
   std::optional<PointBatches> batches_;
-  std::optional<Seconds> time_cap_;
+  std::optional<grpc::Status> status_;  // Set once the job has ended.
   v1::PointsResponse sending_;
+  std::unique_ptr<Admission::Place> unread_;
+  bool writing_ = true;  // Or about to. Whoever clears it finishes the call, if the job has ended.
+  bool client_left_ = false;
 };
 
 }  // namespace mcpi::server

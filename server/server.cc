@@ -9,9 +9,12 @@
 #include <mutex>
 
 #include "cpu/cpu_backend.h"
+#include "engine/schedule/machine.h"
 #include "engine/version.h"
 #include "gpu/gpu_backend.h"
 #include "proto/endpoint.h"
+#include "server/handoff.h"
+#include "server/log.h"
 #include "server/service.h"
 
 namespace mcpi::server {
@@ -59,10 +62,19 @@ struct Server::Parts {
         service(engine, access, *metrics) {
     log_devices(engine.backends());
     metrics->watch(engine);
+    metrics->owners().add_names(access.names());
     if (!options.metrics.empty()) expose_metrics(proto::Address::parse(options.metrics));
     serve(options.listen);
     log(LogLevel::kInfo, "ready",
         {{"address", address}, {"metrics", metrics_address}, {"version", std::string(kRelease)}});
+  }
+
+  void reload() try {
+    access.reload();
+    metrics->owners().add_names(access.names());
+    log(LogLevel::kInfo, "reloaded");
+  } catch (const std::exception& error) {
+    log(LogLevel::kError, "reload_failed", {{"error", error.what()}});
   }
 
   void shut_down() {
@@ -74,9 +86,13 @@ struct Server::Parts {
 
   EngineOptions engine_options(const Options& options) {
     return {.max_jobs = options.max_jobs,
+            .max_jobs_per_owner = options.max_jobs_per_token.value_or(options.max_jobs),
+            // The other half is for the program, requests on their way in, and the allocator's slack.
+            .max_job_bytes = (options.max_memory ? *options.max_memory : usable_memory()) / 2,
             .caps = {std::min(options.max_samples.value_or(kMaxSamples), kMaxSamples), options.max_time},
             .slice_timeout = options.slice_timeout,
             .on_slice = std::bind_front(&Metrics::count_slice, metrics),
+            .on_use = std::bind_front(&OwnerMetrics::count_use, &metrics->owners()),
             .on_device_lost = [this](const Error& error) {
               log(LogLevel::kError, "device_lost", {{"error", error.what()}});
               set_unhealthy();
@@ -155,6 +171,7 @@ Server::Server(const Options& options, const OpenBackends& open, std::function<v
 Server::~Server() { shut_down(); }
 
 void Server::shut_down() { parts_->shut_down(); }
+void Server::reload() { parts_->reload(); }
 const std::string& Server::address() const { return parts_->address; }
 const std::string& Server::metrics_address() const { return parts_->metrics_address; }
 

@@ -34,6 +34,9 @@ class Server {
   // connection. It does not wait for a device.
   void shut_down();
 
+  // Reads the tokens and certificates again, and logs how that went. A bad file leaves all as they were.
+  void reload();
+
   // With the ports that were bound, where the options asked for any free one.
   const std::string& address() const;
   const std::string& metrics_address() const;

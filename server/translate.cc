@@ -1,17 +1,10 @@
 #include "server/translate.h"
 
 #include "engine/version.h"
+#include "server/outcome.h"
 
 namespace mcpi::server {
 namespace {
-
-void refuse_unknown_fields(const google::protobuf::Message& message) {
-  const google::protobuf::UnknownFieldSet& unknown = message.GetReflection()->GetUnknownFields(message);
-  if (!unknown.empty()) {
-    refuse("the request has a field, number {}, that mcpi {} does not know; the server may need an upgrade",
-           unknown.field(0).number(), kRelease);
-  }
-}
 
 template <class T>
 std::optional<T> if_set(bool set, T value) {
@@ -128,7 +121,30 @@ Request job_request(const Message& message) {
   return request;
 }
 
+v1::JobPhase to_proto(JobStatus::Phase phase) {
+  switch (phase) {
+    case JobStatus::Phase::kChecking: return v1::JOB_PHASE_CHECKING;
+    case JobStatus::Phase::kCompiling: return v1::JOB_PHASE_COMPILING;
+    case JobStatus::Phase::kSampling: return v1::JOB_PHASE_SAMPLING;
+    case JobStatus::Phase::kSending: return v1::JOB_PHASE_SENDING;
+  }
+  __builtin_unreachable();
+}
+
+Method method_of(JobStatus::Kind kind) {
+  if (kind == JobStatus::Kind::kEstimate) return Method::kEstimate;
+  return kind == JobStatus::Kind::kRows ? Method::kSample : Method::kPoints;
+}
+
 }  // namespace
+
+void refuse_unknown_fields(const google::protobuf::Message& message) {
+  const google::protobuf::UnknownFieldSet& unknown = message.GetReflection()->GetUnknownFields(message);
+  if (!unknown.empty()) {
+    refuse("the request has a field, number {}, that mcpi {} does not know; the server may need an upgrade",
+           unknown.field(0).number(), kRelease);
+  }
+}
 
 Request from_proto(const v1::EstimateRequest& message) {
   Request request = job_request(message);
@@ -221,6 +237,24 @@ v1::PointsResponse to_proto(const PointBatch& batch) {
   message.set_dimensions(batch.dimensions);
   message.mutable_cells()->Add(batch.cells.begin(), batch.cells.end());
   message.mutable_hits()->Add(batch.hits.begin(), batch.hits.end());
+  return message;
+}
+
+v1::ListJobsResponse to_proto(const std::vector<JobStatus>& jobs) {
+  v1::ListJobsResponse message;
+  for (const JobStatus& status : jobs) {
+    v1::Job& job = *message.add_jobs();
+    job.set_id(status.id);
+    job.set_owner(status.owner.name);
+    job.set_method(std::string(name(method_of(status.kind))));
+    if (status.kind != JobStatus::Kind::kPoints) job.set_problem(status.of_model ? "model" : "pi");
+    job.set_sampler(std::string(info(status.sampler).name));
+    job.set_device(status.device);
+    job.set_phase(to_proto(status.phase));
+    job.set_samples(status.samples);
+    job.set_progress(status.progress);
+    job.set_elapsed_seconds(status.elapsed.count());
+  }
   return message;
 }
 

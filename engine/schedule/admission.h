@@ -1,62 +1,71 @@
-// How many jobs may run at once, and whether any more may start.
+// How many jobs may run at once, how much memory they may hold, and whether any more may start.
 #pragma once
 
 #include <chrono>
 #include <condition_variable>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 
 #include "core/error.h"
+#include "engine/backend.h"
 
 namespace mcpi {
 
 // Thread-safe. It must outlive its places.
 class Admission {
-  struct Leave {
-    void operator()(Admission* admission) const {
-      const std::lock_guard lock(admission->mutex_);
-      --admission->taken_;
-      admission->left_.notify_all();
-    }
+ public:
+  struct Limits {
+    int jobs;
+    int jobs_per_owner;
+    u64 bytes;
   };
 
- public:
-  using Place = std::unique_ptr<Admission, Leave>;
+  // What one job holds, until this is destroyed.
+  class Place {
+   public:
+    Place(Admission& admission, std::optional<OwnerId> owner, u64 bytes)
+        : admission_(admission), owner_(owner), bytes_(bytes) {}
+    Place(const Place&) = delete;
+    Place& operator=(const Place&) = delete;
+    ~Place();
 
-  explicit Admission(int places) : places_(places) {}
+    // Throws Error at once if there is no room to grow.
+    void resize(u64 bytes);
+
+   private:
+    Admission& admission_;
+    std::optional<OwnerId> owner_;  // Unset if it holds only bytes.
+    u64 bytes_;
+  };
+
+  explicit Admission(Limits limits) : limits_(limits) {}
 
   // Throws Error at once if there is none to be had.
-  Place take_place() {
-    const std::lock_guard lock(mutex_);
-    if (closed_) throw Error(*closed_);
-    if (taken_ >= places_)
-      fail(Error::Kind::kFull, "the server is at its limit of {} jobs; try again later", places_);
-    ++taken_;
-    return Place(this);
-  }
+  std::unique_ptr<Place> take_place(OwnerId owner, u64 bytes);
+
+  // Counts memory that is already in use, even past the limit. It is not a job.
+  std::unique_ptr<Place> hold(u64 bytes);
 
   // The first reason given is the one that later callers hear.
-  void close(const Error& why) {
-    const std::lock_guard lock(mutex_);
-    if (!closed_) closed_ = why;
-  }
+  void close(const Error& why);
 
-  int taken() const {
-    const std::lock_guard lock(mutex_);
-    return taken_;
-  }
+  void await_empty(std::chrono::steady_clock::time_point deadline);
 
-  void await_empty(std::chrono::steady_clock::time_point deadline) {
-    std::unique_lock lock(mutex_);
-    left_.wait_until(lock, deadline, [this] { return taken_ == 0; });
-  }
+  int jobs() const;
+  u64 bytes() const;
+  const Limits& limits() const { return limits_; }
 
  private:
-  const int places_;
+  void grow(u64 from, u64 to);
+
+  const Limits limits_;
   mutable std::mutex mutex_;
   std::condition_variable left_;
-  int taken_ = 0;
+  int jobs_ = 0;
+  std::map<OwnerId, int> jobs_of_;
+  u64 bytes_ = 0;
   std::optional<Error> closed_;
 };
 

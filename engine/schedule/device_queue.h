@@ -5,15 +5,15 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "engine/backend.h"
+#include "engine/schedule/owner.h"
+#include "engine/schedule/shares.h"
 
 namespace mcpi {
 
-using JobId = u64;
-
-// The job that has had the least device time goes next. A new job starts one slice behind the last one
-// served, so it goes first but cannot claim the time before it came. Not thread-safe.
+// The device's time is shared equally among owners, and each owner's among its jobs. Not thread-safe.
 class DeviceQueue {
  public:
   struct Turn {
@@ -23,38 +23,56 @@ class DeviceQueue {
     u64 size;  // The samples that should fill a slice's time.
   };
 
-  explicit DeviceQueue(Device device) : device_(std::move(device)) {}
+  explicit DeviceQueue(Device device) : device_(std::move(device)), owners_(device_.slice_time) {}
 
   const Device& device() const { return device_; }
 
-  void add(JobId job, std::shared_ptr<Kernel> kernel);
-  void remove(JobId job) { shares_.erase(job); }
+  void add(JobId job, std::shared_ptr<Kernel> kernel, OwnerId owner = 0);
+  void remove(JobId job);
 
   // Takes a slot for the next job that is `ready`, if there is a slot and such a job.
   std::optional<Turn> start(const std::function<bool(JobId)>& ready);
 
-  // Frees the turn's slot, and charges its job.
+  // Frees the turn's slot, and charges its job and its owner.
   void finish(const Turn& turn, u64 samples, Seconds time);
 
-  bool idle() const { return ages_.empty(); }
+  // For a slice that failed, and so has no time of its own. What it paid in advance stays paid.
+  void finish(const Turn& turn);
 
-  // Ages the slices in flight, and gives the age of the oldest. Time is counted in steps, not read from a
-  // clock, so that a process which was suspended does not blame its device.
-  Seconds age(Seconds step);
+  bool idle() const { return in_flight_.empty(); }
+
+  // Ages the slices in flight, and gives the jobs of those older than `limit`. Time is counted in steps, not
+  // read from a clock, so that a process which was suspended does not blame its device.
+  std::vector<JobId> age(Seconds step, Seconds limit);
 
  private:
-  struct Share {
+  struct Member {
     std::shared_ptr<Kernel> kernel;
-    Seconds used;  // A slice in flight counts as `slice_time` until it finishes.
+    OwnerId owner;
+    bool slow;
     double recent_samples;
     Seconds recent_time;
   };
 
+  struct Flight {
+    JobId job;
+    OwnerId owner;
+    bool slow;
+    Seconds advance;
+    Seconds age{};
+  };
+
+  std::optional<JobId> next_job(const std::function<bool(JobId)>& ready);
+  int& free_slots(bool slow) { return slow ? free_slow_slots_ : free_slots_; }
+
   Device device_;
-  std::map<JobId, Share> shares_;
-  Seconds served_{};  // The most that any job had used when its turn came.
+  int free_slots_ = device_.slots;
+  int free_slow_slots_ = device_.workers;
+  std::map<JobId, Member> members_;
+  Shares<OwnerId> owners_;
+  std::map<OwnerId, Shares<JobId>> jobs_of_;
   u64 turns_ = 0;
-  std::map<u64, Seconds> ages_;  // Of the slices in flight, by turn.
+  std::map<u64, Flight> in_flight_;  // By turn.
 };
 
 }  // namespace mcpi

@@ -1,31 +1,37 @@
+// The part of Engine that callers reach.
 #include "engine/schedule/engine.h"
 
 #include <algorithm>
 #include <future>
 
+#include "engine/schedule/costs.h"
 #include "engine/schedule/devices.h"
 
 namespace mcpi {
 namespace {
 
-using std::chrono_literals::operator""ms;
+constexpr int kQuickCheckers = 2;
+constexpr Seconds kQuickCheck{0.001};
+constexpr int kLongCheckers = 4;
+constexpr Seconds kLongCheck{0.25};
 
-constexpr auto kTick = 20ms;
-constexpr auto kFirstUpdate = 20ms;  // Shorter jobs send only their result.
-constexpr auto kUpdatePeriod = 100ms;
+// An id that was read from one replica, or before a restart, should not name another server's job.
+JobId first_id() { return fresh_seed() % 1'000'000'000; }
 
-// Enough that a few slow models do not keep the rest waiting.
-constexpr int kCheckers = 4;
-
-Error stopping() { return {Error::Kind::kUnavailable, "the server is shutting down"}; }
+std::optional<Seconds> sooner(std::optional<Seconds> one, std::optional<Seconds> other) {
+  if (one && other) return std::min(*one, *other);
+  return one ? one : other;
+}
 
 }  // namespace
 
 Engine::Engine(Backends backends, EngineOptions options)
     : backends_(std::move(backends)),
       options_(std::move(options)),
-      admission_(options_.max_jobs),
-      checkers_(std::make_unique<TaskQueue>(kCheckers)),
+      admission_({options_.max_jobs, options_.max_jobs_per_owner, options_.max_job_bytes}),
+      last_id_(first_id()),
+      quick_checkers_(std::make_unique<FairPool>(kQuickCheckers, kQuickCheck)),
+      long_checkers_(std::make_unique<FairPool>(kLongCheckers, kLongCheck)),
       ticker_(kTick, [this] { post_tick(); }) {
   for (const auto& backend : backends_.list) queues_.emplace_back(backend->device());
 }
@@ -33,35 +39,62 @@ Engine::Engine(Backends backends, EngineOptions options)
 Engine::~Engine() {
   drain({});
   ticker_.stop();
-  checkers_.reset();
+  quick_checkers_.reset();
+  long_checkers_.reset();
   backends_.list.clear();  // Slices in flight still call back, so the rest must outlive them.
 }
 
-JobId Engine::submit(const Request& request, std::shared_ptr<Listener> listener) {
-  const auto running = std::make_shared<Running>();
-  if (!request.model) running->job = std::make_unique<Job>(make_plan(request, options_.caps), request.state);
-  running->listener = std::move(listener);
-  running->device = combined_device(backends_, request.device, request.model.has_value());
+JobId Engine::submit(Request request, std::shared_ptr<Listener> listener, Owner owner) {
+  const bool of_model = request.model.has_value();
+  const auto pi =
+      of_model ? nullptr : std::make_shared<Job>(make_plan(request, options_.caps), request.state);
+  Device device = combined_device(backends_, request.device, of_model);
+  const Held running =
+      enrol({.owner = std::move(owner),
+             .kind = request.rows ? JobStatus::Kind::kRows : JobStatus::Kind::kEstimate,
+             .of_model = of_model,
+             .sampler = request.sampler},
+            pi ? bytes_while_running(pi->plan()) : bytes_while_waiting(request), std::move(listener));
+  running->job = pi;
+  running->time_limit = sooner(request.time, options_.caps.time);
+  running->device = std::move(device);
   running->may_move = !request.device;
-  running->next_update = kFirstUpdate;
-  running->place = take_place();
 
-  const JobId id = ++last_id_;
-  if (running->job) {
-    strand_.post([this, id, running] { start(id, running); });
+  const JobId id = running->status.id;
+  if (pi) {
+    strand_.post([this, running] { start(running); });
   } else {
-    strand_.post([this, id, running, kept = std::make_shared<Request>(request)] {
-      set_aside(id, running,
-                [this, kept] { return std::make_unique<Job>(make_plan(*kept, options_.caps), kept->state); });
+    strand_.post([this, running, kept = std::make_shared<const Request>(std::move(request))] {
+      check_briefly(running, kept);
     });
   }
   return id;
 }
 
-void Engine::cancel(JobId id) {
-  strand_.post([this, id] {
-    if (aside_.contains(id)) abandon(id)->on_estimate({.stop_reason = StopReason::kCancelled});
-    finish(id, StopReason::kCancelled);
+JobId Engine::admit(const PointsRequest& request, std::shared_ptr<Listener> listener, Owner owner) {
+  Held running = enrol({.owner = std::move(owner),
+                        .kind = JobStatus::Kind::kPoints,
+                        .sampler = request.sampler,
+                        .phase = JobStatus::Phase::kSending},
+                       bytes_while_running(request), std::move(listener));
+  running->time_limit = options_.caps.time;
+  const JobId id = running->status.id;
+  strand_.post([this, running = std::move(running)] { set_aside(running); });
+  return id;
+}
+
+Engine::Held Engine::enrol(JobStatus status, u64 bytes, std::shared_ptr<Listener> listener) {
+  Held running = std::make_shared<Running>();
+  running->place = admission_.take_place(status.owner.id, bytes);
+  running->status = std::move(status);
+  running->status.id = ++last_id_;
+  running->listener = std::move(listener);
+  return running;
+}
+
+void Engine::count_points(JobId id, u64 sent, u64 of) {
+  strand_.post([this, id, sent, of] {
+    if (Running* running = find(id, std::nullopt)) running->status.count_sent(sent, of);
   });
 }
 
@@ -75,6 +108,46 @@ void Engine::ask_for_rows(JobId id) {
   });
 }
 
+void Engine::cancel(JobId id) {
+  strand_.post([this, id] { end_cancelled(id); });
+}
+
+void Engine::cancel(JobId id, std::optional<OwnerId> owner, std::function<void(bool)> done) {
+  strand_.post([this, id, owner, done = std::move(done)] {
+    const bool found = find(id, owner) != nullptr;
+    if (found) end_cancelled(id);
+    done(found);
+  });
+}
+
+void Engine::end_cancelled(JobId id) {
+  if (aside_.contains(id)) abandon(id)->on_estimate({.stop_reason = StopReason::kCancelled});
+  finish(id, StopReason::kCancelled);
+}
+
+void Engine::list(std::optional<OwnerId> owner, std::function<void(std::vector<JobStatus>)> done) {
+  strand_.post([this, owner, done = std::move(done)] {
+    std::vector<JobStatus> statuses;
+    for (const auto* jobs : {&running_, &aside_}) {
+      for (const auto& [id, running] : *jobs) {
+        if (owner && running->status.owner.id != *owner) continue;
+        JobStatus& status = statuses.emplace_back(running->status);
+        status.device = running->device.name;
+        status.elapsed = Clock::now() - running->started;
+        if (!running->reader_waits) status.phase = JobStatus::Phase::kSending;
+      }
+    }
+    std::ranges::sort(statuses, {}, &JobStatus::id);
+    done(std::move(statuses));
+  });
+}
+
+std::vector<JobStatus> Engine::list() {
+  const auto listed = std::make_shared<std::promise<std::vector<JobStatus>>>();
+  list(std::nullopt, [listed](std::vector<JobStatus> statuses) { listed->set_value(std::move(statuses)); });
+  return listed->get_future().get();
+}
+
 void Engine::drain(Seconds grace) {
   admission_.close(stopping());
   const auto deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(grace);
@@ -85,79 +158,10 @@ void Engine::drain(Seconds grace) {
   strand_.post([this, ended] {
     drain_deadline_ = Clock::time_point::min();
     for (const JobId id : running_ids()) review(id);
-    while (!aside_.empty()) abandon(aside_.begin()->first)->on_error(stopping());
+    review_aside();
     ended->set_value();
   });
   ended->get_future().wait();
-}
-
-void Engine::start(JobId id, const std::shared_ptr<Running>& running) {
-  running_.emplace(id, running);
-  ticker_.set_running(true);
-  if (lost_) fail_job(id, *lost_);
-  review(id);  // A saved state may already meet a stop rule.
-  if (running_.contains(id)) prepare(id, *running);
-}
-
-bool Engine::has_work(JobId id) const {
-  const auto found = running_.find(id);
-  return found != running_.end() && found->second->job->has_work(found->second->device.slots);
-}
-
-void Engine::dispatch(std::size_t device) {
-  while (const std::optional<DeviceQueue::Turn> turn =
-             queues_[device].start(std::bind_front(&Engine::has_work, this))) {
-    Job& job = *running_.at(turn->job)->job;
-    const Job::Work work = job.take(turn->size);
-    const Sampler sampler = job.problem().sampling.sampler;
-    turn->kernel->run(work.slice, [this, device, turn = *turn, sampler, work](auto outcome) {
-      strand_.post([this, device, turn, sampler, work, outcome = std::move(outcome)]() mutable {
-        on_tally(device, turn, sampler, work, std::move(outcome));
-      });
-    });
-  }
-}
-
-void Engine::dispatch_everywhere() {
-  for (std::size_t device = 0; device < queues_.size(); ++device) dispatch(device);
-}
-
-void Engine::on_tally(std::size_t device, const DeviceQueue::Turn& turn, Sampler sampler,
-                      const Job::Work& work, std::variant<Tally, Error> outcome) {
-  const bool had_work = has_work(turn.job);
-  if (const Error* error = std::get_if<Error>(&outcome)) {
-    queues_[device].finish(turn, 0, {});
-    error->kind() == Error::Kind::kUnavailable ? lose_device(device, error->what())
-                                               : fail_job(turn.job, *error);
-  } else {
-    auto& tally = std::get<Tally>(outcome);
-    const Device& where = queues_[device].device();
-    queues_[device].finish(turn, work.slice.samples(), tally.time);
-    if (options_.on_slice)
-      options_.on_slice(where, sampler, work.slice.samples(), tally.time / where.workers);
-    if (running_.contains(turn.job)) deliver(turn.job, work, std::move(tally));
-  }
-  dispatch(device);
-
-  // Other devices have slots to fill only if the job was held back. A cluster has too many to ask each time.
-  if (!had_work && has_work(turn.job)) dispatch_everywhere();
-}
-
-void Engine::deliver(JobId id, const Job::Work& work, Tally tally) {
-  Job& job = *running_.at(id)->job;
-  const auto outcome = attempt([&] {
-    job.deliver(work, std::move(tally));
-    return job.not_finite();
-  });
-  if (const Error* error = std::get_if<Error>(&outcome)) {
-    fail_job(id, *error);
-  } else if (const std::optional<NotFinite>& sample = std::get<0>(outcome)) {
-    set_aside(id, withdraw(id), [problem = job.problem(), at = *sample]() -> std::unique_ptr<Job> {
-      throw not_finite_error(problem, at);
-    });
-  } else {
-    review(id);
-  }
 }
 
 // Ticks that piled up behind a slow task would delay the tallies behind them, and then age slices that have
@@ -168,111 +172,18 @@ void Engine::post_tick() {
 
 void Engine::tick() {
   tick_waits_ = false;
-  for (std::size_t device = 0; device < queues_.size(); ++device) {
-    if (queues_[device].age(kTick) > options_.slice_timeout) {
-      lose_device(device, fmt::format("a slice has not finished in {} s", options_.slice_timeout.count()));
-    }
-  }
+  for (std::size_t device = 0; device < queues_.size(); ++device) watch_slices(device);
   for (const JobId id : running_ids()) review(id);
+  review_aside();
   const bool idle = lost_ || std::ranges::all_of(queues_, &DeviceQueue::idle);
-  if (running_.empty() && idle) ticker_.set_running(false);
+  if (running_.empty() && aside_.empty() && idle) ticker_.set_running(false);
 }
 
-StopReason Engine::stop_reason(const Running& running, Clock::time_point now) const {
-  const StopReason reason = running.job->stop_reason(now - running.started);
-  const bool out_of_grace = drain_deadline_ && now >= *drain_deadline_;
-  return reason == StopReason::kNone && out_of_grace ? StopReason::kShutdown : reason;
-}
-
-// Ends the job if it should end, and otherwise puts it in line for an update if one is due.
-void Engine::review(JobId id) {
-  const auto found = running_.find(id);
-  if (found == running_.end()) return;
-  Running& running = *found->second;
-  if (running.reader_waits) send_rows(running);
-  const Clock::time_point now = Clock::now();
-  if (const StopReason reason = stop_reason(running, now); reason != StopReason::kNone) {
-    finish(id, reason);
-    return;
-  }
-  if (now - running.started >= running.next_update && running.job->has_estimate() &&
-      !std::exchange(running.awaits_update, true)) {
-    updates_.add(id);
-  }
-  send_updates(now);
-}
-
-void Engine::send_rows(Running& running) {
-  const std::optional<Rows> rows = running.job->take_rows(running.device);
-  if (!rows) return;
-  running.reader_waits = false;
-  running.listener->on_rows(*rows);
-}
-
-void Engine::send_updates(Clock::time_point now) {
-  while (const std::optional<JobId> id = updates_.take(now)) {
-    const auto found = running_.find(*id);
-    // A job that is about to end sends its result instead.
-    if (found == running_.end() || stop_reason(*found->second, now) != StopReason::kNone) continue;
-    send_update(*id, *found->second, now);
-    const Clock::time_point began = std::exchange(now, Clock::now());
-    updates_.charge(began, now);
-  }
-}
-
-void Engine::send_update(JobId id, Running& running, Clock::time_point now) {
-  const Seconds elapsed = now - running.started;
-  running.awaits_update = false;
-  running.next_update = std::max<Seconds>(running.next_update + kUpdatePeriod, elapsed + kUpdatePeriod / 2);
-  const Estimate update = running.job->estimate(running.device, elapsed, StopReason::kNone);
-  // A long job is handed over at once, so that it can go on elsewhere. A first update is too rough to judge
-  // by.
-  if (drain_deadline_ && elapsed > kUpdatePeriod && update.remaining > *drain_deadline_ - now) {
-    finish(id, StopReason::kShutdown);
-  } else if (!update.summary.undefined) {
-    running.listener->on_estimate(update);
-  }
-}
-
-void Engine::finish(JobId id, StopReason reason) {
-  const std::shared_ptr<Running> running = retire(id);
-  if (!running) return;
-  const Estimate last = running->job->estimate(running->device, Clock::now() - running->started, reason);
-  if (reason == StopReason::kShutdown && (last.summary.samples == 0 || last.summary.undefined)) {
-    running->listener->on_error(stopping());
-  } else if (last.summary.undefined && reason != StopReason::kCancelled) {
-    running->listener->on_error(*last.summary.undefined);
-  } else {
-    running->listener->on_estimate(last);
-  }
-}
-
-void Engine::fail_job(JobId id, const Error& error) {
-  if (const std::shared_ptr<Running> running = retire(id)) running->listener->on_error(error);
-}
-
-void Engine::lose_device(std::size_t device, std::string_view cause) {
-  if (lost_) return;
-  const Error error(Error::Kind::kUnavailable,
-                    fmt::format("device {} is lost: {}", queues_[device].device().id, cause));
-  lost_ = error;
-  admission_.close(error);
-  if (options_.on_device_lost) options_.on_device_lost(error);
-  for (const JobId id : running_ids()) fail_job(id, error);
-}
-
-std::shared_ptr<Engine::Running> Engine::withdraw(JobId id) {
-  auto node = running_.extract(id);
-  if (!node) return nullptr;
-  for (DeviceQueue& queue : queues_) queue.remove(id);
-  return std::move(node.mapped());
-}
-
-// The job's place is free before its listener hears the end, so a client can reuse it at once.
-std::shared_ptr<Engine::Running> Engine::retire(JobId id) {
-  std::shared_ptr<Running> running = withdraw(id);
-  if (running) running->place.reset();
-  return running;
+Engine::Running* Engine::find(JobId id, std::optional<OwnerId> owner) const {
+  const std::map<JobId, Held>& jobs = aside_.contains(id) ? aside_ : running_;
+  const auto found = jobs.find(id);
+  if (found == jobs.end() || (owner && found->second->status.owner.id != *owner)) return nullptr;
+  return found->second.get();
 }
 
 std::vector<JobId> Engine::running_ids() const {

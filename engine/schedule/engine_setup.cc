@@ -1,27 +1,51 @@
 // The part of Engine that brings a job to its first slice: it checks the model, and finds devices to run it.
+#include "engine/schedule/costs.h"
 #include "engine/schedule/devices.h"
 #include "engine/schedule/engine.h"
 
 namespace mcpi {
 
-// Runs `check` off the strand. Then it starts the job that `check` gives, or ends it with what `check`
-// throws.
-void Engine::set_aside(JobId id, const std::shared_ptr<Running>& running,
-                       std::function<std::unique_ptr<Job>()> check) {
-  aside_.emplace(id, running);
-  checkers_->push([this, id, running, check = std::move(check)] {
+void Engine::check_briefly(const Held& running, const std::shared_ptr<const Request>& request) {
+  set_aside(running, *quick_checkers_, [this, running, request]() -> Step {
+    if (is_quick_to_check(*request)) return check(running, *request);
+    return [this, running, request] { check_at_length(running, request); };
+  });
+}
+
+void Engine::check_at_length(const Held& running, const std::shared_ptr<const Request>& request) {
+  set_aside(running, *long_checkers_, [this, running, request] {
+    running->place->resize(bytes_while_waiting(*request) + kLongCheckBytes);
+    return check(running, *request);
+  });
+}
+
+Engine::Step Engine::check(const Held& running, const Request& request) {
+  const auto job = std::make_shared<Job>(make_plan(request, options_.caps), request.state);
+  running->place->resize(bytes_while_running(job->plan()));
+  return [this, running, job] {
+    running->job = job;
+    start(running);
+  };
+}
+
+void Engine::set_aside(const Held& running) {
+  aside_.emplace(running->status.id, running);
+  ticker_.set_running(true);
+}
+
+// Runs `work` off the strand. Then it takes the step that `work` gives, or ends the job with what it throws.
+void Engine::set_aside(const Held& running, FairPool& pool, std::function<Step()> work) {
+  running->status.phase = JobStatus::Phase::kChecking;
+  set_aside(running);
+  pool.push(running->status.owner.id, [this, running, work = std::move(work)] {
     if (running->abandoned) return;
-    const auto outcome = attempt([&] {
-      running->job = check();
-      return running;
-    });
-    strand_.post([this, id, running, outcome] {
-      if (aside_.erase(id) == 0) return;
+    strand_.post([this, running, outcome = attempt(work)] {
+      if (aside_.erase(running->status.id) == 0) return;
       if (const Error* error = std::get_if<Error>(&outcome)) {
         running->place.reset();
         running->listener->on_error(*error);
       } else {
-        start(id, running);
+        std::get<Step>(outcome)();
       }
     });
   });
@@ -29,17 +53,30 @@ void Engine::set_aside(JobId id, const std::shared_ptr<Running>& running,
 
 // The job keeps its place until a checker lets go of it, so cancelled checks cannot pile up.
 std::shared_ptr<Listener> Engine::abandon(JobId id) {
-  const std::shared_ptr<Running> running = std::move(aside_.extract(id).mapped());
+  const Held running = std::move(aside_.extract(id).mapped());
   running->abandoned = true;
   return std::move(running->listener);
 }
 
+void Engine::start(const Held& running) {
+  const JobId id = running->status.id;
+  running->status.phase = JobStatus::Phase::kCompiling;
+  if (const auto& limit = running->job->plan().time) running->time_limit = limit->value;
+  running_.emplace(id, running);
+  ticker_.set_running(true);
+  if (lost_) fail_job(id, *lost_);
+  review(id);  // A saved state may already meet a stop rule.
+  if (running_.contains(id)) prepare(id, *running);
+}
+
 void Engine::prepare(JobId id, Running& running) {
+  Problem problem = running.job->problem();
+  problem.owner = running.status.owner.id;
   for (std::size_t device = 0; device < queues_.size(); ++device) {
     Backend& backend = *backends_.list[device];
-    if (!takes_part(backend.device(), running.device, running.job->problem().model != nullptr)) continue;
+    if (!takes_part(backend.device(), running.device, running.status.of_model)) continue;
     ++running.candidates;
-    backend.prepare(running.job->problem(), [this, device, id](auto outcome) {
+    backend.prepare(problem, [this, device, id](auto outcome) {
       strand_.post([this, device, id, outcome = std::move(outcome)] { on_prepared(device, id, outcome); });
     });
   }
@@ -56,10 +93,11 @@ void Engine::on_prepared(std::size_t device, JobId id, std::variant<std::shared_
     error->kind() == Error::Kind::kNoDevice ? on_turned_down(id, running, *error) : fail_job(id, *error);
     return;
   }
-  if (!std::exchange(running.prepared, true) && running.job->problem().model) {
+  if (!std::exchange(running.prepared, true) && running.status.of_model) {
     running.job->set_ready(Clock::now() - running.started);
   }
-  queues_[device].add(id, std::get<0>(std::move(outcome)));
+  running.status.phase = JobStatus::Phase::kSampling;
+  queues_[device].add(id, std::get<0>(std::move(outcome)), running.status.owner.id);
   dispatch(device);
 }
 
@@ -70,7 +108,7 @@ void Engine::on_turned_down(JobId id, Running& running, const Error& why) {
     fail_job(id, why);
     return;
   }
-  running.device = combined_device(backends_, DeviceKind::kCpu, running.job->problem().model != nullptr);
+  running.device = combined_device(backends_, DeviceKind::kCpu, running.status.of_model);
   running.job->warn({Warning::Code::kCpuFallback, "", fmt::format("this runs on the CPU: {}", why.what())});
   prepare(id, running);
 }

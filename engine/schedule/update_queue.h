@@ -6,7 +6,7 @@
 #include <deque>
 #include <optional>
 
-#include "engine/schedule/device_queue.h"
+#include "engine/schedule/owner.h"
 
 namespace mcpi {
 

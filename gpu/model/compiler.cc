@@ -7,26 +7,28 @@
 
 namespace mcpi::gpu {
 
-void Compiler::request(Client client, std::string source, std::string architecture, Done done) {
+void Compiler::request(Client client, std::string source, std::string architecture, Done done,
+                       OwnerId owner) {
   Key key(std::move(source), std::move(architecture));
   const std::lock_guard lock(mutex_);
   if (const auto cached = cache_.find(key); cached != cache_.end()) {
     cached->second.last_use = ++uses_;
     ++counts_[client].cache_hits;
     done(cached->second.module);
-  } else if (queue_.size() >= options_.max_queued && !queue_.contains(key)) {
-    done(Error(Error::Kind::kFull, fmt::format("{} models are waiting to be compiled", queue_.size())));
+  } else if (queued_by(owner) >= options_.max_queued && !queue_.contains(key)) {
+    done(Error(Error::Kind::kFull,
+               fmt::format("{} of this token's models are waiting to be compiled", options_.max_queued)));
   } else {
-    const auto [queued, is_new] = queue_.try_emplace(std::move(key));
-    queued->second.push_back({client, std::move(done)});
-    if (is_new) threads_.push([this, at = queued] { compile(at); });
+    const auto [queued, is_new] = queue_.try_emplace(std::move(key), Queued{owner});
+    queued->second.waiters.push_back({client, std::move(done)});
+    if (is_new) threads_.push(owner, [this, at = queued] { compile(at); });
   }
 }
 
 void Compiler::forget(Client client) {
   const std::lock_guard lock(mutex_);
-  for (auto& [key, waiters] : queue_) {
-    std::erase_if(waiters, [&](const Waiter& waiter) { return waiter.client == client; });
+  for (auto& [key, queued] : queue_) {
+    std::erase_if(queued.waiters, [&](const Waiter& waiter) { return waiter.client == client; });
   }
   counts_.erase(client);
 }
@@ -41,7 +43,7 @@ void Compiler::compile(Queue::iterator queued) {
   std::shared_ptr<Module>
       evicted;  // Unloading may wait for the device, so it comes after the lock's release.
   std::unique_lock lock(mutex_);
-  if (queued->second.empty()) {
+  if (queued->second.waiters.empty()) {
     queue_.erase(queued);
     return;
   }
@@ -57,13 +59,17 @@ void Compiler::compile(Queue::iterator queued) {
   if (const auto* module = std::get_if<0>(&outcome)) {
     evicted = make_room();
     cache_[std::move(entry.key())] = {*module, ++uses_};
-    for (bool first = true; const Waiter& waiter : entry.mapped()) {
+    for (bool first = true; const Waiter& waiter : entry.mapped().waiters) {
       CompileCounts& counts = counts_[waiter.client];
       if (first) counts.time += time;
       ++(std::exchange(first, false) ? counts.compiles : counts.cache_hits);
     }
   }
-  for (const Waiter& waiter : entry.mapped()) waiter.done(outcome);
+  for (const Waiter& waiter : entry.mapped().waiters) waiter.done(outcome);
+}
+
+std::size_t Compiler::queued_by(OwnerId owner) const {
+  return std::ranges::count(queue_, owner, [](const auto& at) { return at.second.owner; });
 }
 
 std::shared_ptr<Module> Compiler::make_room() {

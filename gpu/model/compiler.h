@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/backend.h"
-#include "engine/schedule/task_queue.h"
+#include "engine/schedule/fair_pool.h"
 #include "gpu/model/module.h"
 #include "gpu/model/nvrtc.h"
 
@@ -18,7 +18,7 @@ namespace mcpi::gpu {
 
 struct CompilerOptions {
   int threads = 2;              // So that one slow compile does not hold up the rest.
-  std::size_t max_queued = 32;  // With those that are being compiled.
+  std::size_t max_queued = 32;  // For each owner, with those that are being compiled.
   std::size_t max_cached = 64;  // A cubin takes from 10 kB to about a megabyte.
   std::function<std::string(const std::string& source, const std::string& architecture)> compile =
       compile_to_cubin;
@@ -31,11 +31,11 @@ class Compiler {
   using Done = Callback<std::shared_ptr<Module>>;
 
   explicit Compiler(CompilerOptions options = {})
-      : options_(std::move(options)), threads_(options_.threads) {}
+      : options_(std::move(options)), threads_(options_.threads, kUsualCompile) {}
 
   // Does not block. `done` runs under the compiler's lock, so it should only pass its argument on. A full
   // queue gives an error of kind kFull. Failures are not cached.
-  void request(Client client, std::string source, std::string architecture, Done done);
+  void request(Client client, std::string source, std::string architecture, Done done, OwnerId owner = 0);
 
   // Drops the client's requests: none of its callbacks runs after this.
   void forget(Client client);
@@ -44,6 +44,8 @@ class Compiler {
   CompileCounts counts(Client client) const;
 
  private:
+  static constexpr Seconds kUsualCompile{0.25};
+
   using Key = std::pair<std::string, std::string>;  // The source and the architecture.
 
   struct Waiter {
@@ -56,9 +58,15 @@ class Compiler {
     u64 last_use = 0;
   };
 
-  using Queue = std::map<Key, std::vector<Waiter>>;
+  struct Queued {
+    OwnerId owner;  // The first to ask, whose share it takes.
+    std::vector<Waiter> waiters;
+  };
+
+  using Queue = std::map<Key, Queued>;
 
   void compile(Queue::iterator queued);
+  std::size_t queued_by(OwnerId owner) const;
   std::shared_ptr<Module> make_room();
 
   CompilerOptions options_;
@@ -67,7 +75,7 @@ class Compiler {
   std::map<Key, Cached> cache_;
   std::map<Client, CompileCounts> counts_;
   u64 uses_ = 0;
-  TaskQueue threads_;
+  FairPool threads_;
 };
 
 }  // namespace mcpi::gpu

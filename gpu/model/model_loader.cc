@@ -43,7 +43,8 @@ void ModelLoader::prepare(const Problem& problem, Callback<std::shared_ptr<Kerne
   };
   compiler_->request(
       this, generate_source(*problem.model, shape), architecture_,
-      [this, load](const auto& compiled) { thread_.push([load, compiled] { load(compiled); }); });
+      [this, load](const auto& compiled) { thread_.push([load, compiled] { load(compiled); }); },
+      problem.owner);
 }
 
 }  // namespace mcpi::gpu

@@ -13,12 +13,13 @@ class CompilerTest : public testing::Test {
  protected:
   using Outcome = std::variant<std::shared_ptr<Module>, Error>;
 
-  std::future<Outcome> request(const std::string& source, int client = 0,
-                               const std::string& target = "sm_90") {
+  std::future<Outcome> request(const std::string& source, int client = 0, const std::string& target = "sm_90",
+                               OwnerId owner = 0) {
     const auto promise = std::make_shared<std::promise<Outcome>>();
     std::future<Outcome> future = promise->get_future();
-    compiler.request(&clients[client], source, target,
-                     [promise](Outcome made) { promise->set_value(std::move(made)); });
+    compiler.request(
+        &clients[client], source, target, [promise](Outcome made) { promise->set_value(std::move(made)); },
+        owner);
     return future;
   }
 
@@ -77,6 +78,13 @@ TEST_F(CompilerTest, AFullQueueRefusesOnlyNewKernels) {
   auto joined = request("slow 3");
   release.set_value();
   EXPECT_EQ(cubin_of(std::move(joined)), "slow 3 for sm_90");
+}
+
+TEST_F(CompilerTest, OneOwnerCannotFillTheQueueForAnother) {
+  for (const char* source : {"slow 1", "slow 2", "slow 3"}) request(source);
+  auto others = request("b", 0, "sm_90", /*owner=*/1);
+  release.set_value();
+  EXPECT_EQ(cubin_of(std::move(others)), "b for sm_90");
 }
 
 TEST_F(CompilerTest, AFailureIsPassedOnAndNotKept) {

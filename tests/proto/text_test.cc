@@ -64,5 +64,15 @@ TEST(ParseTime, RefusesWhatIsNoTime) {
   }
 }
 
+TEST(ParseSize, ReadsKubernetesUnitsAndRefusesTheRest) {
+  EXPECT_EQ(parse_size("4GiB"), 4ULL << 30);
+  EXPECT_EQ(parse_size("512Mi"), 512 << 20);
+  EXPECT_EQ(parse_size("1.5 GB"), 1'500'000'000);
+  EXPECT_EQ(parse_size("1e6"), 1'000'000);
+  for (const char* text : {"", "0", "-1G", "4g", "GiB", "nan", "1e30"}) {
+    EXPECT_THROW(parse_size(text), std::invalid_argument) << text;
+  }
+}
+
 }  // namespace
 }  // namespace mcpi::proto

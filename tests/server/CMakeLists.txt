@@ -1,4 +1,4 @@
-mcpi_test(server SOURCES model_test.cc server_test.cc LIBRARIES mcpi_service)
+mcpi_test(server SOURCES jobs_test.cc model_test.cc server_test.cc LIBRARIES mcpi_service)
 
 # mcpi-server on a backend that fails, for the end-to-end tests.
 add_executable(mcpi-faulty-server faulty_server.cc)

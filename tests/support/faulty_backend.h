@@ -1,4 +1,4 @@
-// The CPU backend, until it stalls or fails.
+// The CPU backend, until it stalls or fails as a GPU may.
 #pragma once
 
 #include <cstdint>
@@ -14,9 +14,11 @@ enum class Fault : std::uint8_t { kStall, kLoseDevice, kFailSlice };
 // The fault strikes every slice that reaches past `first_bad_sample`, so small jobs still run.
 class FaultyBackend final : public Backend {
  public:
-  FaultyBackend(Fault fault, u64 first_bad_sample) : fault_(fault), first_bad_sample_(first_bad_sample) {}
+  FaultyBackend(Fault fault, u64 first_bad_sample) : fault_(fault), first_bad_sample_(first_bad_sample) {
+    device_.may_hang = true;
+  }
 
-  const Device& device() const override { return inner_->device(); }
+  const Device& device() const override { return device_; }
 
   void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) override {
     inner_->prepare(problem, [this, done](auto kernel) {
@@ -48,6 +50,7 @@ class FaultyBackend final : public Backend {
   Fault fault_;
   u64 first_bad_sample_;
   std::unique_ptr<Backend> inner_ = cpu::make_backend(1);
+  Device device_ = inner_->device();
 };
 
 }  // namespace mcpi::test

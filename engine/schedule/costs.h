@@ -1,0 +1,21 @@
+// What a job will take, judged before it takes it. Sizes err on the high side.
+#pragma once
+
+#include "engine/job/plan.h"
+#include "engine/job/points.h"
+#include "engine/request.h"
+
+namespace mcpi {
+
+// Whether `make_plan` ends within a few milliseconds. Finding out takes no longer than that.
+bool is_quick_to_check(const Request& request);
+bool is_quick_to_evaluate(const model::Model& model);
+
+// The most that any other check holds while it runs.
+inline constexpr u64 kLongCheckBytes = u64{96} << 20;
+
+u64 bytes_while_waiting(const Request& request);
+u64 bytes_while_running(const Plan& plan);
+u64 bytes_while_running(const PointsRequest& request);
+
+}  // namespace mcpi
