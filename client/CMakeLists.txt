@@ -18,7 +18,7 @@ target_link_options(mcpi_c PRIVATE LINKER:--version-script=${exports})
 add_library(
   mcpi_cli STATIC
   cli/cell_number.cc cli/checkpoint.cc cli/column_choice.cc cli/compare.cc cli/comparison_table.cc cli/csv.cc
-  cli/data_column.cc cli/estimate.cc cli/header_row.cc cli/info.cc cli/model_input.cc cli/numbers.cc
+  cli/data_column.cc cli/estimate.cc cli/header_row.cc cli/info.cc cli/jobs.cc cli/model_input.cc cli/numbers.cc
   cli/output_file.cc cli/points.cc cli/report.cc cli/sample.cc cli/separator.cc cli/sheet.cc cli/summary_row.cc
   cli/terminal.cc cli/text_file.cc cli/warnings.cc plot/axis.cc plot/chart.cc plot/plots.cc)
 set_target_properties(mcpi_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0) # Each unit would parse protobuf's headers.

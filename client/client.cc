@@ -5,6 +5,23 @@
 #include "mcpi/v1/estimator.grpc.pb.h"
 
 namespace mcpi::client {
+namespace {
+
+using Stub = v1::EstimatorService::Stub;
+
+template <class Request, class Response>
+Response ask(const Connection& connection,
+             grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+             const Request& request) {
+  const auto call = connection.new_call();
+  call->set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(10));
+  Response response;
+  Stub stub(connection.channel());
+  connection.check((stub.*method)(call.get(), request, &response), *call, &request);
+  return response;
+}
+
+}  // namespace
 
 Client::Client(Options options) : connection_(std::make_unique<Connection>(std::move(options))) {}
 Client::Client(Client&& other) noexcept = default;
@@ -20,7 +37,6 @@ v1::EstimateResponse Client::estimate(const v1::EstimateRequest& request,
 void Client::sample(const v1::SampleRequest& request,
                     const std::function<void(const v1::SampleResponse&)>& on_rows,
                     const std::stop_token& stop) const {
-  using Stub = v1::EstimatorService::Stub;
   Stub stub(connection_->channel());
   connection_->read_all(stub, &Stub::PrepareAsyncSample, request, stop, std::cref(on_rows));
 }
@@ -28,18 +44,18 @@ void Client::sample(const v1::SampleRequest& request,
 void Client::points(const v1::PointsRequest& request,
                     const std::function<void(const v1::PointsResponse&)>& on_batch,
                     const std::stop_token& stop) const {
-  using Stub = v1::EstimatorService::Stub;
   Stub stub(connection_->channel());
   connection_->read_all(stub, &Stub::PrepareAsyncPoints, request, stop, std::cref(on_batch));
 }
 
-v1::DescribeResponse Client::describe() const {
-  const auto call = connection_->new_call();
-  call->set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(10));
-  v1::DescribeResponse response;
-  const auto stub = v1::EstimatorService::NewStub(connection_->channel());
-  connection_->check(stub->Describe(call.get(), {}, &response), *call);
-  return response;
+v1::DescribeResponse Client::describe() const { return ask(*connection_, &Stub::Describe, {}); }
+
+v1::ListJobsResponse Client::jobs() const { return ask(*connection_, &Stub::ListJobs, {}); }
+
+void Client::cancel(std::uint64_t job) const {
+  v1::CancelJobRequest request;
+  request.set_id(job);
+  ask(*connection_, &Stub::CancelJob, request);
 }
 
 bool Client::serving() const { return connection_->serving(); }

@@ -85,6 +85,12 @@ class Client {
 
   v1::DescribeResponse describe() const;
 
+  // The jobs of this client's token, or every job if that token is an operator's.
+  v1::ListJobsResponse jobs() const;
+
+  // Ends one of those, or else throws kBadInput. Its own caller gets the estimate so far.
+  void cancel(std::uint64_t job) const;
+
   // Whether the server is taking jobs. It needs no token.
   bool serving() const;
 

@@ -74,6 +74,8 @@ void throw_failure(const grpc::Status& status, const grpc::ClientContext& call,
     case grpc::StatusCode::INVALID_ARGUMENT:
       throw Error(call.GetServerTrailingMetadata().contains(proto::kBadFieldKey) ? kBadState : kBadInput,
                   message);
+    case grpc::StatusCode::NOT_FOUND: throw Error(kBadInput, message);
+    case grpc::StatusCode::ABORTED: throw Error(kFailed, message);
     case grpc::StatusCode::FAILED_PRECONDITION: throw Error(kNoDevice, message);
     case grpc::StatusCode::RESOURCE_EXHAUSTED: throw Error(kFull, message);
     case grpc::StatusCode::UNAUTHENTICATED:

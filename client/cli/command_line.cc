@@ -9,6 +9,7 @@
 
 #include "proto/endpoint.h"
 #include "proto/flags.h"
+#include "proto/tokens.h"
 
 namespace mcpi::cli {
 namespace {
@@ -41,7 +42,7 @@ void add_connection_flags(CLI::App& command, client::Options& options) {
   add_flag(app, "--client-key", "FILE", "The certificate's PEM key",
            [&](Text text) { options.client_key = text; });
   add_flag(app, "--token-file", "FILE", "Send the first token in this file",
-           [&](Text text) { options.token = proto::read_tokens(text).front(); });
+           [&](Text text) { options.token = proto::read_token_file(text).front().secret; });
   add_flag(app, "--retry-time", "TIME", "How long to reconnect for, if a job loses its server [60s]",
            [&](Text text) { options.retry_time = proto::parse_time(text, /*zero_allowed=*/true); });
   proto::add_variables(app);
@@ -182,6 +183,12 @@ void add_points_flags(CLI::App& app, CommandLine& line) {
   add_plot_flag(app, line, "Draw the first two coordinates");
 }
 
+void add_cancel_flags(CLI::App& app, CommandLine& line) {
+  add_flag(app, "ID", "N", "The job's id, as `jobs` shows it", [&](Text text) {
+    line.job = parse_count(text);
+  })->required();
+}
+
 // CLI11 would read -x^2 as the flag -x, and -h*2 as a call for help. So a command that takes a model first
 // moves every word that is neither a flag nor a flag's value to `operands`. Returns the other words.
 std::vector<char*> take_operands(CLI::App& app, std::span<char*> words, std::vector<std::string>& operands) {
@@ -221,7 +228,7 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
                                void (*add_flags)(CLI::App&, CommandLine&)) {
     CLI::App& subcommand = *app.add_subcommand(name, help);
     if (add_flags != nullptr) add_flags(subcommand, line);
-    if (command != Command::kHealth)
+    if (command != Command::kHealth && command != Command::kCancel)
       subcommand.add_flag("--json", line.json, "Print the replies as JSON lines");
     add_connection_flags(subcommand, line.connection);
     // With a plain callback, CLI11 would apply the variables of every other command too, over the flags.
@@ -234,6 +241,8 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
               add_compare_flags);
   add_command(Command::kSample, "sample", "Print each of a model's samples as CSV", add_sample_flags);
   add_command(Command::kPoints, "points", "Print a sampler's points as CSV", add_points_flags);
+  add_command(Command::kJobs, "jobs", "List your jobs on the server, or everyone's for an operator", nullptr);
+  add_command(Command::kCancel, "cancel", "End a job; its client gets the estimate so far", add_cancel_flags);
   add_command(Command::kInfo, "info", "Describe the server and its devices", nullptr);
   add_command(Command::kHealth, "health", "Exit with 0 if the server is taking jobs", nullptr);
 

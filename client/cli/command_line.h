@@ -10,7 +10,17 @@
 
 namespace mcpi::cli {
 
-enum class Command : std::uint8_t { kEstimate, kIntegrate, kCompare, kSample, kPoints, kInfo, kHealth };
+enum class Command : std::uint8_t {
+  kEstimate,
+  kIntegrate,
+  kCompare,
+  kSample,
+  kPoints,
+  kJobs,
+  kCancel,
+  kInfo,
+  kHealth
+};
 enum class DeviceChoice : std::uint8_t { kAuto, kCpu, kGpu, kAll };
 
 struct CommandLine {
@@ -20,6 +30,7 @@ struct CommandLine {
   v1::SampleRequest sample;      // Likewise.
   ModelInput model;
   v1::PointsRequest points;
+  std::uint64_t job = 0;
   DeviceChoice device = DeviceChoice::kAuto;
   std::string checkpoint;
   std::string plot;

@@ -17,6 +17,8 @@ int run_estimate(const CommandLine& line, const std::stop_token& stop);
 int run_compare(const CommandLine& line, const std::stop_token& stop);
 int run_sample(const CommandLine& line, const std::stop_token& stop);
 int run_points(const CommandLine& line, const std::stop_token& stop);
+int run_jobs(const CommandLine& line);
+int run_cancel(const CommandLine& line);
 int run_info(const CommandLine& line);
 int run_health(const CommandLine& line);
 

@@ -54,6 +54,9 @@ class EstimateCommand {
       throw;
     }
     conclude(/*printed=*/false);
+    if (newest_.stop_reason() == v1::STOP_REASON_CANCELLED && !stop.stop_requested()) {
+      tell("the job was cancelled on the server");
+    }
     return exit_code_of(newest_);
   }
 

@@ -43,6 +43,8 @@ int run_command(CommandLine& line, const std::stop_token& stop) {
     case Command::kCompare: return run_compare(line, stop);
     case Command::kSample: return run_sample(line, stop);
     case Command::kPoints: return run_points(line, stop);
+    case Command::kJobs: return run_jobs(line);
+    case Command::kCancel: return run_cancel(line);
     case Command::kInfo: return run_info(line);
     case Command::kHealth: return run_health(line);
   }

@@ -19,6 +19,10 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.sta
 SAMPLERS = ["philox", "sfc32", "mrg31k3p", "sobol", "lattice", "curand"]
 ENDLESS = ["--samples", "1e18"]
 
+# A legal model whose least slice takes seconds on a CPU.
+SINES = "sin(" * 10 + "y" + " * 1e300)" * 10
+SLOWEST = f"over x = 1:2; y = x; for i in 1:220000 {{ y = {SINES} }}; y"
+
 
 def tool(name):
     """The path of a program that not every machine has. CI must have it."""

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import BIN, ENDLESS, ROOT, SAMPLERS, Server, free_port, last_json, run, tool
+from harness import BIN, ENDLESS, ROOT, SAMPLERS, SLOWEST, Server, free_port, last_json, run, tool, wait_for
 
 CLUSTER = BIN / "mcpi-cluster"
 ODD_RANK = BIN / "mcpi-odd-rank"
@@ -234,3 +234,26 @@ def test_idle_ranks_do_not_spin(start_cluster):
     before = cpu_seconds()
     time.sleep(2)
     assert max(b - a for a, b in zip(before, cpu_seconds(), strict=True)) < 0.2
+
+
+def test_tokens_reload_and_jobs_are_listed_and_cancelled(start_cluster, tmp_path):
+    tokens = tmp_path / "tokens"
+    tokens.write_text("first-7c1f name=ann")
+    cluster = start_cluster(2, "--device", "cpu", "--token-file", tokens)
+    job = start_job(cluster, *PI, *ENDLESS, "--token-file", tokens)
+    tokens.write_text("second-90aa name=ann")
+    for rank in 1, 0:
+        cluster.signal_rank(rank, signal.SIGHUP)
+    wait_for(lambda: cluster.events("reloaded"))
+    (listed,) = cluster.client.json("jobs", "--token-file", tokens)["jobs"]
+    assert cluster.client.run("cancel", listed["id"], "--token-file", tokens).returncode == 0
+    assert last_json(job.stdout.read())["stop_reason"] == "STOP_REASON_CANCELLED"
+    assert cluster.metric("mcpi_owner_busy_seconds_total", owner="ann") > 0
+    assert not cluster.events("draining")
+
+
+def test_a_slow_model_does_not_pass_for_a_lost_rank(start_cluster):
+    cluster = start_cluster(2, "--device", "cpu", "--threads", 1, "--slice-timeout", "500ms")
+    assert "too slow for this server" in cluster.client.run("integrate", SLOWEST).stderr
+    cluster.shared_estimate(PI, cluster.devices("cpu"))
+    assert not cluster.events("device_lost")

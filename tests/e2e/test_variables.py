@@ -7,7 +7,7 @@ from harness import BIN, Client, run, tool
 
 FREE_PORTS = {"MCPI_LISTEN": "127.0.0.1:0", "MCPI_METRICS": "127.0.0.1:0", "MCPI_DEVICE": "cpu"}
 SERVER_GUARDS = ["--tls-cert", "--tls-key", "--tls-client-ca", "--token-file"]
-SERVER_CAPS = ["--max-jobs", "--max-samples", "--max-time"]
+SERVER_CAPS = ["--max-jobs", "--max-jobs-per-token", "--max-memory", "--max-samples", "--max-time"]
 CLIENT_GUARDS = ["--tls-ca", "--client-cert", "--client-key", "--token-file"]
 COMMANDS = re.findall(r"^  ([a-z]+)  ", run(BIN / "mcpi-client", "--help").stdout, re.MULTILINE)
 
@@ -51,14 +51,18 @@ def test_each_of_a_commands_flags_beats_its_variable(start_server, files, comman
     work = [
         *(["x", "x=0:1"] if "EXPRESSION" in usage else []),
         *(["--samples=32"] if "--samples" in usage else []),
+        *(["0"] if command == "cancel" else []),
     ]
+
+    def answered(done):
+        return "there is no job 0" in done.stderr if command == "cancel" else done.returncode == 0
 
     for flag, value in flags.items():
         others = [*work, *as_words({name: each for name, each in flags.items() if name != flag})]
         for wrong in "no such value", "":
             done = Client().run(command, *others, f"{flag}={value}", env={variable(flag): wrong})
-            assert done.returncode == 0, (flag, done.stderr)
-        assert Client().run(command, *others, env={variable(flag): str(value)}).returncode == 0, flag
+            assert answered(done), (flag, done.stderr)
+        assert answered(Client().run(command, *others, env={variable(flag): str(value)})), flag
         assert_refused(Client().run(command, *others, env={variable(flag): "no such value"}), "no such value")
 
 

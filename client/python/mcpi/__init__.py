@@ -28,6 +28,7 @@ from .errors import (
 )
 from .model import Model
 from .results import Caveat, Estimate, Milestone, Result, Samples, ServerInfo
+from .status import JobStatus
 from .tracing.draws import bernoulli, exponential, integer, lognormal, normal, poisson, uniform, weibull
 from .tracing.tracer import trace
 from .tracing.values import array, zeros
@@ -40,6 +41,8 @@ integrate = _default.integrate
 stream = _default.stream
 sample = _default.sample
 points = _default.points
+jobs = _default.jobs
+cancel = _default.cancel
 info = _default.info
 
 __all__ = [
@@ -50,6 +53,7 @@ __all__ = [
     "Error",
     "Estimate",
     "InputError",
+    "JobStatus",
     "McpiWarning",
     "Milestone",
     "Model",
@@ -69,12 +73,14 @@ __all__ = [
     "UnavailableError",
     "array",
     "bernoulli",
+    "cancel",
     "connect",
     "estimate",
     "exponential",
     "info",
     "integer",
     "integrate",
+    "jobs",
     "lognormal",
     "normal",
     "points",

@@ -11,6 +11,8 @@ from ._older_server import explain_older_server
 
 _REFUSALS = {
     grpc.StatusCode.INVALID_ARGUMENT: errors.InputError,
+    grpc.StatusCode.NOT_FOUND: errors.InputError,
+    grpc.StatusCode.ABORTED: errors.Error,
     grpc.StatusCode.FAILED_PRECONDITION: errors.NoDeviceError,
     grpc.StatusCode.RESOURCE_EXHAUSTED: errors.ServerFullError,
 }

@@ -67,6 +67,7 @@ def token(settings: Settings) -> str:
     if not found and (path := _setting(settings, "token_file")):
         lines = map(str.strip, _read(path).decode("utf-8-sig", "replace").splitlines())
         found = next((line for line in lines if line and not line.startswith("#")), "")
+        found = re.sub(r"([ \t]+(name=[\w.@-]+|operator))+$", "", found)  # These words are the server's.
         if not found:
             raise InputError(f"{path} holds no token")
     if not re.fullmatch("[!-~]*", found):

@@ -1,6 +1,7 @@
 """Running jobs."""
 
 import atexit
+import operator
 import os
 import weakref
 from collections.abc import Generator
@@ -32,6 +33,7 @@ from ._settings import Settings
 from .errors import InputError
 from .model import Bounds, Function, Model, Params
 from .results import Estimate, Samples, ServerInfo
+from .status import JobStatus
 
 _streams: weakref.WeakSet[Generator[Estimate, None, None]] = weakref.WeakSet()
 
@@ -127,6 +129,19 @@ class Client:
         with closing(self._connect().call("Points", request)) as replies:
             cells = np.concatenate([np.array(reply.cells, np.uint32) for reply in replies])
         return (cells.reshape(-1, request.dimensions).astype(np.float64) + 0.5) / 2**32
+
+    def jobs(self) -> list[JobStatus]:
+        """The jobs of this client's token, or every job if that token is an operator's."""
+        (reply,) = self._connect().call("ListJobs", message_class("ListJobsRequest")())
+        return [JobStatus._read(job) for job in reply.jobs]
+
+    def cancel(self, job_id: int) -> None:
+        """Ends one of those jobs. Its caller gets the estimate so far, as "cancelled"."""
+        try:
+            request = message_class("CancelJobRequest")(id=operator.index(job_id))
+        except (TypeError, ValueError):
+            raise InputError(f"{job_id!r} is not a job's id; jobs() lists them") from None
+        list(self._connect().call("CancelJob", request))
 
     def info(self) -> ServerInfo:
         """Describes the server."""
