@@ -11,7 +11,7 @@ groups:
       - alert: McpiStalled
         expr: >
           sum by (instance) (rate(mcpi_samples_total[2m])) == 0
-          and on (instance) min_over_time(mcpi_active_jobs[2m]) > 0
+          and on (instance) min_over_time(mcpi_sampling_jobs[2m]) > 0
         for: 3m
         labels: {severity: critical}
         annotations:
@@ -22,7 +22,7 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} keeps refusing requests. Add a replica, or raise --max-jobs."
+          summary: "{{ $labels.instance }} keeps refusing requests. Add a replica, or raise the limit that its log names."
 
       - alert: McpiFailing
         expr: >

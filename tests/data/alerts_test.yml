@@ -18,11 +18,12 @@ tests:
   - interval: 30s
     input_series:
       - {series: 'mcpi_samples_total{instance="bad"}', values: 5x20}
-      - {series: 'mcpi_active_jobs{instance="bad"}', values: 2x20}
+      - {series: 'mcpi_sampling_jobs{instance="bad"}', values: 2x20}
       - {series: 'mcpi_samples_total{instance="good"}', values: 0+1000x20}
-      - {series: 'mcpi_active_jobs{instance="good"}', values: 2x20}
+      - {series: 'mcpi_sampling_jobs{instance="good"}', values: 2x20}
       - {series: 'mcpi_samples_total{instance="idle"}', values: 5x20}
-      - {series: 'mcpi_active_jobs{instance="idle"}', values: 0x20}
+      - {series: 'mcpi_sampling_jobs{instance="idle"}', values: 0x20}
+      - {series: 'mcpi_active_jobs{instance="idle"}', values: 2x20}  # Streams of points.
     alert_rule_test:
       - alertname: McpiStalled
         eval_time: 8m
@@ -39,7 +40,7 @@ tests:
         eval_time: 13m
         exp_alerts:
           - exp_labels: {severity: warning, instance: bad}
-            exp_annotations: {summary: "bad keeps refusing requests. Add a replica, or raise --max-jobs."}
+            exp_annotations: {summary: "bad keeps refusing requests. Add a replica, or raise the limit that its log names."}
 
   - interval: 1m
     input_series:
