@@ -1,4 +1,4 @@
-add_executable(mcpi-bench calls.cc cluster.cc idle.cc load.cc main.cc memory.cc server_process.cc)
+add_executable(mcpi-bench calls.cc cluster.cc idle.cc load.cc main.cc memory.cc server_process.cc sharing.cc)
 target_link_libraries(mcpi-bench PRIVATE mcpi_client fmt::fmt)
 add_dependencies(mcpi-bench mcpi-server)
 

@@ -29,7 +29,9 @@ class ServerProcess {
   // Gives what it logged after it was ready.
   const std::string& stop();
 
-  client::Client connect() const { return client::Client({.server = address_}); }
+  client::Client connect(std::string token = {}) const {
+    return client::Client({.server = address_, .token = std::move(token)});
+  }
 
   double resident_bytes() const { return status_bytes("VmRSS:"); }
   double peak_bytes() const { return status_bytes("VmHWM:"); }

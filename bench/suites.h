@@ -8,6 +8,7 @@ namespace mcpi::bench {
 void run_idle_suite();
 void run_memory_suite();
 void run_load_suite();
+void run_sharing_suite();
 void run_cluster_suite();
 
 // For scripts/bench, which times whole calls through it. It answers each line of stdin, an EstimateRequest in
