@@ -106,6 +106,7 @@ void JobReactor<Asked, Reply>::OnWriteDone(bool ok) {
   } else {
     write_next(std::move(lock));
   }
+  hand_to_grpc(this);
 }
 
 template <class Asked, class Reply>

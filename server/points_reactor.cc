@@ -54,6 +54,7 @@ void PointsReactor::OnWriteDone(bool ok) {
   std::unique_lock lock(mutex_);
   client_left_ = !ok;
   write_next(std::move(lock));
+  hand_to_grpc(this);
 }
 
 void PointsReactor::OnDone() {

@@ -8,27 +8,30 @@
 namespace mcpi::server {
 namespace {
 
-// A call with one reply, which any thread may give. It deletes itself when gRPC is done with it.
+// A call with one reply, which any thread may give. It owns itself until gRPC is done with it.
 class UnaryReactor final : public grpc::ServerUnaryReactor {
  public:
+  using Held = std::shared_ptr<UnaryReactor>;
+
   // Unless `begin` throws, it must see that `reply` is called.
   static UnaryReactor* start(const Access& access, Call call,
-                             const std::function<void(UnaryReactor&, const Caller&)>& begin) {
-    auto* reactor = new UnaryReactor(std::move(call));
+                             const std::function<void(const Held&, const Caller&)>& begin) {
+    const auto reactor = std::make_shared<UnaryReactor>(std::move(call));
+    reactor->self_ = reactor;
     const auto refusal =
-        reactor->call_.attempt(access, [&](const Caller& caller) { begin(*reactor, caller); });
+        reactor->call_.attempt(access, [&](const Caller& caller) { begin(reactor, caller); });
     if (refusal) reactor->finish(*refusal);
-    hand_to_grpc(reactor);
-    return reactor;
+    hand_to_grpc(reactor.get());
+    return reactor.get();
   }
+
+  explicit UnaryReactor(Call call) : call_(std::move(call)) {}
 
   void note(std::vector<LogField> fields) { call_.note(std::move(fields)); }
   void reply() { finish(call_.succeed()); }
   void reply(const Error& error) { finish(call_.fail(error)); }
 
  private:
-  explicit UnaryReactor(Call call) : call_(std::move(call)) {}
-
   void finish(const grpc::Status& status) {
     hand_to_grpc(this);
     Finish(status);
@@ -37,9 +40,10 @@ class UnaryReactor final : public grpc::ServerUnaryReactor {
   void OnDone() override {
     take_from_grpc(this);
     call_.write_log();
-    delete this;
+    const Held last_owner = std::move(self_);
   }
 
+  Held self_;
   Call call_;
 };
 
@@ -66,9 +70,9 @@ grpc::ServerWriteReactor<v1::PointsResponse>* Service::Points(Context* context,
 grpc::ServerUnaryReactor* Service::Describe(Context* context, const v1::DescribeRequest* /*request*/,
                                             v1::DescribeResponse* response) {
   take_from_grpc(this);
-  const auto begin = [&](UnaryReactor& reactor, const Caller& /*caller*/) {
+  const auto begin = [&](const UnaryReactor::Held& reactor, const Caller& /*caller*/) {
     *response = describe(engine_);
-    reactor.reply();
+    reactor->reply();
   };
   return UnaryReactor::start(access_, {Method::kDescribe, *context, metrics_}, begin);
 }
@@ -76,11 +80,11 @@ grpc::ServerUnaryReactor* Service::Describe(Context* context, const v1::Describe
 grpc::ServerUnaryReactor* Service::ListJobs(Context* context, const v1::ListJobsRequest* request,
                                             v1::ListJobsResponse* response) {
   take_from_grpc(this);
-  const auto begin = [&](UnaryReactor& reactor, const Caller& caller) {
+  const auto begin = [&](const UnaryReactor::Held& reactor, const Caller& caller) {
     refuse_unknown_fields(*request);
-    engine_.list(caller.reach(), [&reactor, response](const std::vector<JobStatus>& jobs) {
+    engine_.list(caller.reach(), [reactor, response](const std::vector<JobStatus>& jobs) {
       *response = to_proto(jobs);
-      reactor.reply();
+      reactor->reply();
     });
   };
   return UnaryReactor::start(access_, {Method::kListJobs, *context, metrics_}, begin);
@@ -89,14 +93,15 @@ grpc::ServerUnaryReactor* Service::ListJobs(Context* context, const v1::ListJobs
 grpc::ServerUnaryReactor* Service::CancelJob(Context* context, const v1::CancelJobRequest* request,
                                              v1::CancelJobResponse* /*response*/) {
   take_from_grpc(this);
-  const auto begin = [&](UnaryReactor& reactor, const Caller& caller) {
+  const auto begin = [&](const UnaryReactor::Held& reactor, const Caller& caller) {
     refuse_unknown_fields(*request);
     const JobId id = request->id();
-    reactor.note({{"job", id}});
-    engine_.cancel(id, caller.reach(), [&reactor, id](bool found) {
+    reactor->note({{"job", id}});
+    engine_.cancel(id, caller.reach(), [reactor, id](bool found) {
       // Another's job gets the same answer as one that has ended.
-      found ? reactor.reply()
-            : reactor.reply({Error::Kind::kNoJob, fmt::format("there is no job {} that you may cancel", id)});
+      found
+          ? reactor->reply()
+          : reactor->reply({Error::Kind::kNoJob, fmt::format("there is no job {} that you may cancel", id)});
     });
   };
   return UnaryReactor::start(access_, {Method::kCancelJob, *context, metrics_}, begin);
