@@ -7,16 +7,16 @@
 namespace mcpi::client {
 namespace {
 
-using Stub = v1::EstimatorService::Stub;
+using ServiceStub = v1::EstimatorService::Stub;
 
 template <class Request, class Response>
 Response ask(const Connection& connection,
-             grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+             grpc::Status (ServiceStub::*method)(grpc::ClientContext*, const Request&, Response*),
              const Request& request) {
   const auto call = connection.new_call();
   call->set_deadline(std::chrono::system_clock::now() + std::chrono::seconds(10));
   Response response;
-  Stub stub(connection.channel());
+  ServiceStub stub(connection.channel());
   connection.check((stub.*method)(call.get(), request, &response), *call, &request);
   return response;
 }
@@ -37,25 +37,25 @@ v1::EstimateResponse Client::estimate(const v1::EstimateRequest& request,
 void Client::sample(const v1::SampleRequest& request,
                     const std::function<void(const v1::SampleResponse&)>& on_rows,
                     const std::stop_token& stop) const {
-  Stub stub(connection_->channel());
-  connection_->read_all(stub, &Stub::PrepareAsyncSample, request, stop, std::cref(on_rows));
+  ServiceStub stub(connection_->channel());
+  connection_->read_all(stub, &ServiceStub::PrepareAsyncSample, request, stop, std::cref(on_rows));
 }
 
 void Client::points(const v1::PointsRequest& request,
                     const std::function<void(const v1::PointsResponse&)>& on_batch,
                     const std::stop_token& stop) const {
-  Stub stub(connection_->channel());
-  connection_->read_all(stub, &Stub::PrepareAsyncPoints, request, stop, std::cref(on_batch));
+  ServiceStub stub(connection_->channel());
+  connection_->read_all(stub, &ServiceStub::PrepareAsyncPoints, request, stop, std::cref(on_batch));
 }
 
-v1::DescribeResponse Client::describe() const { return ask(*connection_, &Stub::Describe, {}); }
+v1::DescribeResponse Client::describe() const { return ask(*connection_, &ServiceStub::Describe, {}); }
 
-v1::ListJobsResponse Client::jobs() const { return ask(*connection_, &Stub::ListJobs, {}); }
+v1::ListJobsResponse Client::jobs() const { return ask(*connection_, &ServiceStub::ListJobs, {}); }
 
 void Client::cancel(std::uint64_t job) const {
   v1::CancelJobRequest request;
   request.set_id(job);
-  ask(*connection_, &Stub::CancelJob, request);
+  ask(*connection_, &ServiceStub::CancelJob, request);
 }
 
 bool Client::serving() const { return connection_->serving(); }
