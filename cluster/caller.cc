@@ -9,8 +9,9 @@ namespace mcpi::cluster {
 namespace {
 
 auto identity(const Problem& problem) {
-  const auto& [sampler, seed, generating_vector] = problem.sampling;
-  return std::tie(problem.model, sampler, seed, generating_vector, problem.owner);
+  const auto& [sampling, model, replicates, rows, owner] = problem;  // A new field will not compile unseen.
+  const auto& [sampler, seed, generating_vector] = sampling;
+  return std::tie(model, sampler, seed, generating_vector, replicates, rows, owner);
 }
 
 }  // namespace
