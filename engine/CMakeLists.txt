@@ -5,6 +5,7 @@ add_library(
   job/forecast.cc
   job/job.cc
   job/model_problem.cc
+  job/narrowest_bounds.cc
   job/plan.cc
   job/points.cc
   layout.cc

@@ -118,11 +118,7 @@ v1::EstimateResponse run(const client::Client& client, const mcpi_job& job) {
 void sample(const client::Client& client, const mcpi_job& job, mcpi_row_reader read) {
   struct Enough : std::exception {};
   const auto on_rows = [&](const v1::SampleResponse& message) {
-    std::vector<const char*> names;
-    for (const std::string& name : message.names()) names.push_back(name.c_str());
-    const mcpi_rows rows{
-        names.data(),      names.size(),  message.values().data(), message.values().size() / names.size(),
-        message.samples(), message.seed()};
+    const Rows rows(message);
     if (read(&rows, job.context) != 0) throw Enough();
   };
   try {

@@ -155,6 +155,8 @@ typedef struct mcpi_rows {
   size_t row_count;
   uint64_t samples; /* In the whole job. A quasi-random sampler rounds the count up. */
   uint64_t seed;
+  const mcpi_warning* const* warnings;
+  size_t warning_count;
 } mcpi_rows;
 
 /* Takes the next few samples, which last only for the call. Return 0 to go on, or anything else to stop. */

@@ -98,19 +98,35 @@ v1::SampleRequest to_sample_request(const mcpi_job& job) {
   return request_of<v1::SampleRequest>(job);
 }
 
-Estimate::Estimate(v1::EstimateResponse response) : mcpi_estimate{}, response_(std::move(response)) {
+Warnings::Warnings(const google::protobuf::RepeatedPtrField<v1::Warning>& messages) {
+  for (const v1::Warning& warning : messages) {
+    warnings_.push_back({warning.result().c_str(), warning.message().c_str(), warning.code()});
+  }
+  pointers_ = pointers_to(warnings_);
+}
+
+Rows::Rows(const v1::SampleResponse& response) : mcpi_rows{}, warnings_(response.warnings()) {
+  for (const std::string& name : response.names()) names_.push_back(name.c_str());
+  static_cast<mcpi_rows&>(*this) = {.names = names_.data(),
+                                    .name_count = names_.size(),
+                                    .values = response.values().data(),
+                                    .row_count = response.values().size() / names_.size(),
+                                    .samples = response.samples(),
+                                    .seed = response.seed(),
+                                    .warnings = warnings_.data(),
+                                    .warning_count = warnings_.size()};
+}
+
+Estimate::Estimate(v1::EstimateResponse response)
+    : mcpi_estimate{}, response_(std::move(response)), warnings_(response_.warnings()) {
   for (const v1::Result& result : response_.results()) {
     results_.push_back({result.name().c_str(), result.value(), result.standard_error(), result.lower(),
                         result.upper(), result.exact(), misses_tolerance(result)});
   }
-  for (const v1::Warning& warning : response_.warnings()) {
-    warnings_.push_back({warning.result().c_str(), warning.message().c_str(), warning.code()});
-  }
   result_pointers_ = pointers_to(results_);
-  warning_pointers_ = pointers_to(warnings_);
   static_cast<mcpi_estimate&>(*this) = {.results = result_pointers_.data(),
                                         .result_count = results_.size(),
-                                        .warnings = warning_pointers_.data(),
+                                        .warnings = warnings_.data(),
                                         .warning_count = warnings_.size(),
                                         .samples = response_.samples(),
                                         .hits = response_.hits(),

@@ -18,6 +18,31 @@ client::Options to_options(const mcpi_options& options);
 v1::EstimateRequest to_request(const mcpi_job& job);
 v1::SampleRequest to_sample_request(const mcpi_job& job);
 
+// The warnings of a reply, which must outlive them.
+class Warnings {
+ public:
+  explicit Warnings(const google::protobuf::RepeatedPtrField<v1::Warning>& messages);
+  Warnings(const Warnings&) = delete;
+  Warnings& operator=(const Warnings&) = delete;
+
+  const mcpi_warning* const* data() const { return pointers_.data(); }
+  std::size_t size() const { return pointers_.size(); }
+
+ private:
+  std::vector<mcpi_warning> warnings_;
+  std::vector<const mcpi_warning*> pointers_;
+};
+
+// It points into the reply.
+class Rows : public mcpi_rows {
+ public:
+  explicit Rows(const v1::SampleResponse& response);
+
+ private:
+  std::vector<const char*> names_;
+  Warnings warnings_;
+};
+
 // An estimate with the storage that it points into.
 class Estimate : public mcpi_estimate {
  public:
@@ -28,9 +53,8 @@ class Estimate : public mcpi_estimate {
  private:
   v1::EstimateResponse response_;
   std::vector<mcpi_result> results_;
-  std::vector<mcpi_warning> warnings_;
   std::vector<const mcpi_result*> result_pointers_;
-  std::vector<const mcpi_warning*> warning_pointers_;
+  Warnings warnings_;
 };
 
 }  // namespace mcpi::c

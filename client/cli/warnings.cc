@@ -59,7 +59,9 @@ std::string format_remarks(const v1::EstimateResponse& estimate, const v1::Resul
   std::vector<std::string> remarks;
   if (result.exact()) remarks.emplace_back("exact");
   for (const v1::Warning& warning : estimate.warnings()) {
-    if (warning.result() == result.name()) remarks.push_back(code_in_words(warning.code()));
+    const std::string words = code_in_words(warning.code());
+    if (warning.result() == result.name() && std::ranges::count(remarks, words) == 0)
+      remarks.push_back(words);
   }
   if (missed_tolerance(result)) remarks.emplace_back("tolerance missed");
   return remarks.empty() ? "" : fmt::format("({})", fmt::join(remarks, ", "));

@@ -58,6 +58,8 @@ module mcpi_c
     type(c_ptr) :: values
     integer(c_size_t) :: row_count
     integer(c_int64_t) :: samples, seed
+    type(c_ptr) :: warnings
+    integer(c_size_t) :: warning_count
   end type
 
   interface

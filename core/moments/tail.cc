@@ -11,9 +11,9 @@ constexpr u64 kLeastSamples = u64{128} * 4 * kTailValues;
 
 // A tail of index h has P(X > x) = x^(-1/h), and no variance from h = 1/2. Independent samples cover up to
 // about there, and these leave room for the noise of the estimate. Replicates fail sooner: each one's error
-// is that of its one greatest value, however many points it has, so 16 of them cover only 90% at h = 0.3.
+// is that of its one greatest value, however many points it has, and from h = 1/3 that has no third moment.
 constexpr double kHeavyIndex = 0.4;
-constexpr double kHeavyIndexForReplicates = 0.3;
+constexpr double kHeavyIndexForReplicates = 1.0 / 3;
 
 // Samples can't tell the flank of a peak from a singularity; only a known range can. This many values at the
 // end of the range would make up the mean, so the tail can't go on for long, and may be steeper.
@@ -24,7 +24,7 @@ constexpr double kHeavyIndexIfShort = 0.85;
 constexpr double kHarmlessShare = 0.04;
 
 // Fitted so that replicates of Pareto and lognormal tails that pass for light still cover about 93%.
-constexpr double kReachFactor = 16;
+constexpr double kReachFactor = 20;
 constexpr double kReachFactorIfShort = 4;
 
 // One end's values, as distances from the mean in the moments' unit.
@@ -33,12 +33,13 @@ struct Tail {
     const auto distance = [&](double value) {
       return sign * (value / samples.unit() - samples.mean / samples.unit());
     };
+    const auto excesses = static_cast<double>(outward.size() - 1);
     const double threshold = distance(sign > 0 ? outward.front() : outward.back());
     for (const double value : outward) {
       const double excess = distance(value) - threshold;
-      mean_excess += excess / (kTailValues - 1);
+      mean_excess += excess / excesses;
       squares += excess * excess;
-      if (excess > 0) index += threshold > 0 ? std::log1p(excess / threshold) / (kTailValues - 1) : INFINITY;
+      if (excess > 0) index += threshold > 0 ? std::log1p(excess / threshold) / excesses : INFINITY;
     }
   }
 
@@ -56,9 +57,9 @@ double equivalent_hits(const Moments& moments, ValueRange range) {
 
 // Hill's estimate is blind to a lone value far beyond the rest. Where there is a third moment, which the
 // Berry-Esseen bound on the normal approximation needs, one value's share of the variance falls faster than
-// n^(-1/3). Below the floor hundreds of samples share it, which is enough whatever n is.
+// n^(-1/3). Below the floor dozens of samples share it, which is enough whatever n is.
 bool has_outlier(const Moments& moments, bool is_short) {
-  const double floor = is_short ? 0.75 : 0.005;
+  const double floor = is_short ? 0.75 : 0.025;
   const double most_share = std::max(floor, 3 / std::cbrt(static_cast<double>(moments.nonzero)));
   const double unit = moments.unit();
   const double mean = moments.mean / unit;
@@ -73,19 +74,22 @@ TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueR
   if (has_no_spread(samples)) return {};
   const bool is_short = equivalent_hits(samples, range) >= kHitsOfAShortTail;
   if (has_outlier(samples, is_short)) return {.heavy = true};
-  if (!extremes.full() || samples.count < kLeastSamples || samples.nonzero <= kTailValues) return {};
+  if (!extremes.full() || samples.count < kLeastSamples || has_few_hits(samples)) return {};
+
+  const u64 size = std::min<u64>(kTailValues, samples.nonzero / 2);  // Of each tail.
 
   // Hill's estimate of an exponential tail is not 0, but about 1 / (depth + 0.8). Zeros don't count towards
   // the depth, or every rare event would look heavy.
-  const double depth = std::log(static_cast<double>(samples.nonzero) / kTailValues);
+  const double depth =
+      std::max(std::log(static_cast<double>(samples.nonzero) / static_cast<double>(size)), 1.0);
   const double exponential_index = 1 / (depth + 0.8);
   const double usual_limit = quasi_random ? kHeavyIndexForReplicates : kHeavyIndex;
   const double limit = std::max(is_short ? kHeavyIndexIfShort : usual_limit, 1.75 / depth);
 
   const auto count = static_cast<double>(samples.count);
   const double harmless = kHarmlessShare * std::pow(standard_error / samples.unit() * count, 2);
-  const std::array tails = {Tail(samples, extremes.values().first(kTailValues), -1),
-                            Tail(samples, extremes.values().last(kTailValues), 1)};
+  const std::array tails = {Tail(samples, extremes.values().first(size), -1),
+                            Tail(samples, extremes.values().last(size), 1)};
   if (std::ranges::any_of(tails,
                           [&](const Tail& tail) { return tail.index > limit && tail.squares > harmless; })) {
     return {.heavy = true};
@@ -95,7 +99,7 @@ TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueR
   // Replicates that all lack a great value are both low and alike. So the reach comes from how much the tail
   // should still grow, beyond what an exponential one would, between these values and the greatest.
   const auto reach = [&](const Tail& tail) {
-    const double growth = std::pow(kTailValues, std::clamp(tail.index - exponential_index, 0.0, 0.5)) - 1;
+    const double growth = std::pow(size, std::clamp(tail.index - exponential_index, 0.0, 0.5)) - 1;
     return (is_short ? kReachFactorIfShort : kReachFactor) * growth * tail.mean_excess / count *
            samples.unit();
   };

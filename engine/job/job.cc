@@ -42,6 +42,7 @@ void Job::restore(const Records& state) {
   plan_.identity().require_same(state);
   resumed_from_ = Origin::of(state);
   ledger_->restore(state);
+  if (keeps_narrowest()) narrowest_.restore(state);
   const u64 samples = plan_.layout.round_down(ledger_->position());
   if (samples > plan_.samples.value) {
     fail(Error::Kind::kBadState, "the saved state already holds {} samples, more than the {} of this run",
@@ -61,7 +62,7 @@ Job::Work Job::take(u64 size) {
   if (problem().rows) size = std::min(size, rows_in(kSliceValues));
   u64 stop = plan_.samples.value;
   if (watches_milestones()) {
-    const u64 first = forecasts_from_milestones() ? kFirstToleranceCheck : plan_.least_to_stop;
+    const u64 first = plan_.layout.quasi_random() ? kFirstToleranceCheck : plan_.least_to_stop;
     const u64 from = plan_.history ? taken_ : std::max(taken_, first - 1);
     stop = std::min(stop, plan_.layout.milestone_after(from));
   }
@@ -84,11 +85,19 @@ void Job::deliver(const Work& work, Tally tally) {
   }
 }
 
+Summary Job::summarize() const {
+  Summary summary = ledger_->summarize(plan_.confidence, plan_.anytime);
+  narrowest_.narrow(summary);
+  return summary;
+}
+
 void Job::check_stop_rules() {
   const u64 samples = plan_.layout.round_down(ledger_->position());
   if (watches_milestones() && samples > milestones_.last() && plan_.layout.is_milestone(samples)) {
-    const Summary summary = summarize();
+    Summary summary = ledger_->summarize(plan_.confidence, plan_.anytime);
     milestones_.add(summary);
+    if (keeps_narrowest() && samples >= kFirstToleranceCheck) narrowest_.note(summary);
+    narrowest_.narrow(summary);
     if (plan_.tolerance && samples >= plan_.least_to_stop && plan_.tolerance->is_met(summary)) {
       stopped_ = StopReason::kTolerance;
       return;
@@ -146,6 +155,7 @@ void Job::add_state(Estimate& estimate, const Device& device) const {
   plan_.identity().save(state);
   (moved ? Origin{} : Origin::of(device)).save(state);
   ledger_->save(state);
+  narrowest_.save(state);
   estimate.state = state.serialize();
   if (moved) {
     estimate.summary.warnings.push_back(

@@ -9,6 +9,7 @@
 
 #include "engine/estimate.h"
 #include "engine/job/milestones.h"
+#include "engine/job/narrowest_bounds.h"
 #include "engine/job/plan.h"
 #include "engine/ledger/ledger.h"
 #include "engine/state/identity.h"
@@ -57,7 +58,8 @@ class Job {
  private:
   bool watches_milestones() const { return plan_.tolerance || plan_.history || forecasts_from_milestones(); }
   bool forecasts_from_milestones() const { return plan_.forecast_tolerance && plan_.layout.quasi_random(); }
-  Summary summarize() const { return ledger_->summarize(plan_.confidence, plan_.anytime); }
+  bool keeps_narrowest() const { return plan_.tolerance && plan_.layout.quasi_random() && problem().model; }
+  Summary summarize() const;
   u64 rows_in(u64 values) const { return values / problem().model->model.program.results.size(); }
   void restore(const Records& state);
   void check_stop_rules();
@@ -74,6 +76,7 @@ class Job {
   std::map<u64, std::pair<Slice, Tally>> early_;  // By position: tallies that wait for those before them.
   std::size_t early_weight_ = 0;
   Milestones milestones_;
+  NarrowestBounds narrowest_;
   StopReason stopped_ = StopReason::kNone;
 };
 

@@ -118,7 +118,7 @@ u64 first_points(const Plan& plan) {
   if (plan.problem.rows) return std::min(points, plan.layout.max_points());  // One replicate after another.
   if (plan.history) return 1;
   const u64 most = std::min(plan.problem.model->tile_samples, points);
-  if (!plan.forecast_tolerance && !(plan.time && plan.time->value < kToleranceBudget)) return most;
+  if (!plan.tolerance && !plan.forecast_tolerance && !plan.time) return most;
   return std::clamp<u64>(std::bit_floor(kFirstToleranceCheck / replicates), 1, most);
 }
 

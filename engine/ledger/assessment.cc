@@ -43,7 +43,7 @@ class Assessor {
     }
     check_underflow();
     check_hits();
-    check_integers();
+    allow_for_uneven_integers();
     allow_for_rounding();
     return std::move(found_);
   }
@@ -164,8 +164,8 @@ class Assessor {
     const u64 misses = samples_.count - samples_.nonzero;
     const auto few = [&](u64 count, std::string_view did) {
       doubt(Warning::Code::kFewHits,
-            fmt::format("only {} of {} samples {}, so the bound is rough; take more", count, samples_.count,
-                        did),
+            fmt::format("only {} of {} samples {}, so the bound is rough; take more{}", count, samples_.count,
+                        did, indicator_ ? "" : ", or narrow the ranges to where it is not 0"),
             "samples");
     };
     if (has_no_hits(samples_) && indicator_) {
@@ -205,9 +205,9 @@ class Assessor {
     result.upper = std::max(result.upper, result.value + tails.least_above);
     if (!tails.heavy) return;
     doubt(Warning::Code::kHeavyTail,
-          "the tail is heavy: a few samples supply much of the variance, so the bound is unreliable. Change "
-          "variables "
-          "to remove a singularity; for a peak, narrow the ranges or take more samples",
+          "the tail is heavy: a few samples supply much of the variance, so the bound is unreliable. Take "
+          "more, narrow the ranges to a peak, change variables at a singularity, or draw nearer the tail and "
+          "weight the samples",
           "samples");
   }
 
@@ -220,16 +220,19 @@ class Assessor {
     }
   }
 
-  // Whether it is biased depends on what the model does with the draw, so the bound stands.
-  void check_integers() {
-    const double most_bias = facts_.unevenness * samples_.max - facts_.unevenness * samples_.min;
-    const bool unseen = has_no_spread(samples_) && facts_.unevenness > 0;
-    if (most_bias <= found_.result.half_width() && !unseen) return;
+  void allow_for_uneven_integers() {
+    Result& result = found_.result;
+    const double most_bias =
+        indicator_ ? facts_.unevenness : facts_.unevenness * samples_.max - facts_.unevenness * samples_.min;
+    const bool may_hide_values = has_no_spread(samples_) && facts_.unevenness > 0;
+    if (most_bias <= result.half_width() && !may_hide_values) return;
+    found_.unseen += most_bias;
+    result.lower -= most_bias;
+    result.upper += most_bias;
     warn(Warning::Code::kResolution,
-         "it rests on an integer() whose range is too wide for one 32-bit coordinate to cover evenly, which "
-         "biases its "
-         "last digits; if those matter, join two narrower draws, as in 1e6 * integer(0, 999999) + integer(0, "
-         "999999)");
+         "it rests on the last digits of an integer() that is too wide for one 32-bit coordinate, and their "
+         "bias sets the "
+         "bound; join two narrower draws, as in 1e6 * integer(0, 999999) + integer(0, 999999)");
   }
 
   bool indicator_;

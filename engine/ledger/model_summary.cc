@@ -118,7 +118,9 @@ Error undefined_report(const model::Report& report, const Assessment& found,
   return {Error::Kind::kBadInput,
           fmt::format("{}'{}' is not finite{}{}{}", std::isfinite(found.result.value) ? "the slope of " : "",
                       report.name, means.empty() ? "" : " at ", fmt::join(means, ", "),
-                      found.warnings.empty() ? "" : "; " + found.warnings[0].message)};
+                      found.warnings.empty()
+                          ? (means.size() > 1 ? "; if those cancel, subtract in each sample instead" : "")
+                          : "; " + found.warnings[0].message)};
 }
 
 Summary summarize_by(const BoundMethod& method, const ModelProblem& problem, const ModelFacts& facts,

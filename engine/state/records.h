@@ -18,6 +18,7 @@ enum class Tag : std::uint8_t {
   kOrigin = 6,
   kSums = 8,
   kTails = 9,
+  kNarrowest = 11,
 };
 
 class Records {

@@ -190,7 +190,9 @@ class Statements {
     const Value value = expressions_.number(statement.operands[0]);
     if (&statement != &syntax_.statements.back() || !outs_.empty()) {
       workspace_.at(statement.where)
-          .refuse("this value is not used; to make it a result, write 'out name = ...'");
+          .refuse(
+              "this value is not used; to make it a result, write 'out name = ...', or to continue the line "
+              "above, put both in brackets");
     }
     outs_.push_back({std::string(kUnnamedResult), value, statement.where});
   }

@@ -1,6 +1,7 @@
 #include "model/passes/unevenness.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "model/ir/flow.h"
@@ -21,6 +22,24 @@ double misplaced_share(ValueRange count) {
   return spare / kCells * (1 - spare / count.high);
 }
 
+// Whether neighbouring whole numbers, among millions, can give quite different values.
+bool tells_neighbours_apart(Op op) {
+  constexpr std::array kFine = {Op::kFloor, Op::kEqual, Op::kNotEqual, Op::kIndex,
+                                Op::kPow,   Op::kSin,   Op::kCos,      Op::kTan};
+  return std::ranges::count(kFine, op) > 0;
+}
+
+// Its nodes are the registers, and then the tables.
+Flow flow_of_values(const Program& program) {
+  Flow flow(program.registers.size() + program.tables.size());
+  for (const Instruction& step : program.code) {
+    const int table = static_cast<int>(program.registers.size()) + step.n;
+    flow.link_operands_to(step, step.op == Op::kStore ? table : step.out);
+    if (step.op == Op::kLoad) flow.link(table, step.out);
+  }
+  return flow;
+}
+
 }  // namespace
 
 std::vector<double> unevenness(const Program& program, std::span<const double> values) {
@@ -28,22 +47,22 @@ std::vector<double> unevenness(const Program& program, std::span<const double> v
   if (std::ranges::count(program.code, Op::kDrawInteger, &Instruction::op) == 0) return by_result;
 
   const std::vector<ValueRange> counts = draw_operand_ranges(program, values);
-  const auto table_node = [&](const Instruction& step) {
-    return static_cast<int>(program.registers.size()) + step.n;
-  };
-  Flow flow(program.registers.size() + program.tables.size());
+  Flow from_draws = flow_of_values(program);
+  Flow from_digits = from_draws;
   double worst = 0;
   for (std::size_t at = 0; at < program.code.size(); ++at) {
-    const Instruction& step = program.code[at];
-    flow.link_operands_to(step, step.op == Op::kStore ? table_node(step) : step.out);
-    if (step.op == Op::kLoad) flow.link(table_node(step), step.out);
-    const double share = step.op == Op::kDrawInteger ? misplaced_share(counts[at]) : 0;
-    if (share > 0) flow.start_at(step.out);
+    const double share = program.code[at].op == Op::kDrawInteger ? misplaced_share(counts[at]) : 0;
+    if (share > 0) from_draws.start_at(program.code[at].out);
     worst = std::max(worst, share);
   }
-  const std::vector<bool> reached = flow.reached();
+  const std::vector<bool> wide = from_draws.reached();
+  for (const Instruction& step : program.code) {
+    if (tells_neighbours_apart(step.op) && wide[step.op == Op::kPow ? step.b : step.out])
+      from_digits.start_at(step.out);
+  }
+  const std::vector<bool> biased = from_digits.reached();
   std::ranges::transform(program.results, by_result.begin(),
-                         [&](const Result& result) { return reached[result.value] ? worst : 0; });
+                         [&](const Result& result) { return biased[result.value] ? worst : 0; });
   return by_result;
 }
 

@@ -8,8 +8,9 @@
 
 namespace mcpi::model {
 
-// By result: the most probability that a draw behind it puts on the wrong integers. Draws among a million
-// integers or fewer count as even.
+// By result: the most probability that a draw behind it puts on the wrong integers. That falls on their near
+// neighbours, so it counts only if the result can tell those apart. Draws among a million or fewer count as
+// even.
 std::vector<double> unevenness(const Program& program, std::span<const double> values);
 
 }  // namespace mcpi::model

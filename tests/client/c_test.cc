@@ -43,11 +43,12 @@ TEST_F(CInterface, AJobContinuesFromAState) {
 }
 
 TEST_F(CInterface, RowsAreWhatAJobAveragesAndAReaderMayStopThem) {
-  ASSERT_EQ(mcpi_model_new("out a = 1; out z = normal(0, 1)", &model), MCPI_OK);
+  ASSERT_EQ(mcpi_model_new("spare = 0; out a = 1; out z = normal(0, 1)", &model), MCPI_OK);
   double sum = 0;
   mcpi_job job{.size = sizeof job, .model = model, .samples = 100'000, .seed = 1, .context = &sum};
   const auto add_up = [](const mcpi_rows* rows, void* context) {
     EXPECT_STREQ(rows->names[1], "z");
+    EXPECT_THAT(rows->warning_count == 1 ? rows->warnings[0]->message : "", testing::HasSubstr("'spare'"));
     for (size_t i = 0; i < rows->row_count; ++i) *static_cast<double*>(context) += rows->values[2 * i + 1];
     return 0;
   };

@@ -22,7 +22,7 @@ def test_every_sampler_runs_for_the_same_count_and_seed(server):
 
 
 def test_the_forecast_scales_each_run_to_the_tolerance(server):
-    philox, *_, sobol, _ = compare(server, "--samples", "2^22", "--seed", 1, "--tolerance", "1e-5")
+    philox, _, _, sobol, *_ = compare(server, "--samples", "2^22", "--seed", 1, "--tolerance", "1e-5")
     samples = [run["forecast_seconds"] * run["samples_per_second"] for run in (philox, sobol)]
     assert samples[0] == pytest.approx((1.96 * 1.642 / 1e-5) ** 2, rel=0.01)
     assert samples[1] < samples[0] / 100

@@ -100,7 +100,10 @@ def test_single_precision_reaches_the_server(server):
 def test_a_missed_tolerance_names_the_results_that_held_it_up(server):
     done = server.client.run("integrate", SEVERAL, "x=0:1", *QUICK, "--relative-tolerance", 0.1)
     assert done.returncode == 3
-    assert done.stderr == "mcpi-client: the tolerance was not reached by never\n"
+    assert done.stderr == (
+        "mcpi-client: the tolerance was not reached by never; "
+        "allow more --time or --samples, or mend what the warnings name\n"
+    )
     rows = {line.split()[0]: line for line in done.stdout.splitlines() if line}
     assert re.fullmatch(r"half +0\.\d{4} +0\.00\d\d +0\.\d+ to 0\.\d+", rows["half"])
     assert rows["one"].endswith("(exact)")
@@ -171,7 +174,7 @@ def test_a_late_nan_voids_the_estimates_before_it(server):
 
 
 def test_a_bound_widened_to_its_tolerance_has_no_warning_of_being_too_fine(server):
-    words = ["x+y+z", "x=0:1", "y=0:1", "z=0:1", "--sampler", "sobol", "--seed", 1]
+    words = ["exp(x)+y+z", "x=0:1", "y=0:1", "z=0:1", "--sampler", "sobol", "--seed", 1]
     stopped = server.client.json("integrate", *words, "--tolerance", "1e-5")
     counted = server.client.json("integrate", *words, "--samples", stopped["samples"])
     assert [warning["code"] for warning in counted["warnings"]] == ["WARNING_CODE_RESOLUTION"]

@@ -72,8 +72,11 @@ TEST(Doubts, AWideIntegerWarnsTheResultsThatRestOnIt) {
     EXPECT_EQ(summary.warnings[0].code, Code::kResolution);
     EXPECT_EQ(summary.warnings[0].result, "wide");
   }
+  EXPECT_TRUE(test::covers(summary_of("mod(integer(0, 3 * 2^30 - 1), 3) == 1").results.at(0), 1.0 / 3));
+  EXPECT_TRUE(test::covers(summary_of("mod(integer(0, 2^40), 2)").results.at(0), 0.5));
   EXPECT_TRUE(test::agrees(summary_of("integer(0, 1e12) / 1e12").results.at(0), 0.5));
-  for (const char* even : {"integer(0, 2^32 - 1)", "1e6 * integer(0, 999999) + integer(0, 999999)"}) {
+  for (const char* even : {"integer(0, 1e12) / 1e12", "mod(integer(0, 2^32 - 1), 3)",
+                           "mod(1e6 * integer(0, 999999) + integer(0, 999999), 3)"}) {
     EXPECT_THAT(summary_of(even).warnings, testing::IsEmpty()) << even;
   }
 }
@@ -112,6 +115,29 @@ TEST(Doubts, AnUnsupportedBoundMeetsNoToleranceButWilsonsDoes) {
   EXPECT_EQ(met("out p = uniform(0, 1) < 1e-4; report r = 2 * mean(p)"), false);
   EXPECT_EQ(met("uniform(0, 1)^-0.9"), false);
   EXPECT_EQ(met("exp(-720 - uniform(0, 1))"), false);
+}
+
+// The hits pass 30 here, yet nearly all of them are next to nothing.
+TEST(Doubts, HitsOfVeryDifferentSizesAreNoSupport) {
+  for (const Sampler sampler : {Sampler::kPhilox, Sampler::kLattice}) {
+    Request request = test::model_request("over x = -1.5e6:1.5e6; exp(-abs(x)) / 2", 1 << 16, sampler);
+    for (u64 seed = 1; seed <= 100; ++seed) {
+      request.seed = seed;
+      EXPECT_EQ(test::run_inline(request).summary.results.at(0).support, Support::kNone) << seed;
+    }
+  }
+}
+
+TEST(Doubts, ReplicatesThatComeToAgreeKeepTheBoundThatTheyHad) {
+  Request request = test::model_request("over x = 0:1; x^2", 1 << 20, Sampler::kSobol);
+  ASSERT_THAT(test::run_inline(request).summary.warnings, test::has_warning(Code::kNoSpread));
+  request.tolerance = 1e-6;
+  const Estimate unbroken = test::run_inline(request);
+  EXPECT_EQ(unbroken.stop_reason, StopReason::kTolerance);
+  EXPECT_THAT(unbroken.summary.warnings, testing::IsEmpty());
+  EXPECT_TRUE(test::covers(unbroken.summary.results.at(0), 1.0 / 3));
+  request.state = unbroken.state;
+  EXPECT_EQ(test::run_inline(request).stop_reason, StopReason::kTolerance);
 }
 
 TEST(Doubts, AToleranceWaitsForACountThatTheCostSets) {

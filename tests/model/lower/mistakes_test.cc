@@ -88,7 +88,7 @@ TEST(Mistakes, InNames) {
                    {"for i in 1:2 { $i = 2 }", "loop's variable"},
                    {"param p = 1; const c = $p", "cannot depend on a param"},
                    {"param p = $normal(0, 1)", "cannot depend on a draw"},
-                   {"param $y[]; 1", "--data y="}});
+                   {"param $y[]; 1", "send it as data"}});
 }
 
 TEST(Mistakes, InResults) {
@@ -148,7 +148,7 @@ TEST(Mistakes, InSettingsAndData) {
   EXPECT_THAT(refusal({{repeated("\xff\n", 9000), 1}}, {}), HasSubstr("no param or const"));
   EXPECT_THAT(refusal({{"strike", 1}, {"strike", 2}}, {}), HasSubstr("twice"));
   EXPECT_THAT(refusal({{"strike", std::nan("")}}, {}), HasSubstr("NaN"));
-  EXPECT_THAT(refusal({{"y", 1}}, {}), HasSubstr("--data"));
+  EXPECT_THAT(refusal({{"y", 1}}, {}), HasSubstr("send it as data"));
   EXPECT_THAT(refusal({}, {{"z", {1}}}), HasSubstr("param z[]"));
   EXPECT_THAT(refusal({}, {{"y", {}}}), HasSubstr("empty"));
   EXPECT_THAT(refusal({}, {{"y", {1, HUGE_VAL}}}), HasSubstr("value 2"));

@@ -29,7 +29,9 @@ MASK = "a traced array can't pick or assign elements; in place of x[x > 0], writ
 
 IN_PLACE = "an array of floats can't hold traced values; write a = a + b for a += b, or make it by mcpi.zeros"
 
-BITS = "&, |, ^ and ~ work only on conditions; put each comparison in brackets, as in (x < 1) & (y < 1)"
+BITS = """\
+&, |, ^ and ~ work only on conditions; put each comparison in brackets, as in (x < 1) & (y < 1).
+For a power, write x**2"""
 
 RANDOM = """\
 the function uses np.random or random. It runs only once, so every sample would get the same numbers.

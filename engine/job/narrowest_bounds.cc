@@ -1,0 +1,53 @@
+#include "engine/job/narrowest_bounds.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "model/limits.h"
+
+namespace mcpi {
+namespace {
+
+auto says_replicates_agree(const Result& result) {
+  return [&result](const Warning& warning) {
+    return warning.code == Warning::Code::kNoSpread && warning.result == result.name;
+  };
+}
+
+}  // namespace
+
+void NarrowestBounds::note(const Summary& summary) {
+  half_widths_.resize(summary.results.size(), std::numeric_limits<double>::infinity());
+  for (std::size_t i = 0; i < half_widths_.size(); ++i) {
+    const Result& result = summary.results[i];
+    if (result.support != Support::kFull ||
+        std::ranges::any_of(summary.warnings, says_replicates_agree(result)))
+      continue;
+    half_widths_[i] = std::min(half_widths_[i], result.half_width());
+  }
+}
+
+void NarrowestBounds::narrow(Summary& summary) const {
+  for (std::size_t i = 0; i < std::min(half_widths_.size(), summary.results.size()); ++i) {
+    Result& result = summary.results[i];
+    if (result.support != Support::kFull || half_widths_[i] >= result.half_width()) continue;
+    if (std::erase_if(summary.warnings, says_replicates_agree(result)) == 0) continue;
+    result.lower = result.value - half_widths_[i];
+    result.upper = result.value + half_widths_[i];
+  }
+}
+
+void NarrowestBounds::save(Records& state) const {
+  for (const double half_width : half_widths_) state.write(Tag::kNarrowest).real(half_width);
+}
+
+void NarrowestBounds::restore(const Records& state) {
+  if (!state.has(Tag::kNarrowest)) return;
+  for (ByteReader in = state.read(Tag::kNarrowest); !in.done();) {
+    half_widths_.push_back(in.real());
+    require_of_state(half_widths_.back() >= 0 && half_widths_.size() <= model::kMaxResults,
+                     "it has an impossible bound");
+  }
+}
+
+}  // namespace mcpi
