@@ -47,6 +47,10 @@ std::string_view tls_advice(const std::string& cause, const Options& options) {
 
 // gRPC's account of a failed connection ends with the part that helps.
 std::string explain_break(const std::string& message, const Options& options) {
+  if (message.starts_with("empty address list")) {  // All that it says of credentials that it could not load.
+    return "the TLS files can't be used; --tls-ca must be a certificate, and --client-key the key of "
+           "--client-cert";
+  }
   const std::size_t colon = message.rfind(": ");
   if (!message.starts_with("failed to connect") || colon == std::string::npos) return message;
   const std::string cause = message.substr(colon + 2);

@@ -55,6 +55,7 @@ struct Result {
   std::optional<double> gain;
   Support support = Support::kFull;
   std::optional<bool> tolerance_met;
+  bool long_tail = false;
 
   double half_width() const { return std::max(value - lower, upper - value); }
 };

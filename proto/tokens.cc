@@ -1,6 +1,7 @@
 #include "proto/tokens.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <fmt/format.h>
@@ -26,6 +27,9 @@ bool is_name(absl::string_view name) {
 Token parse_token(std::span<const absl::string_view> words) {
   if (!std::ranges::all_of(words.front(), absl::ascii_isgraph)) {
     throw std::invalid_argument("a token is printable ASCII with no spaces");
+  }
+  if (words.front() == "operator" || absl::StartsWith(words.front(), "name=")) {
+    throw std::invalid_argument("the token is missing, as it is if a shell variable was not set");
   }
   Token token{std::string(words.front())};
   for (absl::string_view word : words.subspan(1)) {

@@ -40,8 +40,11 @@ void add_work_flags(CLI::App& app, Options& options) {
   add_flag(app, "--max-jobs-per-token", "N", "Refuse a token's requests while it has this many [no cap]",
            [&](Text text) { options.max_jobs_per_token = proto::parse_count_in(text, 1, 100'000); });
   add_flag(app, "--max-memory", "SIZE",
-           "Refuse jobs that could pass this, such as 4GiB [the container's limit]",
-           [&](Text text) { options.max_memory = proto::parse_size(text); });
+           "Refuse jobs that could pass this, such as 4GiB [the container's limit]", [&](Text text) {
+             options.max_memory = proto::parse_size(text);
+             if (options.max_memory < 16 << 20)
+               throw std::invalid_argument("it must be at least 16MiB; a bare number is bytes");
+           });
   add_flag(app, "--max-samples", "N", "Cap the samples of a request [1e18]",
            [&](Text text) { options.max_samples = proto::parse_count_in<std::uint64_t>(text, 1, 1e18); });
   add_flag(app, "--max-time", "TIME", "Cap the time of a request [none]",

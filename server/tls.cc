@@ -15,6 +15,9 @@ void check_tls_files(const AccessOptions& files) {
   if (SSL_CTX_use_certificate_chain_file(tls.get(), files.tls_cert.c_str()) != 1) {
     refuse("{} is not a PEM certificate", files.tls_cert);
   }
+  if (X509_cmp_current_time(X509_get0_notAfter(SSL_CTX_get0_certificate(tls.get()))) < 0) {
+    refuse("the certificate {} has expired", files.tls_cert);
+  }
   if (SSL_CTX_use_PrivateKey_file(tls.get(), files.tls_key.c_str(), SSL_FILETYPE_PEM) != 1 ||
       SSL_CTX_check_private_key(tls.get()) != 1) {
     refuse("{} is not the unencrypted PEM key of {}", files.tls_key, files.tls_cert);

@@ -11,9 +11,11 @@ constexpr u64 kLeastSamples = u64{128} * 4 * kTailValues;
 
 // A tail of index h has P(X > x) = x^(-1/h), and no variance from h = 1/2. Independent samples cover up to
 // about there, and these leave room for the noise of the estimate. Replicates fail sooner: each one's error
-// is that of its one greatest value, however many points it has, and from h = 1/3 that has no third moment.
+// is that of its one greatest value, however many points it has, so 16 of them cover only 90% at h = 0.3.
 constexpr double kHeavyIndex = 0.4;
-constexpr double kHeavyIndexForReplicates = 1.0 / 3;
+constexpr double kHeavyIndexForReplicates = 0.3;
+
+constexpr double kLongIndex = 0.25;  // No fourth moment.
 
 // Samples can't tell the flank of a peak from a singularity; only a known range can. This many values at the
 // end of the range would make up the mean, so the tail can't go on for long, and may be steeper.
@@ -94,7 +96,8 @@ TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueR
                           [&](const Tail& tail) { return tail.index > limit && tail.squares > harmless; })) {
     return {.heavy = true};
   }
-  if (!quasi_random) return {};
+  const double steepest = std::max(tails[0].index, tails[1].index);
+  if (!quasi_random) return {.is_long = !is_short && steepest > std::max(kLongIndex, 1.25 / depth)};
 
   // Replicates that all lack a great value are both low and alike. So the reach comes from how much the tail
   // should still grow, beyond what an exponential one would, between these values and the greatest.

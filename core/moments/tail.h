@@ -8,7 +8,8 @@
 namespace mcpi {
 
 struct TailVerdict {
-  bool heavy = false;  // The samples can't support a bound.
+  bool heavy = false;    // The samples can't support a bound.
+  bool is_long = false;  // They can, but others of the same run might have seemed not to.
 
   // For a quasi-random run: the least that its interval must reach, for the values that no replicate has met.
   double least_below = 0;

@@ -167,11 +167,13 @@ void Job::add_state(Estimate& estimate, const Device& device) const {
 
 void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
   estimate.tolerance_met = tolerance.is_met(estimate.summary);
-  // A run tends to stop where its few replicates happen to agree, so their own bound would be too narrow.
-  const bool widen = estimate.stop_reason == StopReason::kTolerance && plan_.layout.quasi_random();
   for (Result& result : estimate.summary.results) {
     result.tolerance_met = tolerance.is_met(result);
-    if (!widen || result.support == Support::kExact) continue;
+    // A run tends to stop where its few replicates happen to agree, or where a long tail happens to look
+    // light. Its own bound would then be too narrow.
+    const bool was_lucky = plan_.layout.quasi_random() || result.long_tail;
+    if (estimate.stop_reason != StopReason::kTolerance || !was_lucky || result.support == Support::kExact)
+      continue;
     const double reach = tolerance.half_width_for(result);
     result.lower = result.value - reach;
     result.upper = result.value + reach;

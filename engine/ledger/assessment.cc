@@ -203,6 +203,7 @@ class Assessor {
         judge_tails(samples_, extremes_, facts_.range, result.standard_error, method_.replicates != 0);
     result.lower = std::min(result.lower, result.value - tails.least_below);
     result.upper = std::max(result.upper, result.value + tails.least_above);
+    result.long_tail = tails.is_long;
     if (!tails.heavy) return;
     doubt(Warning::Code::kHeavyTail,
           "the tail is heavy: a few samples supply much of the variance, so the bound is unreliable. Take "

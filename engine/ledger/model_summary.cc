@@ -45,6 +45,7 @@ double propagated_error(const ModelProblem& problem, const model::Report& report
 void inherit_doubts(Assessment& report, const Assessment& input) {
   const Support support = input.result.support == Support::kFewHits ? Support::kNone : input.result.support;
   report.result.support = std::min(report.result.support, support);
+  report.result.long_tail = report.result.long_tail || input.result.long_tail;
   for (const Warning& warning : input.warnings) {
     if (std::ranges::count(report.warnings, warning.code, &Warning::code) > 0) continue;
     report.warnings.push_back({warning.code, report.result.name,

@@ -58,6 +58,7 @@ def test_a_client_certificate_must_come_from_the_authority(start_server, keys):
     [
         ("tls", {}, "try --tls or --tls-ca", "try tls=True or tls_ca"),
         ("tls", {"tls_ca": "rogue.pem"}, "give --tls-ca the authority", "give tls_ca the authority"),
+        ("tls", {"tls_ca": "client.key"}, "--tls-ca must be a certificate", "tls_ca must be a certificate"),
         ("plain", {"tls_ca": "ca.pem"}, "try without --tls", "try without tls"),
         ("mutual", {"tls_ca": "ca.pem"}, "try --client-cert", "want a client_cert"),
         (

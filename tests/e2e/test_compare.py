@@ -43,7 +43,7 @@ def test_device_all_has_a_row_for_each_kind_with_the_same_count(server):
 
 def test_the_table_and_the_plot_name_every_sampler(server, tmp_path):
     done = server.client.run("compare", "--samples", "2^20", "--seed", 42, "--plot", tmp_path / "all.svg")
-    header, *rows = (re.split(r"  +", line) for line in done.stdout.splitlines()[:6])
+    header, *rows = (re.split(r"  +", line) for line in done.stdout.splitlines()[: 1 + len(SAMPLERS)])
     assert header[2:] == ["samples", "estimate", "bound", "true error", "time", "samples/s", "time to 1e-06"]
     assert [(row[0], row[2], len(row)) for row in rows] == [(sampler, "1,048,576", 9) for sampler in SAMPLERS]
     assert {*SAMPLERS, "N^-1/2", "error"} <= set(ET.parse(tmp_path / "all.svg").getroot().itertext())

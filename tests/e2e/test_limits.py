@@ -108,3 +108,11 @@ def test_threads_follow_the_affinity_mask():
     one = [tool("taskset"), "-c", min(os.sched_getaffinity(0))]
     devices = json.loads(run(*one, BIN / "mcpi-client", "info", "--local", "--json").stdout)["devices"]
     assert ", 1 thread, " in devices[-1]["name"]
+
+
+def test_a_cap_on_memory_that_holds_no_job_is_refused_at_the_start():
+    done = run(
+        BIN / "mcpi-server", "--listen", "127.0.0.1:0", "--metrics", "off", "--max-memory", 512, timeout=20
+    )
+    assert done.returncode == 2
+    assert "at least 16MiB" in done.stderr

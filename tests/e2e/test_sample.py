@@ -88,6 +88,8 @@ def test_the_server_samples_at_the_readers_pace(start_server):
 
 
 def test_the_cap_on_time_is_an_error_and_not_a_short_table(start_server):
-    done = start_server("--max-time", "200ms").client.run("sample", "uniform(0, 1) > 2", *ENDLESS)
+    done = start_server("--device", "cpu", "--max-time", "500ms").client.run(
+        "sample", "uniform(0, 1) > 2", *ENDLESS
+    )
     assert done.returncode == 1
     assert f"ended the call after {len(done.stdout.split()) - 1} rows" in done.stderr

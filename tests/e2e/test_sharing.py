@@ -78,7 +78,15 @@ def test_only_so_many_names_become_labels(start_server, tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["Bearer s3cret", "s3cret name=", 's3cret name=a"b', "s3cret name=a name=b", "s3cret\ns3cret operator"],
+    [
+        "Bearer s3cret",
+        "s3cret name=",
+        's3cret name=a"b',
+        "s3cret name=a name=b",
+        "s3cret\ns3cret operator",
+        "s3cret\n name=ops operator",
+        "s3cret\n operator",
+    ],
 )
 def test_a_bad_line_is_refused_and_not_quoted(tmp_path, text):
     (tmp_path / "tokens").write_text(text)
@@ -192,7 +200,13 @@ def test_sighup_changes_the_certificates_unless_one_is_bad(start_server, tmp_pat
     assert not reload(server)
     assert len(jobs(client("old", "old"))) == 1
 
+    expire = "x509 -in new.pem -key new.key -days -1 -out live.pem"
+    run(tool("openssl"), *expire.split(), cwd=tmp_path, check=True)
     install("new", "key")
+    assert not reload(server)
+    assert "has expired" in server.log_path.read_text()
+
+    install("new", "pem")
     assert reload(server)
     assert client("old", "new").run("info").returncode == client("new", "old").run("info").returncode == 1
     assert jobs(client("new", "second")) == []

@@ -59,6 +59,9 @@ def translate(failure: grpc.RpcError, method: str, request: Message, address: st
 
 def _explain_break(message: str, tls: bool) -> str:
     """gRPC's account of a failed connection ends with the part that helps."""
+    # That is all that gRPC says, by its release, of credentials that it could not load.
+    if re.search("^empty address list|Failed to create security handshaker", message):
+        return "the TLS files can't be used; tls_ca must be a certificate, and client_key that of client_cert"
     if not message.startswith("failed to connect"):
         return message
     cause = message.split("last error: ")[-1]

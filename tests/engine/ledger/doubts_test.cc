@@ -140,6 +140,16 @@ TEST(Doubts, ReplicatesThatComeToAgreeKeepTheBoundThatTheyHad) {
   EXPECT_EQ(test::run_inline(request).stop_reason, StopReason::kTolerance);
 }
 
+TEST(Doubts, ALongTailThatStopsOnAToleranceIsGivenThatMuchRoom) {
+  const auto half_width = [](const char* text) {
+    Request request = test::model_request(text, 1 << 24);
+    request.tolerance = 0.1;
+    return test::run_inline(request).summary.half_width();
+  };
+  EXPECT_NEAR(half_width("uniform(0, 1)^-0.4"), 0.1, 1e-12);
+  EXPECT_LT(half_width("exponential(1)"), 0.003);
+}
+
 TEST(Doubts, AToleranceWaitsForACountThatTheCostSets) {
   const auto stop = [](const char* text, u64 samples) {
     Request request = test::model_request(text, samples);
