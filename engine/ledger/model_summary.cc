@@ -116,12 +116,11 @@ Error undefined_report(const model::Report& report, const Assessment& found,
     means.push_back(
         fmt::format("mean({}) = {:.10g}", results[index].result.name, results[index].result.value));
   }
+  std::string cause = means.size() > 1 ? "; if those cancel, subtract in each sample instead" : "";
+  if (!found.warnings.empty()) cause = "; " + found.warnings[0].message;
   return {Error::Kind::kBadInput,
           fmt::format("{}'{}' is not finite{}{}{}", std::isfinite(found.result.value) ? "the slope of " : "",
-                      report.name, means.empty() ? "" : " at ", fmt::join(means, ", "),
-                      found.warnings.empty()
-                          ? (means.size() > 1 ? "; if those cancel, subtract in each sample instead" : "")
-                          : "; " + found.warnings[0].message)};
+                      report.name, means.empty() ? "" : " at ", fmt::join(means, ", "), cause)};
 }
 
 Summary summarize_by(const BoundMethod& method, const ModelProblem& problem, const ModelFacts& facts,
