@@ -16,8 +16,8 @@ constexpr u64 kDefaultRows = 1024;
 constexpr u32 kDefaultReplicates = 16;
 constexpr Seconds kToleranceBudget{60};
 
-// A narrow peak leaves no sign in samples that miss it, so a model's tolerance waits for this many tiles: a
-// tenth of a second on one core at most, and 2^20 samples of a cheap model.
+// A narrow peak leaves no sign in samples that miss it, so a model's tolerance waits for this many tiles.
+// That is 2^20 samples of a cheap model, and about a tenth of a second on one core for all but the dearest.
 constexpr u64 kLeastTiles = 64;
 
 // A tally merges on the strand, so this bounds its replicates times its results and pairs.
