@@ -28,6 +28,7 @@ struct Warning {
     kStateMoved,
     kCpuFallback,
     kUnusedVariable,
+    kPadded,
   };
 
   Code code;

@@ -1,6 +1,7 @@
 // A model as the user sends it.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,11 @@ struct Setting {
   double value = 0;
 };
 
-// The contents of a `param name[]`.
+// The contents of a `param name[]` or a `param name[,]`.
 struct Data {
   std::string name;
-  std::vector<double> values;
+  std::vector<double> values;  // A matrix's come row by row.
+  std::size_t columns = 0;     // Zero for a table with one index.
 };
 
 struct Source {

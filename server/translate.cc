@@ -42,7 +42,7 @@ ModelRequest model_request(const v1::Model& message) {
   }
   for (const v1::DataTable& table : message.data()) {
     refuse_unknown_fields(table);
-    source.data.push_back({table.name(), {table.values().begin(), table.values().end()}});
+    source.data.push_back({table.name(), {table.values().begin(), table.values().end()}, table.columns()});
   }
   return {std::move(source), precision(message.precision())};
 }
@@ -65,6 +65,7 @@ v1::WarningCode to_proto(Warning::Code code) {
     case Warning::Code::kStateMoved: return v1::WARNING_CODE_STATE_MOVED;
     case Warning::Code::kCpuFallback: return v1::WARNING_CODE_CPU_FALLBACK;
     case Warning::Code::kUnusedVariable: return v1::WARNING_CODE_UNUSED_VARIABLE;
+    case Warning::Code::kPadded: return v1::WARNING_CODE_PADDED;
   }
   __builtin_unreachable();
 }

@@ -47,6 +47,15 @@ u64 source_checksum(const model::Source& source, const model::Text& text) {
     out.word(values.size());
     for (const double value : values) out.real(value);
   }
+
+  std::map<std::string_view, u64> widths;
+  for (const model::Data& data : source.data) {
+    if (data.columns != 0) widths[data.name] = data.columns;
+  }
+  for (const auto& [name, columns] : widths) {
+    out.text(name);
+    out.word(columns);
+  }
   return checksum(out.bytes());
 }
 
