@@ -28,6 +28,8 @@ void encode_model(const ModelProblem& problem, wire::Model& out) {
   for (const model::Result& result : program.results) {
     wire::Model::Result& added = *out.add_results();
     added.set_value(result.value);
+    added.set_table(result.table);
+    added.set_cell(result.cell);
     added.set_constant(result.constant);
     added.set_indicator(result.indicator);
   }
@@ -50,8 +52,11 @@ ModelProblem decode_model(const wire::Model& in) {
   from_bytes(in.tables(), program.tables);
   from_bytes(in.code(), program.code);
   for (const wire::Model::Result& result : in.results()) {
-    program.results.push_back(
-        {.value = result.value(), .constant = result.constant(), .indicator = result.indicator()});
+    program.results.push_back({.value = result.value(),
+                               .table = result.table(),
+                               .cell = result.cell(),
+                               .constant = result.constant(),
+                               .indicator = result.indicator()});
   }
   program.values = static_cast<int>(problem.model.values.size());
   program.dimension = in.dimension();

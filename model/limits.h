@@ -7,13 +7,13 @@ inline constexpr int kMaxTextBytes = 256 * 1024;  // With the command line's var
 inline constexpr int kMaxNameLength = 64;
 inline constexpr int kMaxNesting = 100;   // Of brackets, signs, powers and loops. It bounds every recursion.
 inline constexpr int kMaxInputs = 1'000;  // Variables, settings and data tables given apart from the text.
-inline constexpr int kMaxResults = 256;   // With reports.
+inline constexpr int kMaxResults = 10'000;  // With reports.
 inline constexpr int kMaxPairs = 256;  // Of results that share a report, and so have their covariance kept.
 
 // These bound how long one sample can hold a device, and its memory there.
 inline constexpr int kMaxDimension = 250'000;
 inline constexpr int kMaxCost = 5'000'000;
-inline constexpr int kMaxWritableCells = 8'192;
+inline constexpr int kMaxWritableCells = 262'144;
 
 // A loop's body counts once, so this bounds the time to compile a kernel without bounding the steps of a
 // path.

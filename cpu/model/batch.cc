@@ -54,7 +54,13 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
 
 template <class T>
 const T* Batch<T>::result(std::size_t index) {
-  const Operand<T> value = operand(bound_.program.results[index].value);
+  const model::Result& result = bound_.program.results[index];
+  Operand<T> value = operand(result.value);
+  if (result.table >= 0) {
+    const model::Table& table = bound_.program.tables[result.table];
+    if (table.writable) return row(bound_.layout.table_row[result.table] + result.cell);
+    value.uniform = static_cast<T>(bound_.values[table.offset + result.cell]);
+  }
   if (value.lanes) return value.lanes;
   T* spare = row(bound_.layout.rows);
   std::fill_n(spare, size_, value.uniform);
@@ -116,7 +122,8 @@ inline void Batch<T>::run_without_kernel(const Instruction& step, CoordinateSour
     case Form::kDraw: draw(step); break;
     case Form::kArithmetic: calculate(step); break;
     case Form::kLoop:
-    case Form::kEnd: break;
+    case Form::kEnd:
+    case Form::kLeave: break;
   }
 }
 
@@ -183,11 +190,13 @@ template <class T>
 void Batch<T>::draw(const Instruction& instruction) {
   const auto quantile = info(instruction.op).quantile;
   if (instruction.op != Op::kDrawFixedPoisson) {
-    assign(instruction.out,
-           [&, a = reader(instruction.a)](int lane) { return quantile(a(lane), words_[lane]); });
+    assign(instruction.out, [&, a = reader(instruction.a), b = reader(instruction.b)](int lane) {
+      return quantile(a(lane), b(lane), words_[lane]);
+    });
   } else if (const auto found = bound_.poisson_tables.find(instruction.n);
              found == bound_.poisson_tables.end()) {
-    assign(instruction.out, [&](int lane) { return quantile(bound_.values[instruction.n], words_[lane]); });
+    assign(instruction.out,
+           [&](int lane) { return quantile(bound_.values[instruction.n], 0, words_[lane]); });
   } else {
     const PoissonTable table(found->second.data());
     std::transform(words_.get(), words_.get() + size_, lanes(instruction.out),

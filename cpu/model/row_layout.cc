@@ -26,7 +26,9 @@ std::vector<Lifetime> find_lifetimes(const model::Program& program, const std::v
       if (r != model::kNoRegister) lifetimes[r] = {lifetimes[r].first < 0 ? at : lifetimes[r].first, at};
     }
   }
-  for (const model::Result& result : program.results) lifetimes[result.value].last = end;
+  for (const model::Result& result : program.results) {
+    if (result.table < 0) lifetimes[result.value].last = end;
+  }
 
   // A value that crosses the edge of a loop must outlast every pass.
   for (Lifetime& life : lifetimes) {

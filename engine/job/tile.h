@@ -10,11 +10,13 @@
 
 namespace mcpi {
 
-// A sample's time on a CPU, in simple instructions, which take about 0.3 ns in double precision.
+// A sample's likely time on a CPU, in simple instructions, which take about 0.3 ns in double precision.
 inline u64 cpu_work(const model::Program& program) {
   constexpr u64 kSummaryWork = 4;
   const auto beyond_cost = [](const model::Instruction& step) -> u64 { return info(step.op).price.cpu; };
-  return program.cost + total_work(program, beyond_cost) + kSummaryWork * program.results.size();
+  constexpr model::Passes kLikely = model::Passes::kLikely;
+  return cost_of(program, kLikely) + total_work(program, beyond_cost, kLikely) +
+         kSummaryWork * program.results.size();
 }
 
 // A power of two. It never depends on the count or the device, so a state can move between them.

@@ -136,6 +136,7 @@ class SourceWriter {
              as("int", step.a), as("int", step.b), step.n - 1);
         break;
       case Form::kEnd: line("}}"); break;
+      case Form::kLeave: break;
       case Form::kLoad: assign(step.out, [&](int sample) { return load(step, sample); }); break;
       case Form::kStore:
         for (int sample = 0; sample < shape_.width; ++sample) write_store(step, sample);

@@ -62,18 +62,23 @@ std::vector<double> evaluate(const Model& model, std::span<const u32> words, Pre
   const Machine machine(model.program, model.values, words, precision);
   std::vector<double> results;
   results.reserve(model.program.results.size());
-  for (const Result& result : model.program.results) results.push_back(machine[result.value].value);
+  for (const Result& result : model.program.results) results.push_back(machine.result(result).value);
   return results;
 }
 
 std::string describe_fault(const Model& model, std::span<const u32> words, int result) {
   const Machine machine(model.program, model.values, words);
   const Result& faulty = model.program.results.at(result);
-  const auto& [value, fault] = machine[faulty.value];
+  const auto [value, fault] = machine.result(faulty);
   const std::string point = describe_point(model, machine);
   if (std::isfinite(value)) {
     return fmt::format("'{}' is not finite at {}, though in double precision it is {}", faulty.name, point,
                        shown(value));
+  }
+  if (fault.step != nullptr && fault.step->op == Op::kRequire) {
+    return fmt::format("{}: {}; the sample is at {}", model.text.place(fault.step->where),
+                       fmt::format(fmt::runtime(model.program.rules.at(fault.step->n)), shown(fault.a)),
+                       point);
   }
   std::string what = fmt::format("'{}' is {} at {}", faulty.name, shown(value), point);
   if (fault.step == nullptr) return what;

@@ -26,6 +26,10 @@ Machine::Machine(const Program& program, std::span<const double> values, std::sp
       [this](Register counter, double number) { registers_[counter] = {number}; });
 }
 
+Machine::Number Machine::result(const Result& result) const {
+  return result.table < 0 ? registers_[result.value] : cell(result.table, result.cell);
+}
+
 void Machine::run(const Instruction& step) {
   switch (info(step.op).form) {
     case Form::kLiteral: set(step.out, {step.number}); break;
@@ -39,7 +43,9 @@ void Machine::run(const Instruction& step) {
       give(step, calculate(step.op, value(step.a), value(step.b), value(step.c)));
       break;
     case Form::kLoop:
-    case Form::kEnd: break;
+    case Form::kEnd:
+    case Form::kLeave:
+      break;  // It makes every pass, so that tests show that back ends lose nothing by leaving.
   }
 }
 
@@ -66,9 +72,13 @@ void Machine::store(const Instruction& step) {
 Machine::Number Machine::load(const Instruction& step) const {
   const Number& index = registers_[step.a];
   if (std::isnan(index.value)) return index;
-  const Table& table = program_.tables[step.n];
-  const auto offset = static_cast<std::size_t>(index.value);
-  return table.writable ? tables_[step.n].at(offset) : Number{values_[table.offset + offset]};
+  return cell(step.n, static_cast<std::size_t>(index.value));
+}
+
+Machine::Number Machine::cell(int n, std::size_t offset) const {
+  const Table& table = program_.tables[n];
+  if (table.writable) return tables_[n].at(offset);
+  return {values_[table.offset + offset]};
 }
 
 double Machine::first_operand(const Instruction& step) const {
@@ -76,7 +86,7 @@ double Machine::first_operand(const Instruction& step) const {
 }
 
 double Machine::draw(const Instruction& step) {
-  const double result = info(step.op).quantile(first_operand(step), words_[coordinate_]);
+  const double result = info(step.op).quantile(first_operand(step), value(step.b), words_[coordinate_]);
   if (draws_.empty() || draws_.back().coordinate != coordinate_)
     draws_.push_back({&step, coordinate_, result});
   return result;

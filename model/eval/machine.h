@@ -35,6 +35,7 @@ class Machine {
           Precision precision = Precision::kDouble);
 
   const Number& operator[](Register id) const { return registers_[id]; }
+  Number result(const Result& result) const;
   std::span<const Number> cells(int writable_table) const { return tables_[writable_table]; }
   std::span<const Draw> draws() const { return draws_; }  // The first of each coordinate that has any.
 
@@ -46,6 +47,7 @@ class Machine {
   void give(const Instruction& step, double result);  // Sets `out`, with the blame if it is not finite.
   void store(const Instruction& step);
   Number load(const Instruction& step) const;
+  Number cell(int n, std::size_t offset) const;
   double draw(const Instruction& step);
   Fault blame(const Instruction& step) const;
 

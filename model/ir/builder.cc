@@ -34,7 +34,7 @@ bool is_modest_power_of_two(Value divisor) {
 
 Builder::Builder(Workspace& workspace, const Program& old)
     : workspace_(workspace),
-      program_{.registers = old.registers, .tables = old.tables},
+      program_{.registers = old.registers, .tables = old.tables, .rules = old.rules},
       blocks_(1),
       facts_(old.registers.size()) {
   for (const Table& table : old.tables) writable_cells_ += table.writable ? table.size : 0;
@@ -73,6 +73,15 @@ Value Builder::select(Value condition, Value yes, Value no) {
   return condition.is(0) ? no : yes;
 }
 
+Value Builder::require(Value value, Value condition, std::string_view rule) {
+  if (condition.known() && condition.number != 0 && !std::isnan(condition.number)) return value;
+  std::vector<std::string>& rules = program_.rules;
+  const auto n = static_cast<int>(std::ranges::find(rules, rule) - rules.begin());
+  if (n == std::ssize(rules)) rules.emplace_back(rule);
+  const Instruction step{.op = Op::kRequire, .a = register_of(value), .b = register_of(condition), .n = n};
+  return define(step, std::max(depth_of(step.a), depth_of(step.b)));
+}
+
 void Builder::next_coordinate() { emit({.op = Op::kNext}); }
 
 Value Builder::draw(Op op) { return define({.op = op}, depth()); }
@@ -82,6 +91,10 @@ Value Builder::draw(Op op, Value parameter) {
     return define({.op = Op::kDrawFixedPoisson, .n = slot_of(parameter)}, depth());
   }
   return define({.op = op, .a = register_of(parameter)}, depth());
+}
+
+Value Builder::draw(Op op, Value a, Value b) {
+  return define({.op = op, .a = register_of(a), .b = register_of(b)}, depth());
 }
 
 int Builder::add_known_table(std::span<const Value> cells) {
@@ -142,6 +155,8 @@ Value Builder::open_loop(Value first, Value last) {
   blocks_.emplace_back();
   return define(loop, depth());
 }
+
+void Builder::leave_unless(Value running) { emit({.op = Op::kLeave, .a = running.id}); }
 
 void Builder::close_loop(std::span<const Carried> carried) {
   // The numbers change together, so one that takes another's old value reads it before any is written.

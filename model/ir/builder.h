@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -38,10 +39,14 @@ class Builder {
   Value multiply(Value a, Value b) { return apply(Op::kMultiply, a, b); }
   Value divide(Value a, Value b) { return apply(Op::kDivide, a, b); }
   Value select(Value condition, Value yes, Value no);
+  // The value, unless the condition is false. A sample whose result depends on it then fails with the rule's
+  // words, in which "{}" may stand for the value.
+  Value require(Value value, Value condition, std::string_view rule);
 
   void next_coordinate();
   Value draw(Op op);
   Value draw(Op op, Value parameter);
+  Value draw(Op op, Value a, Value b);
 
   int add_known_table(std::span<const Value> cells);
   int add_writable_table(int size);
@@ -54,6 +59,7 @@ class Builder {
   // In this order: carry each number, open the loop, which gives its counter, write the body, close the loop.
   Carried carry(Value initial);
   Value open_loop(Value first, Value last);
+  void leave_unless(Value running);  // Right after the loop opens, for a number that it carries. See kLeave.
   void close_loop(std::span<const Carried> carried = {});
 
   // Appends an instruction of the old program as it is. Nothing is folded, reused or lifted.

@@ -8,6 +8,15 @@
 
 namespace mcpi::model {
 
+// Where tables are nodes too, they come after the registers.
+inline int table_node(const Program& program, int table) {
+  return static_cast<int>(program.registers.size()) + table;
+}
+
+inline int result_node(const Program& program, const Result& result) {
+  return result.table < 0 ? result.value : table_node(program, result.table);
+}
+
 class Flow {
  public:
   explicit Flow(std::size_t nodes) : edges_(nodes) {}

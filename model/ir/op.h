@@ -16,6 +16,11 @@ enum class Op : std::uint8_t {
   kLoop,
   kEnd,
 
+  // Comes right after its kLoop. Where `a` is 0 it stays so, and this pass and the later ones change nothing
+  // that is read after the loop. So a machine may leave them out, for any of its samples or for none. It must
+  // still move past their coordinates, which are `n` for each pass.
+  kLeave,
+
   // Indices start at 0. A uniform index is a whole number, proven to be in range. A varying one is either
   // that or NaN: then kLoad gives NaN, and kStore sets every cell of that sample's table to NaN.
   kLoad,   // out = tables[n][a]
@@ -47,7 +52,8 @@ enum class Op : std::uint8_t {
   kLessEqual,
   kEqual,
   kNotEqual,
-  kSelect,  // NaN if a is NaN, else b if a is not 0, else c. The side not chosen has no effect.
+  kSelect,   // NaN if a is NaN, else b if a is not 0, else c. The side not chosen has no effect.
+  kRequire,  // a, unless b is 0 or NaN: then NaN, and the sample has broken rules[n].
 
   // Functions, as in <cmath>. Of a and b:
   kPow,

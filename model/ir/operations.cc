@@ -47,7 +47,7 @@ constexpr Price kSlowFunction = {.limit = 32, .cpu = 150, .gpu = 200};
 #define MAYBE [[maybe_unused]] double
 #define VALUE(formula) [](MAYBE a, MAYBE b, MAYBE c) -> double { return formula; }
 #define SLOPES(...) [](MAYBE a, MAYBE b, MAYBE c, MAYBE y) { return Slopes{__VA_ARGS__}; }
-#define QUANTILE(formula) [](MAYBE a, u32 word) -> double { return formula; }
+#define QUANTILE(formula) [](MAYBE a, MAYBE b, u32 word) -> double { return formula; }
 
 // In the order of Op.
 // clang-format off
@@ -56,6 +56,7 @@ constexpr decltype(kOperations) kRows = {
     Row::structure(kValue, "value", Form::kValue, 0),
     Row::structure(kLoop, "loop", Form::kLoop, 2).integral(),
     Row::structure(kEnd, "end", Form::kEnd, 0).weighing(0),
+    Row::structure(kLeave, "leave", Form::kLeave, 1),
     Row::structure(kLoad, "load", Form::kLoad, 1),
     Row::structure(kStore, "store", Form::kStore, 2).weighing(2),
     Row::structure(kIndex, "index", Form::kIndex, 1).integral().inlined("op::index({a}, {n})"),
@@ -108,6 +109,8 @@ constexpr decltype(kOperations) kRows = {
     Row::simple(kSelect, "select", 3, VALUE(unless_nan(a, a, a != 0 ? b : c)),
                 SLOPES(0, a != 0 ? 1.0 : 0.0, a != 0 ? 0.0 : 1.0), b_or_c)
         .inlined("op::select({a}, {b}, {c})"),
+    Row::simple(kRequire, "require", 2, VALUE(b == 0 ? kNan : unless_nan(b, b, a)), SLOPES(1, 0), just_a)
+        .inlined("op::select({b}, {a}, {type}(numeric::from_bits(0x7ff8ull << 48)))"),
 
     Row::function(kPow, "pow", VALUE(std::pow(a, b)),
                   SLOPES(b == 0 ? 0 : b * std::pow(a, b - 1), y == 0 ? 0 : y * std::log(a)),

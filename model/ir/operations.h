@@ -18,11 +18,12 @@ enum class Form : std::uint8_t {
   kValue,
   kLoop,
   kEnd,
+  kLeave,
   kLoad,
   kStore,
   kIndex,
   kNext,
-  kDraw,        // A function of the coordinate's word, and perhaps of a parameter.
+  kDraw,        // A function of the coordinate's word, and perhaps of a and b.
   kArithmetic,  // A function of a, b and c alone.
 };
 
@@ -45,7 +46,7 @@ struct Operation {
   // Its meaning, in double precision. Operands that it does not read are ignored.
   Meaning value = nullptr;                                             // Of arithmetic.
   Slopes (*slopes)(double a, double b, double c, double y) = nullptr;  // Of arithmetic that gave y.
-  double (*quantile)(double parameter, u32 word) = nullptr;            // Of a draw.
+  double (*quantile)(double a, double b, u32 word) = nullptr;          // Of a draw.
   RangeRule range = nullptr;                                           // Of either.
 
   bool on_integers = false;    // Whether it takes whole numbers to whole numbers, and may work in kInteger.
@@ -61,7 +62,9 @@ struct Operation {
   bool always_inlined = false;  // Otherwise a large kernel calls it, to compile sooner.
   bool exact_on_gpu = false;    // Whether a GPU finds the host's whole numbers, as indices and bounds need.
 
-  bool writes_register() const { return form != Form::kEnd && form != Form::kStore && form != Form::kNext; }
+  bool writes_register() const {
+    return form != Form::kEnd && form != Form::kLeave && form != Form::kStore && form != Form::kNext;
+  }
 };
 
 extern const std::array<Operation, static_cast<std::size_t>(Op::kCount)> kOperations;

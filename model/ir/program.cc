@@ -32,7 +32,13 @@ std::string listing(const Program& program) {
     if (step.op == Op::kLiteral) fmt::format_to(out, " {}", step.number);
     text += '\n';
   }
-  for (const Result& result : program.results) fmt::format_to(out, "result r{}\n", result.value);
+  for (const Result& result : program.results) {
+    if (result.table < 0) {
+      fmt::format_to(out, "result r{}\n", result.value);
+    } else {
+      fmt::format_to(out, "result t{}[{}]\n", result.table, result.cell);
+    }
+  }
   for (const Report& report : program.reports) {
     text += "report";
     for (const int result : report.results) fmt::format_to(out, " {}", result);

@@ -1,8 +1,9 @@
-// A checked model, as back ends run it: a register machine with counted loops and no branches.
+// A checked model, as back ends run it: a register machine with counted loops, which may be left early, and
+// no branches.
 //
-// One sample runs `code` from top to bottom and then reads each result from its register. Numbers that depend
-// only on params and data are worked out beforehand and lie in one array of doubles, here called `values`, so
-// new params or new data of the same shape give the same program with other values.
+// One sample runs `code` from top to bottom and then reads each result from its register or cell. Numbers
+// that depend only on params and data are worked out beforehand and lie in one array of doubles, here called
+// `values`, so new params or new data of the same shape give the same program with other values.
 #pragma once
 
 #include <cstdint>
@@ -52,11 +53,13 @@ struct Table {
 
 static_assert(std::is_trivially_copyable_v<Instruction> && std::is_trivially_copyable_v<Table>);
 
-// What is averaged. Its register already includes the weight of the `over` variables, and may be uniform or
-// shared with another result.
+// What is averaged. It already includes the weight of the `over` variables, and may be uniform or shared with
+// another result.
 struct Result {
   std::string name;
   Register value = kNoRegister;
+  int table = -1;  // In place of the register: tables[table][cell], as the sample leaves it.
+  int cell = 0;
   bool constant = false;   // Provably the same in every sample, so one sample gives it exactly.
   bool indicator = false;  // Provably 0 or 1 wherever it is finite.
 };
@@ -89,6 +92,7 @@ struct Program {
   std::vector<Result> results;  // At least one.
   std::vector<Report> reports;
   std::vector<Variable> variables;  // For messages only. Those that no result depends on are left out.
+  std::vector<std::string> rules;   // For messages only. In each, "{}" may stand for its kRequire's `a`.
   int values = 0;                   // The length of `values`.
   int dimension = 0;                // How often a sample runs kNext. It may be 0.
   std::int64_t cost = 0;            // The instructions that a sample runs, each at its Price::limit.

@@ -56,6 +56,8 @@ ValueRange power(Meaning value, const OperandRanges& operands) {
   return base > 0 || (base == 0 && operands.b.low > 0) ? monotonic(value, operands) : kAnyValue;
 }
 
+ValueRange just_a(Meaning /*value*/, const OperandRanges& operands) { return operands.a; }
+
 ValueRange b_or_c(Meaning /*value*/, const OperandRanges& operands) { return hull(operands.b, operands.c); }
 
 ValueRange whole_up_to_a(Meaning /*value*/, const OperandRanges& operands) {

@@ -35,6 +35,7 @@ ValueRange by_size(Meaning value, const OperandRanges& operands);
 ValueRange product(Meaning value, const OperandRanges& operands);
 ValueRange quotient(Meaning value, const OperandRanges& operands);
 ValueRange power(Meaning value, const OperandRanges& operands);
+ValueRange just_a(Meaning value, const OperandRanges& operands);
 ValueRange b_or_c(Meaning value, const OperandRanges& operands);
 ValueRange whole_up_to_a(Meaning value, const OperandRanges& operands);
 

@@ -17,12 +17,14 @@ class Rehearser {
         workspace_(workspace),
         found_(found),
         numbers_(wanted.size()),
+        pass_starts_(wanted.size()),
         partner_(match_loops(program.code)) {}
 
   void run() {
     const auto count = [this](Register counter, double number) {
       numbers_[counter] = number;
       ++found_.passes[counter];
+      pass_starts_[counter] = dimension_;
     };
     walk(
         program_.code, partner_, [this](int at) { rehearse(at); }, [this](Register id) { return read(id); },
@@ -42,10 +44,18 @@ class Rehearser {
       check_loop_bound(workspace_, read(step.b));
       int& most = found_.most_passes[step.out];
       most = std::max(most, static_cast<int>(read(step.b) - read(step.a)) + 1);
+    } else if (step.op == Op::kEnd) {
+      count_coordinates(program_.code[partner_[at]].out);
     } else if (step.out != kNoRegister && wanted_[step.out]) {
       numbers_[step.out] = work_out(step);
       if (!fits_integer(numbers_[step.out])) found_.fits_integer[step.out] = false;
     }
+  }
+
+  void count_coordinates(Register counter) {
+    const int taken = dimension_ - pass_starts_[counter];
+    std::optional<int>& each = found_.coordinates[counter];
+    each = found_.passes[counter] == 1 || each == taken ? std::optional(taken) : std::nullopt;
   }
 
   void check_limits(const Instruction& blamed) {
@@ -79,6 +89,7 @@ class Rehearser {
   Workspace& workspace_;
   Rehearsal& found_;
   std::vector<double> numbers_;
+  std::vector<int> pass_starts_;  // By counter: the dimension when its latest pass began.
   std::vector<int> partner_;
   int blamed_ = 0;  // Where a message about a limit points: at the outermost loop, if there is one.
   int cost_ = 0;
@@ -95,7 +106,10 @@ void check_loop_bound(const Workspace& workspace, double bound) {
 }
 
 Rehearsal::Rehearsal(const Program& program, const std::vector<bool>& wanted, Workspace& workspace)
-    : fits_integer(wanted.size(), true), passes(wanted.size()), most_passes(wanted.size()) {
+    : fits_integer(wanted.size(), true),
+      passes(wanted.size()),
+      most_passes(wanted.size()),
+      coordinates(wanted.size()) {
   Rehearser(program, wanted, workspace, *this).run();
 }
 

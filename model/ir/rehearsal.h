@@ -3,6 +3,7 @@
 // right.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "model/ir/program.h"
@@ -18,9 +19,10 @@ struct Rehearsal {
   Rehearsal(const Program& program, const std::vector<bool>& wanted, Workspace& workspace);
 
   // By register.
-  std::vector<bool> fits_integer;  // Whether all its values were whole numbers within 32 bits.
-  std::vector<int> passes;         // Of the loop that it counts, over a whole sample.
-  std::vector<int> most_passes;    // The same, each time that the loop is reached.
+  std::vector<bool> fits_integer;               // Whether all its values were whole numbers within 32 bits.
+  std::vector<int> passes;                      // Of the loop that it counts, over a whole sample.
+  std::vector<int> most_passes;                 // The same, each time that the loop is reached.
+  std::vector<std::optional<int>> coordinates;  // That each of its passes takes, if all take the same.
 };
 
 }  // namespace mcpi::model

@@ -75,6 +75,10 @@ class CodeChecker {
       case Form::kValue: check_value(step.n); break;
       case Form::kLoop: open_loop(step); break;
       case Form::kEnd: close_loop(); break;
+      case Form::kLeave:
+        expect(at_ > 0 && program_.code[at_ - 1].op == Op::kLoop, "a way out that does not start its loop");
+        expect(step.n >= 0 && step.n <= program_.dimension, "a wrong count of coordinates");
+        break;
       case Form::kLoad:
       case Form::kStore: check_access(step); break;
       case Form::kIndex: expect(step.n > 0, "an index into nothing"); break;
@@ -161,6 +165,17 @@ void check_tables(const Program& program) {
   require(writable_cells <= kMaxWritableCells, "too many writable cells");
 }
 
+void check_result(const Program& program, const CodeChecker& code, const Result& result) {
+  const bool in_table = result.table >= 0;
+  require(in_table ? result.value == kNoRegister && result.table < std::ssize(program.tables) &&
+                         is_below(result.cell, program.tables[result.table].size)
+                   : code.is_set(result.value),
+          "a result that may not be set");
+  const bool varies =
+      in_table ? program.tables[result.table].writable : program.registers[result.value] == Type::kVarying;
+  require(!result.constant || !varies, "a constant result that varies");
+}
+
 // Its formula is checked as a program, in which literals stand for the means.
 void check_report(const Program& program, const Report& report) {
   require(!report.results.empty() && report.means.size() == report.results.size(),
@@ -194,11 +209,7 @@ void verify(const Program& program) {
   require(program.cost == cost_of(program), "a wrong cost");
 
   require(!program.results.empty() && program.results.size() <= kMaxResults, "no results, or too many");
-  for (const Result& result : program.results) {
-    require(code.is_set(result.value), "a result that may not be set");
-    require(!result.constant || program.registers[result.value] != Type::kVarying,
-            "a constant result that varies");
-  }
+  for (const Result& result : program.results) check_result(program, code, result);
   for (const Report& report : program.reports) check_report(program, report);
   for (const Variable& variable : program.variables) {
     const bool in_table = is_below(variable.table, std::ssize(program.tables));

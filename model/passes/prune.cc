@@ -9,20 +9,16 @@ namespace mcpi::model {
 namespace {
 
 // The nodes of the flow are the registers and then the tables. A loop's node is its counter.
-int table_node(const Program& program, int table) {
-  return static_cast<int>(program.registers.size()) + table;
-}
-
 int written_node(const Program& program, const Instruction& step) {
   return step.op == Op::kStore ? table_node(program, step.n) : step.out;
 }
 
 std::vector<bool> find_needed(const Program& program) {
   Flow flow(program.registers.size() + program.tables.size());
-  for (const Result& result : program.results) flow.start_at(result.value);
+  for (const Result& result : program.results) flow.start_at(result_node(program, result));
   std::vector<Register> loops = {kNoRegister};
   for (const Instruction& step : program.code) {
-    const int node = written_node(program, step);
+    const int node = step.op == Op::kLeave ? loops.back() : written_node(program, step);
     flow.link_to_operands(node, step);
     flow.link(node, loops.back());
     if (step.op == Op::kLoad) flow.link(node, table_node(program, step.n));
@@ -38,8 +34,8 @@ Program with_only(const std::vector<bool>& needed, const Program& program, Works
   const std::vector<int> partner = match_loops(program.code);
   for (std::size_t at = 0; at < program.code.size(); ++at) {
     const Instruction& step = program.code[at];
-    const Instruction& deciding = step.op == Op::kEnd ? program.code[partner[at]] : step;
-    if (step.op == Op::kNext || needed[written_node(program, deciding)]) rewriter.keep(step);
+    const std::size_t owner = step.op == Op::kEnd ? partner[at] : at - (step.op == Op::kLeave ? 1 : 0);
+    if (step.op == Op::kNext || needed[written_node(program, program.code[owner])]) rewriter.keep(step);
   }
   return std::move(rewriter).finish();
 }
@@ -69,7 +65,10 @@ Program renumbered(Program program, const std::vector<bool>& needed) {
     for (Register* id : {&step.out, &step.a, &step.b, &step.c}) renumber(*id, registers);
     if (step.op == Op::kLoad || step.op == Op::kStore) renumber(step.n, tables);
   }
-  for (Result& result : program.results) renumber(result.value, registers);
+  for (Result& result : program.results) {
+    renumber(result.value, registers);
+    renumber(result.table, tables);
+  }
   for (Variable& variable : program.variables) {
     renumber(variable.value, registers);
     renumber(variable.table, tables);

@@ -26,7 +26,7 @@ class RangeMachine {
   std::vector<ValueRange> results() const {
     std::vector<ValueRange> ranges;
     ranges.reserve(program_.results.size());
-    for (const Result& result : program_.results) ranges.push_back(read(result.value));
+    for (const Result& result : program_.results) ranges.push_back(result_range(result));
     return ranges;
   }
 
@@ -34,6 +34,12 @@ class RangeMachine {
 
  private:
   ValueRange read(Register r) const { return r == kNoRegister ? just(0) : registers_[r]; }
+
+  ValueRange result_range(const Result& result) const {
+    if (result.table < 0) return read(result.value);
+    const Table& table = program_.tables[result.table];
+    return table.writable ? tables_[result.table] : just(values_[table.offset + result.cell]);
+  }
 
   ValueRange first_range(const Table& table) const {
     ValueRange range = kNoValue;
@@ -56,6 +62,7 @@ class RangeMachine {
       case Form::kIndex: registers_[step.out] = index_range(step); break;
       case Form::kLoop:
       case Form::kEnd:
+      case Form::kLeave:
       case Form::kNext: break;
     }
   }

@@ -1,3 +1,4 @@
+#include <optional>
 #include <utility>
 
 #include "model/ir/flow.h"
@@ -56,9 +57,10 @@ Marks find_fractional(const Program& program, const Rehearsal& rehearsal) {
   });
 }
 
-// Those that may be other than 0 or 1.
-Marks find_non_indicators(const Program& program) {
-  Flow flow(program.registers.size());
+// Those that may be other than 0 or 1, and then the tables that may hold such. A load counts as one of them,
+// unless the search goes `through_tables`.
+Marks find_non_indicators(const Program& program, bool through_tables) {
+  Flow flow(program.registers.size() + program.tables.size());
   Marks is_one(program.registers.size());
   for (const Instruction& step : program.code) {
     if (info(step.op).is_comparison) continue;
@@ -70,6 +72,12 @@ Marks find_non_indicators(const Program& program) {
     } else if (step.op == Op::kCopy || step.op == Op::kMultiply || step.op == Op::kMin ||
                step.op == Op::kMax) {
       flow.link_operands_to(step, step.out);
+    } else if (step.op == Op::kRequire) {
+      flow.link(step.a, step.out);
+    } else if (step.op == Op::kStore) {
+      flow.link(step.b, table_node(program, step.n));
+    } else if (step.op == Op::kLoad && through_tables && program.tables[step.n].writable) {
+      flow.link(table_node(program, step.n), step.out);
     } else {
       flow.start_at(step.out);
     }
@@ -77,10 +85,32 @@ Marks find_non_indicators(const Program& program) {
   return flow.reached();
 }
 
+// The flags choose a result's kind of interval, so one in a register keeps those that it was released with.
+void flag_results(Program& program, const Marks& varying) {
+  const Marks in_registers = find_non_indicators(program, false);
+  const Marks in_tables = find_non_indicators(program, true);
+  for (Result& result : program.results) {
+    if (result.table < 0) {
+      result.constant = !varying[result.value];
+      result.indicator = !in_registers[result.value];
+    } else {
+      result.constant = !program.tables[result.table].writable;
+      result.indicator = !result.constant && !in_tables[table_node(program, result.table)];
+    }
+  }
+}
+
 Program with_passes(const Program& program, const Rehearsal& rehearsal, Workspace& workspace) {
   Rewriter rewriter(program, workspace);
+  Register counter = kNoRegister;
   for (Instruction step : program.code) {
+    if (step.op == Op::kLeave) {
+      const std::optional<int> coordinates = rehearsal.coordinates[counter];
+      if (!coordinates) continue;
+      step.n = *coordinates;
+    }
     if (step.op == Op::kLoop) {
+      counter = step.out;
       step.n = rehearsal.most_passes[step.out];
       step.passes = rehearsal.passes[step.out];
     }
@@ -111,12 +141,7 @@ Program assign_types(const Program& draft, Workspace& workspace) {
       program.registers[id] = varying[id] ? Type::kVarying : Type::kUniform;
     }
   }
-
-  const Marks non_indicators = find_non_indicators(program);
-  for (Result& result : program.results) {
-    result.constant = !varying[result.value];
-    result.indicator = !non_indicators[result.value];
-  }
+  flag_results(program, varying);
   return with_passes(program, rehearsal, workspace);
 }
 

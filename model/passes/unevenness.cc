@@ -33,7 +33,7 @@ bool tells_neighbours_apart(Op op) {
 Flow flow_of_values(const Program& program) {
   Flow flow(program.registers.size() + program.tables.size());
   for (const Instruction& step : program.code) {
-    const int table = static_cast<int>(program.registers.size()) + step.n;
+    const int table = table_node(program, step.n);
     flow.link_operands_to(step, step.op == Op::kStore ? table : step.out);
     if (step.op == Op::kLoad) flow.link(table, step.out);
   }
@@ -61,8 +61,9 @@ std::vector<double> unevenness(const Program& program, std::span<const double> v
       from_digits.start_at(step.out);
   }
   const std::vector<bool> biased = from_digits.reached();
-  std::ranges::transform(program.results, by_result.begin(),
-                         [&](const Result& result) { return biased[result.value] ? worst : 0; });
+  std::ranges::transform(program.results, by_result.begin(), [&](const Result& result) {
+    return biased[result_node(program, result)] ? worst : 0;
+  });
   return by_result;
 }
 

@@ -126,6 +126,7 @@ class ProbeWriter {
     program().tables = {{.size = 3}, {.size = 3, .writable = true}};
     const Register counter =
         define({.op = Op::kLoop, .a = whole(0), .b = whole(2), .n = 3, .passes = 3}, Type::kInteger);
+    program().code.push_back({.op = Op::kLeave, .a = whole(1)});
     const Register cell = define({.op = Op::kLoad, .a = counter, .n = 0});
     program().code.push_back({.op = Op::kStore, .a = counter, .b = cell, .n = 1});
     program().code.push_back({.op = Op::kEnd});

@@ -73,7 +73,7 @@ TEST(Operations, GiveValuesWithinTheirRanges) {
       if (in.b_is_a) in.b = in.a;
       const double a = random.point(in.a);
       const double b = in.b_is_a ? a : random.point(in.b);
-      const double y = operation.form == Form::kDraw ? operation.quantile(a, random.word())
+      const double y = operation.form == Form::kDraw ? operation.quantile(a, b, random.word())
                                                      : operation.value(a, b, random.point(in.c));
       if (!std::isfinite(y)) continue;
       ++finite;

@@ -84,7 +84,9 @@ TEST(Verifier, RejectsBrokenTables) {
   expect_breach("a read-only table", [](Program& p) { table_where(p, true).writable = false; });
   expect_breach("beyond the values", [](Program& p) { table_where(p, false).offset = p.values - 2; });
   expect_breach("a wrong size", [](Program& p) { p.tables[0].size = 0; });
-  expect_breach("too many writable", [](Program& p) { table_where(p, true).size = kMaxWritableCells + 1; });
+  expect_breach("too many writable", [](Program& p) {
+    p.tables.insert(p.tables.end(), 2, {.size = kMaxWritableCells / 2, .writable = true});
+  });
 }
 
 TEST(Verifier, RejectsWhatDisagreesWithTheCode) {

@@ -169,7 +169,7 @@ TEST(Limits, AreNamed) {
            {"x = normal(0, 1); sum(i in 1:1e9, sum(j in 1:1e9, x))", kMaxCost},
            {"x = uniform(1, 2); sum(i in 1:1e5, poisson(x + i))", kMaxCost},
            {"z = zeros(8000); k = poisson(1); for i in 1:1e4 { z[k] = i }; z[1]", kMaxCost},
-           {"over v[10000] = 0:1; 1", kMaxWritableCells},
+           {"over v[200000] = 0:1; w = v; 1", kMaxWritableCells},
            {"x = normal(0, 1); x" + repeated("+x", 100'000), kMaxInstructions},
            {"z = zeros(1e5, 1e5)", kMaxTableCells},
            {"z = zeros(250000); for k in 1:9 { z[1] = k; out a[k] = z[integer(1, 2)] }", kMaxValues},
