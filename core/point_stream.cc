@@ -5,6 +5,7 @@
 #include "core/samplers/curand.h"
 #include "core/samplers/lattice.h"
 #include "core/samplers/mrg31k3p.h"
+#include "core/samplers/padding.h"
 #include "core/samplers/philox.h"
 #include "core/samplers/sfc32.h"
 #include "core/samplers/sobol.h"
@@ -76,9 +77,13 @@ PointStream point_stream(const Sampling& sampling, u32 dimensions, u64 replicate
 }
 
 std::vector<u32> model_words(const Sampling& sampling, u32 dimensions, u64 replicate, u64 point) {
-  std::vector<u32> words(dimensions);
-  if (dimensions > 0) point_stream(sampling, dimensions, replicate, point)(words);
+  const u32 own = sampling.own_dimensions(dimensions);
+  std::vector<u32> words(own);
+  if (own > 0) point_stream(sampling, own, replicate, point)(words);
   if (sampling.sampler == Sampler::kLattice) std::ranges::transform(words, words.begin(), lattice::tent);
+  for (u32 j = own; j < dimensions; ++j) {
+    words.push_back(padding::coordinate(sampling.seed, replicate, low_word(point), j));
+  }
   return words;
 }
 

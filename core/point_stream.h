@@ -16,7 +16,8 @@ using PointStream = std::function<void(std::span<u32> cells)>;
 // The points of one replicate, from the index `first` on. The sampling must have passed `check(dimensions)`.
 PointStream point_stream(const Sampling& sampling, u32 dimensions, u64 replicate, u64 first);
 
-// The words that a model reads at one sample: the point's cells, after the tent transform for a lattice.
+// The words that a model reads at one sample: the point's cells, after the tent transform for a lattice, and
+// then any padding, which is not folded.
 std::vector<u32> model_words(const Sampling& sampling, u32 dimensions, u64 replicate, u64 point);
 
 }  // namespace mcpi

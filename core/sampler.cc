@@ -29,6 +29,11 @@ std::span<const u32> Sampling::lattice_vector() const {
   return generating_vector.empty() ? std::span<const u32>(kKuoVector) : generating_vector;
 }
 
+u32 Sampling::own_dimensions() const {
+  return sampler == Sampler::kLattice ? static_cast<u32>(lattice_vector().size())
+                                      : info(sampler).max_dimensions;
+}
+
 void Sampling::check(u32 dimensions) const {
   const SamplerInfo& entry = info(sampler);
   if (generating_vector.empty()) {

@@ -1,6 +1,7 @@
 // The table of samplers, and the choices that fix a run's points.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -51,7 +52,13 @@ struct Sampling {
   // The user's generating vector, or else the built-in one.
   std::span<const u32> lattice_vector() const;
 
-  // Refuses a sampling that cannot give points in this many dimensions.
+  // The dimensions that its points have. A model's later coordinates come from core/samplers/padding.h.
+  u32 own_dimensions() const;
+
+  // The same, of a model that has `dimensions` in all.
+  u32 own_dimensions(u32 dimensions) const { return std::min(dimensions, own_dimensions()); }
+
+  // Refuses a sampling that cannot give points in this many dimensions. A model needs only its own.
   void check(u32 dimensions) const;
 };
 

@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
+#include "core/samplers/philox.h"
+
 namespace mcpi {
 namespace {
 
@@ -19,6 +23,33 @@ TEST(PointStream, APointDependsOnlyOnItsIndex) {
       }
     }
   }
+}
+
+TEST(ModelWords, ComeFromPhiloxPastASamplersOwnDimensions) {
+  constexpr u64 kReplicate = (u64{3} << 32) + 5;
+  for (const auto& [sampling, own] : {std::pair{Sampling{Sampler::kSobol, 99}, 3667U},
+                                      {Sampling{Sampler::kLattice, 99}, 9125U},
+                                      {Sampling{Sampler::kLattice, 99, {1, 7, 11}}, 3U}}) {
+    ASSERT_EQ(sampling.own_dimensions(), own);
+    std::vector<u32> expected = model_words(sampling, own, kReplicate, 17);
+    for (u32 j = own; j < own + 9; ++j) {
+      expected.push_back(philox::encrypt({17, 0x80000000 + j / 4, 3, 5}, 99).word[j % 4]);
+    }
+    EXPECT_EQ(model_words(sampling, own + 9, kReplicate, 17), expected);
+  }
+}
+
+TEST(ModelWords, ShareNoPaddingBetweenPointsReplicatesOrSeeds) {
+  std::set<u32> seen;
+  for (const u64 seed : {0, 1}) {
+    for (const u64 replicate : {u64{0}, u64{1}, u64{1} << 32}) {
+      for (const u64 point : {0, 1, 2, 1024}) {
+        const std::vector<u32> words = model_words({Sampler::kLattice, seed, {1}}, 11, replicate, point);
+        seen.insert(words.begin() + 1, words.end());
+      }
+    }
+  }
+  EXPECT_EQ(seen.size(), 2 * 3 * 4 * 10);
 }
 
 }  // namespace
