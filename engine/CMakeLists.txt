@@ -8,6 +8,8 @@ add_library(
   job/narrowest_bounds.cc
   job/plan.cc
   job/points.cc
+  job/sizes.cc
+  job/warning_groups.cc
   layout.cc
   ledger/assessment.cc
   ledger/model_facts.cc
@@ -22,6 +24,7 @@ add_library(
   schedule/device_queue.cc
   schedule/devices.cc
   schedule/engine.cc
+  schedule/engine_loans.cc
   schedule/engine_review.cc
   schedule/engine_setup.cc
   schedule/engine_slices.cc

@@ -22,7 +22,11 @@ namespace {
 
 constexpr std::chrono::seconds kLastWrites{1};
 
+// The state of a model with many results takes most of this.
+constexpr int kMaxMessageBytes = 64 << 20;
+
 void set_connection_options(grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(kMaxMessageBytes);
   // Otherwise a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Pings find a client that vanished without closing its connection, and clients may ping likewise.
@@ -176,7 +180,9 @@ const std::string& Server::address() const { return parts_->address; }
 const std::string& Server::metrics_address() const { return parts_->metrics_address; }
 
 std::shared_ptr<grpc::Channel> Server::in_process_channel() const {
-  return parts_->grpc_server->InProcessChannel({});
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(kMaxMessageBytes);
+  return parts_->grpc_server->InProcessChannel(arguments);
 }
 
 }  // namespace mcpi::server

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "engine/job/forecast.h"
+#include "engine/job/sizes.h"
+#include "engine/job/warning_groups.h"
 #include "engine/ledger/model_ledger.h"
 #include "engine/ledger/pi_ledger.h"
 #include "engine/ledger/row_ledger.h"
@@ -53,9 +56,13 @@ void Job::restore(const Records& state) {
 bool Job::has_work(int slots) const {
   if (problem().rows && taken_ - ledger_->position() + ledger_->unread() >= rows_in(kValuesAhead))
     return false;
-  const std::size_t most_early = kMaxEarlyWeight + kEarlyWeightPerSlot * slots;
-  return stopped_ == StopReason::kNone && taken_ < plan_.samples.value && early_weight_ < most_early &&
-         !not_finite();
+  if (stopped_ != StopReason::kNone || not_finite()) return false;
+  if (plan_.bulky) return may_take(slots);
+  return taken_ < plan_.samples.value && early_weight_ < kMaxEarlyWeight + kEarlyWeightPerSlot * slots;
+}
+
+bool Job::may_take(int slots) const {
+  return taken_ < plan_.samples.value && slices_out_ < most_slices_out(*problem().model, slots);
 }
 
 Job::Work Job::take(u64 size) {
@@ -68,6 +75,7 @@ Job::Work Job::take(u64 size) {
   }
   const Work work{taken_, plan_.layout.slice(taken_, size, stop)};
   taken_ = plan_.layout.after(taken_, work.slice);
+  ++slices_out_;
   return work;
 }
 
@@ -80,6 +88,7 @@ void Job::deliver(const Work& work, Tally tally) {
     const auto& [slice, next_tally] = next.mapped();
     early_weight_ -= weight_of(next_tally);
     ledger_->add(slice, next_tally);
+    --slices_out_;
     if (not_finite()) return;
     check_stop_rules();
   }
@@ -141,10 +150,11 @@ Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason)
   summary.warnings.insert(summary.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
   add_state(estimate, device);
   if (plan_.history) estimate.history = milestones_.kept();
-  if (!has_estimate() || summary.undefined) return estimate;
-
-  add_outlook(estimate);
-  if (plan_.tolerance) add_verdict(estimate, *plan_.tolerance);
+  if (has_estimate() && !summary.undefined) {
+    add_outlook(estimate);
+    if (plan_.tolerance) add_verdict(estimate, *plan_.tolerance);
+  }
+  group_warnings(summary);
   return estimate;
 }
 
@@ -167,6 +177,7 @@ void Job::add_state(Estimate& estimate, const Device& device) const {
 
 void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
   estimate.tolerance_met = tolerance.is_met(estimate.summary);
+  std::unordered_map<std::string_view, double> widened;
   for (Result& result : estimate.summary.results) {
     result.tolerance_met = tolerance.is_met(result);
     // A run tends to stop where its few replicates happen to agree, or where a long tail happens to look
@@ -177,10 +188,12 @@ void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
     const double reach = tolerance.half_width_for(result);
     result.lower = result.value - reach;
     result.upper = result.value + reach;
-    std::erase_if(estimate.summary.warnings, [&](const Warning& warning) {
-      return warning.result == result.name && reach > warning.moot_above;
-    });
+    widened.emplace(result.name, reach);
   }
+  std::erase_if(estimate.summary.warnings, [&](const Warning& warning) {
+    const auto found = widened.find(warning.result);
+    return found != widened.end() && found->second > warning.moot_above;
+  });
 }
 
 void Job::add_outlook(Estimate& estimate) const {

@@ -1,6 +1,7 @@
 // One job's progress: it hands out slices, merges their tallies in order and applies the stop rules.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <optional>
@@ -16,7 +17,8 @@
 
 namespace mcpi {
 
-// It has no clock, threads or devices of its own, and is not thread-safe.
+// It has no clock, threads or devices of its own. One thread may use `plan`, `may_take` and `take` while
+// another uses `deliver` and `estimate`. Otherwise it is not thread-safe.
 class Job {
  public:
   struct Work {
@@ -38,6 +40,9 @@ class Job {
   // The more slices its devices take at once, the further they may run ahead of a late one.
   bool has_work(int slots = 0) const;
   Work take(u64 size);
+
+  // For a bulky job: `has_work`, but blind to whether a tally has ended the job.
+  bool may_take(int slots) const;
 
   // Tallies may come in any order. Those past the stop are dropped.
   void deliver(const Work& work, Tally tally);
@@ -73,6 +78,7 @@ class Job {
   Origin resumed_from_;
   Seconds ready_at_{};
   u64 taken_ = 0;
+  std::atomic<u64> slices_out_ = 0;               // Taken, and not yet merged.
   std::map<u64, std::pair<Slice, Tally>> early_;  // By position: tallies that wait for those before them.
   std::size_t early_weight_ = 0;
   Milestones milestones_;

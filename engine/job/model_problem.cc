@@ -10,8 +10,10 @@ namespace mcpi {
 ModelProblem make_model_problem(const model::Source& source, Precision precision) {
   ModelProblem problem{.model = model::compile(source), .precision = precision};
   for (const model::Report& report : problem.model.program.reports) {
-    add_pairs(report.results, problem.pairs);
-    if (problem.pairs.size() > model::kMaxPairs) {
+    // Thousands of results would make too many pairs even to list.
+    const bool too_wide = report.results.size() * report.results.size() > 4 * std::size_t{model::kMaxPairs};
+    if (!too_wide) add_pairs(report.results, problem.pairs);
+    if (too_wide || problem.pairs.size() > model::kMaxPairs) {
       refuse(
           "with '{}', the reports need the covariance of more than the limit of {} pairs of results; work "
           "out sums of results in each sample instead",

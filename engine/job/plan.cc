@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/error.h"
-#include "engine/ledger/model_ledger.h"
+#include "engine/job/sizes.h"
 
 namespace mcpi {
 namespace {
@@ -19,9 +19,6 @@ constexpr Seconds kToleranceBudget{60};
 // A narrow peak leaves no sign in samples that miss it, so a model's tolerance waits for this many tiles.
 // That is 2^20 samples of a cheap model, and about a tenth of a second on one core for all but the dearest.
 constexpr u64 kLeastTiles = 64;
-
-// A tally merges on the strand, so this bounds its replicates times its results and pairs.
-constexpr u64 kSliceSums = 4096;
 
 void check_positive(std::string_view what, std::optional<double> value) {
   if (value && (*value <= 0 || !std::isfinite(*value))) {
@@ -132,9 +129,34 @@ void plan_tiles(Plan& plan) {
   }
   const ModelProblem& model = *plan.problem.model;
   plan.least_to_stop = kLeastTiles * model.tile_samples;
-  if (!plan.problem.rows) check_state_size(model, plan.layout);
+  if (!plan.problem.rows) {
+    check_state_size(model, plan.layout);
+    plan.bulky = state_bytes(model, plan.layout, kMaxSamples) > kBriskStateBytes;
+  }
   plan.layout = Layout(plan.problem.sampling.sampler, plan.layout.replicates(),
-                       Tiling{model.tile_samples, first_points(plan), low_word(kSliceSums / model.sums())});
+                       Tiling{model.tile_samples, first_points(plan), slice_replicates(model)});
+}
+
+void plan_model(Plan& plan, const ModelRequest& request) {
+  plan.problem.model = std::make_shared<ModelProblem>(make_model_problem(request.source, request.precision));
+  plan.facts = std::make_shared<ModelFacts>(request.source, *plan.problem.model);
+  plan_tiles(plan);
+  for (const std::string& slip : plan.problem.model->model.slips) {
+    plan.warnings.push_back({Warning::Code::kUnusedVariable, "", slip});
+  }
+
+  const Sampling& sampling = plan.problem.sampling;
+  const u32 dimensions = plan.problem.dimensions();
+  const u32 own = sampling.own_dimensions(dimensions);
+  sampling.check(dimensions);
+  if (own == dimensions) return;
+  plan.warnings.push_back(
+      {Warning::Code::kPadded, "",
+       fmt::format(
+           "the first {} of the model's {} coordinates are quasi-random, which is all that {} has; the "
+           "rest come from Philox. The bound still holds; draw what matters most first",
+           own, dimensions,
+           sampling.generating_vector.empty() ? info(sampling.sampler).name : "the generating vector")});
 }
 
 }  // namespace
@@ -177,15 +199,10 @@ Plan make_plan(const Request& request, const Caps& caps) {
       .forecast_tolerance = plan_tolerance(request.forecast_tolerance, request.forecast_relative_tolerance),
       .warnings = std::move(warnings)};
   if (request.model) {
-    plan.problem.model =
-        std::make_shared<ModelProblem>(make_model_problem(request.model->source, request.model->precision));
-    plan.facts = std::make_shared<ModelFacts>(request.model->source, *plan.problem.model);
-    plan_tiles(plan);
-    for (const std::string& slip : plan.problem.model->model.slips) {
-      plan.warnings.push_back({Warning::Code::kUnusedVariable, "", slip});
-    }
+    plan_model(plan, *request.model);
+  } else {
+    sampling.check(plan.problem.dimensions());
   }
-  sampling.check(plan.problem.dimensions());
   return plan;
 }
 

@@ -37,6 +37,9 @@ struct Plan {
 
   std::vector<Warning> warnings;
 
+  // Its state may take many megabytes, and its tallies and estimates many milliseconds.
+  bool bulky = false;
+
   Identity identity() const { return {problem, facts ? facts->checksums : ModelChecksums{}}; }
 };
 

@@ -8,10 +8,6 @@
 namespace mcpi {
 namespace {
 
-// gRPC's messages stop at 4 MB. This leaves a request room for the most text and data, and a reply for its
-// history.
-constexpr u64 kMaxStateBytes = 1'500'000;
-
 std::optional<NotFinite> first_not_finite(const ModelMoments& moments, u64 replicate) {
   const auto first = std::ranges::min_element(moments.results, {}, &Moments::first_not_finite);
   if (first->first_not_finite == kAllFinite) return std::nullopt;
@@ -19,16 +15,6 @@ std::optional<NotFinite> first_not_finite(const ModelMoments& moments, u64 repli
 }
 
 }  // namespace
-
-void check_state_size(const ModelProblem& problem, const Layout& layout) {
-  if (!layout.quasi_random()) return;
-  const u64 fitting = kMaxStateBytes / (problem.sums() * kSavedSumBytes);
-  const u64 others = std::bit_width(layout.max_points() / problem.tile_samples) + 2;
-  if (layout.replicates() + others > fitting) {
-    refuse("this model's results leave room in a saved state for {} replicates, not {}", fitting - others,
-           layout.replicates());
-  }
-}
 
 void ModelLedger::add(const Slice& slice, const Tally& tally) {
   require_of_tally(tally.moments.size() == tally.levels.size() * facts_.results.size() &&

@@ -12,9 +12,6 @@
 
 namespace mcpi {
 
-// Refuses a run whose state could outgrow its share of a message.
-void check_state_size(const ModelProblem& problem, const Layout& layout);
-
 // The problem and the facts must outlive a ledger.
 class ModelLedger final : public Ledger {
  public:

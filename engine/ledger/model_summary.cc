@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/intervals.h"
 #include "model/eval/report.h"
@@ -18,23 +19,23 @@ constexpr double kErrorPrecision = 0x1p-24;
 // The delta method. Slopes may be near 1e177, so terms are scaled by the largest before they are squared.
 double propagated_error(const ModelProblem& problem, const model::Report& report,
                         const std::vector<double>& slopes, const ModelMoments& moments) {
-  std::vector<double> terms(moments.results.size());
+  std::map<int, double> terms;  // By result.
   double largest = 0;
   for (std::size_t k = 0; k < slopes.size(); ++k) {
     const int result = report.results[k];
-    if (slopes[k] != 0) terms[result] = slopes[k] * moments.results[result].standard_error();
+    terms[result] = slopes[k] == 0 ? 0 : slopes[k] * moments.results[result].standard_error();
     largest = std::max(largest, std::abs(terms[result]));
   }
   if (largest == 0) return 0;
 
   double variance = 0;
-  for (double& term : terms) {
+  for (auto& [result, term] : terms) {
     term /= largest;
     variance += term * term;
   }
-  for (std::size_t i = 0; i < problem.pairs.size(); ++i) {
+  for (std::size_t i = 0; i < problem.pairs.size() && terms.size() > 1; ++i) {
     const auto [x, y] = problem.pairs[i];
-    if (terms[x] == 0 || terms[y] == 0) continue;
+    if (!terms.contains(x) || !terms.contains(y) || terms[x] == 0 || terms[y] == 0) continue;
     variance +=
         2 * terms[x] * terms[y] * correlation(moments.pairs[i], moments.results[x], moments.results[y]);
   }
@@ -127,6 +128,7 @@ Summary summarize_by(const BoundMethod& method, const ModelProblem& problem, con
                      const Evidence& evidence) {
   const model::Program& program = problem.model.program;
   std::vector<Assessment> found;
+  found.reserve(program.results.size() + program.reports.size());
   for (std::size_t i = 0; i < program.results.size(); ++i) {
     const model::Result& result = program.results[i];
     const double probe = facts.results[i].probe;
@@ -146,6 +148,7 @@ Summary summarize_by(const BoundMethod& method, const ModelProblem& problem, con
     result.support = Support::kNone;
     if (!summary.undefined) summary.undefined = undefined_report(report, found.back(), found);
   }
+  summary.results.reserve(found.size());
   for (Assessment& each : found) {
     summary.results.push_back(std::move(each.result));
     std::ranges::move(each.warnings, std::back_inserter(summary.warnings));

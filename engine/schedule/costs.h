@@ -11,11 +11,11 @@ namespace mcpi {
 bool is_quick_to_check(const Request& request);
 bool is_quick_to_evaluate(const model::Model& model);
 
-// The most that any other check holds while it runs.
-inline constexpr u64 kLongCheckBytes = u64{96} << 20;
-
 u64 bytes_while_waiting(const Request& request);
-u64 bytes_while_running(const Plan& plan);
+u64 bytes_while_checked_at_length(const Request& request);
+
+// `device` stands for all that the job runs on.
+u64 bytes_while_running(const Plan& plan, const Device& device);
 u64 bytes_while_running(const PointsRequest& request);
 
 }  // namespace mcpi

@@ -28,6 +28,7 @@ Device combined_device(const Backends& backends, std::optional<DeviceKind> kind,
     if (counts.empty()) combined.architecture = device.architecture;
     if (!takes_part(device, combined, is_model)) continue;
     combined.slots += device.slots;
+    combined.workers = std::max(combined.workers, device.workers);
     ++counts[device.name];
   }
   if (counts.empty() && combined.kind == DeviceKind::kGpu) {

@@ -14,6 +14,8 @@ constexpr int kQuickCheckers = 2;
 constexpr Seconds kQuickCheck{0.001};
 constexpr int kLongCheckers = 4;
 constexpr Seconds kLongCheck{0.25};
+constexpr int kClerks = 4;
+constexpr Seconds kLoan{0.005};
 
 // An id that was read from one replica, or before a restart, should not name another server's job.
 JobId first_id() { return fresh_seed() % 1'000'000'000; }
@@ -32,6 +34,7 @@ Engine::Engine(Backends backends, EngineOptions options)
       last_id_(first_id()),
       quick_checkers_(std::make_unique<FairPool>(kQuickCheckers, kQuickCheck)),
       long_checkers_(std::make_unique<FairPool>(kLongCheckers, kLongCheck)),
+      clerks_(std::make_unique<FairPool>(kClerks, kLoan)),
       ticker_(kTick, [this] { post_tick(); }) {
   for (const auto& backend : backends_.list) queues_.emplace_back(backend->device());
 }
@@ -41,6 +44,7 @@ Engine::~Engine() {
   ticker_.stop();
   quick_checkers_.reset();
   long_checkers_.reset();
+  clerks_.reset();
   backends_.list.clear();  // Slices in flight still call back, so the rest must outlive them.
 }
 
@@ -54,7 +58,7 @@ JobId Engine::submit(Request request, std::shared_ptr<Listener> listener, Owner 
              .kind = request.rows ? JobStatus::Kind::kRows : JobStatus::Kind::kEstimate,
              .of_model = of_model,
              .sampler = request.sampler},
-            pi ? bytes_while_running(pi->plan()) : bytes_while_waiting(request), std::move(listener));
+            pi ? bytes_while_running(pi->plan(), device) : bytes_while_waiting(request), std::move(listener));
   running->job = pi;
   running->time_limit = sooner(request.time, options_.caps.time);
   running->device = std::move(device);
@@ -109,14 +113,16 @@ void Engine::ask_for_rows(JobId id) {
 }
 
 void Engine::cancel(JobId id) {
-  strand_.post([this, id] { end_cancelled(id); });
+  cancel(id, std::nullopt, [](bool /*found*/) {});
 }
 
 void Engine::cancel(JobId id, std::optional<OwnerId> owner, std::function<void(bool)> done) {
   strand_.post([this, id, owner, done = std::move(done)] {
-    const bool found = find(id, owner) != nullptr;
-    if (found) end_cancelled(id);
-    done(found);
+    with_job(id, [this, id, owner, done] {
+      const bool found = find(id, owner) != nullptr;
+      if (found) end_cancelled(id);
+      done(found);
+    });
   });
 }
 
@@ -157,9 +163,11 @@ void Engine::drain(Seconds grace) {
   const auto ended = std::make_shared<std::promise<void>>();
   strand_.post([this, ended] {
     drain_deadline_ = Clock::time_point::min();
-    for (const JobId id : running_ids()) review(id);
-    review_aside();
-    ended->set_value();
+    for (const JobId id : running_ids()) with_job(id, [this, id] { review(id); });
+    after_loans([this, ended] {
+      review_aside();
+      ended->set_value();
+    });
   });
   ended->get_future().wait();
 }

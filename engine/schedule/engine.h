@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <limits>
 #include <map>
 #include <memory>
@@ -100,6 +101,8 @@ class Engine {
     bool reader_waits = true;
     std::unique_ptr<Admission::Place> place;
     std::atomic<bool> abandoned = false;
+    bool lent = false;         // A clerk has its job.
+    std::deque<Step> put_off;  // Until then.
   };
   using Held = std::shared_ptr<Running>;
 
@@ -134,12 +137,19 @@ class Engine {
   void on_prepared(std::size_t device, JobId id, std::variant<std::shared_ptr<Kernel>, Error> outcome);
   void on_turned_down(JobId id, Running& running, const Error& why);
 
+  // engine_loans.cc
+  void with_job(JobId id, Step step);
+  void work_on(const Held& running, std::function<Step()> work);
+  void take_back(Running& running, const Step& step);
+  void after_loans(Step step);
+
   // engine_slices.cc
   bool has_work(JobId id) const;
   void dispatch(std::size_t device);
   void dispatch_everywhere();
   void on_tally(const Flight& flight, std::variant<Tally, Error> outcome);
   void deliver(JobId id, const Job::Work& work, Tally tally);
+  void on_merged(JobId id, const std::variant<std::optional<NotFinite>, Error>& outcome);
   void watch_slices(std::size_t device);
   void lose_device(std::size_t device, std::string_view cause);
 
@@ -150,11 +160,11 @@ class Engine {
   static std::optional<Error> lateness(const Running& running, Clock::time_point now);
   static void send_rows(Running& running);
   void send_updates(Clock::time_point now);
-  void send_update(JobId id, Running& running, Clock::time_point now);
+  void send_update(const Held& running, Clock::time_point now);
+  static void send_last(Running& running, StopReason reason);
   void finish(JobId id, StopReason reason);
   void fail_job(JobId id, const Error& error);
   Held withdraw(JobId id);
-  Held retire(JobId id);
 
   Backends backends_;
   const EngineOptions options_;
@@ -170,12 +180,15 @@ class Engine {
   UpdateQueue updates_;
   std::optional<Clock::time_point> drain_deadline_;
   std::optional<Error> lost_;
+  int loans_ = 0;
+  std::vector<Step> after_loans_;
 
   Strand strand_;
 
   // For work on a model that is too long for the strand. A quick check never waits for a long one.
   std::unique_ptr<FairPool> quick_checkers_;
   std::unique_ptr<FairPool> long_checkers_;
+  std::unique_ptr<FairPool> clerks_;
 
   Ticker ticker_;
 };

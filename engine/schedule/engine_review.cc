@@ -23,7 +23,7 @@ std::string_view doing(JobStatus::Phase phase) {
 // Ends the job if it should end, and otherwise puts it in line for an update if one is due.
 void Engine::review(JobId id) {
   const auto found = running_.find(id);
-  if (found == running_.end()) return;
+  if (found == running_.end() || found->second->lent) return;
   Running& running = *found->second;
   if (running.reader_waits) send_rows(running);
   const Clock::time_point now = Clock::now();
@@ -37,7 +37,7 @@ void Engine::review(JobId id) {
   }
   if (now - running.started >= running.next_update && running.job->has_estimate() &&
       !std::exchange(running.awaits_update, true)) {
-    updates_.add(id);
+    running.job->plan().bulky ? send_update(found->second, now) : updates_.add(id);
   }
   send_updates(now);
 }
@@ -83,43 +83,68 @@ void Engine::send_updates(Clock::time_point now) {
     const auto found = running_.find(*id);
     // A job that is about to end sends its result instead.
     if (found == running_.end() || stop_reason(*found->second, now) != StopReason::kNone) continue;
-    send_update(*id, *found->second, now);
+    send_update(Held(found->second), now);  // It may leave the map.
     const Clock::time_point began = std::exchange(now, Clock::now());
     updates_.charge(began, now);
   }
 }
 
-void Engine::send_update(JobId id, Running& running, Clock::time_point now) {
-  const Seconds elapsed = now - running.started;
-  running.awaits_update = false;
-  running.next_update = std::max<Seconds>(running.next_update + kUpdatePeriod, elapsed + kUpdatePeriod / 2);
-  const Estimate update = running.job->estimate(running.device, elapsed, StopReason::kNone);
-  running.status.samples = update.summary.samples;
-  running.status.progress = update.progress;
+void Engine::send_update(const Held& running, Clock::time_point now) {
+  const Seconds elapsed = now - running->started;
+  running->awaits_update = false;
+  running->next_update = std::max<Seconds>(running->next_update + kUpdatePeriod, elapsed + kUpdatePeriod / 2);
   // A long job is handed over at once, so that it can go on elsewhere. A first update is too rough to judge
   // by.
-  if (drain_deadline_ && elapsed > kUpdatePeriod && update.remaining > *drain_deadline_ - now) {
-    finish(id, StopReason::kShutdown);
-  } else if (!update.summary.undefined) {
-    running.listener->on_estimate(update);
-  }
+  const Seconds grace = drain_deadline_ && elapsed > kUpdatePeriod ? *drain_deadline_ - now : Seconds::max();
+
+  work_on(running, [this, running, elapsed, grace]() -> Step {
+    const Clock::time_point began = Clock::now();
+    const Estimate update = running->job->estimate(running->device, elapsed, StopReason::kNone);
+    const bool outlasts_grace = update.remaining > grace;
+    if (!outlasts_grace && !update.summary.undefined) running->listener->on_estimate(update);
+    const Seconds paid_at = elapsed + UpdateQueue::pause_after(Clock::now() - began);
+
+    return [this, running, samples = update.summary.samples, progress = update.progress, paid_at,
+            outlasts_grace] {
+      running->status.samples = samples;
+      running->status.progress = progress;
+      running->next_update = std::max(running->next_update, paid_at);
+      if (outlasts_grace) finish(running->status.id, StopReason::kShutdown);
+    };
+  });
 }
 
 void Engine::finish(JobId id, StopReason reason) {
-  const Held running = retire(id);
+  const Held running = withdraw(id);
   if (!running) return;
-  const Estimate last = running->job->estimate(running->device, Clock::now() - running->started, reason);
+  work_on(running, [running, reason]() -> Step {
+    send_last(*running, reason);
+    return [] {};
+  });
+}
+
+// Here and in `fail_job`, the job's place is free before its listener hears, so a client can reuse it at
+// once.
+void Engine::send_last(Running& running, StopReason reason) {
+  const Estimate last = running.job->estimate(running.device, Clock::now() - running.started, reason);
+  running.job.reset();
+  running.place.reset();
   if (reason == StopReason::kShutdown && (last.summary.samples == 0 || last.summary.undefined)) {
-    running->listener->on_error(stopping());
+    running.listener->on_error(stopping());
   } else if (last.summary.undefined && reason != StopReason::kCancelled) {
-    running->listener->on_error(*last.summary.undefined);
+    running.listener->on_error(*last.summary.undefined);
   } else {
-    running->listener->on_estimate(last);
+    running.listener->on_estimate(last);
   }
 }
 
 void Engine::fail_job(JobId id, const Error& error) {
-  if (const Held running = retire(id)) running->listener->on_error(error);
+  with_job(id, [this, id, error] {
+    const Held running = withdraw(id);
+    if (!running) return;
+    running->place.reset();
+    running->listener->on_error(error);
+  });
 }
 
 Engine::Held Engine::withdraw(JobId id) {
@@ -127,13 +152,6 @@ Engine::Held Engine::withdraw(JobId id) {
   if (!node) return nullptr;
   for (DeviceQueue& queue : queues_) queue.remove(id);
   return std::move(node.mapped());
-}
-
-// The job's place is free before its listener hears the end, so a client can reuse it at once.
-Engine::Held Engine::retire(JobId id) {
-  Held running = withdraw(id);
-  if (running) running->place.reset();
-  return running;
 }
 
 }  // namespace mcpi

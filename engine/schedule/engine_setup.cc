@@ -14,14 +14,14 @@ void Engine::check_briefly(const Held& running, const std::shared_ptr<const Requ
 
 void Engine::check_at_length(const Held& running, const std::shared_ptr<const Request>& request) {
   set_aside(running, *long_checkers_, [this, running, request] {
-    running->place->resize(bytes_while_waiting(*request) + kLongCheckBytes);
+    running->place->resize(bytes_while_checked_at_length(*request));
     return check(running, *request);
   });
 }
 
 Engine::Step Engine::check(const Held& running, const Request& request) {
   const auto job = std::make_shared<Job>(make_plan(request, options_.caps), request.state);
-  running->place->resize(bytes_while_running(job->plan()));
+  running->place->resize(bytes_while_running(job->plan(), running->device));
   return [this, running, job] {
     running->job = job;
     start(running);
@@ -77,7 +77,9 @@ void Engine::prepare(JobId id, Running& running) {
     if (!takes_part(backend.device(), running.device, running.status.of_model)) continue;
     ++running.candidates;
     backend.prepare(problem, [this, device, id](auto outcome) {
-      strand_.post([this, device, id, outcome = std::move(outcome)] { on_prepared(device, id, outcome); });
+      strand_.post([this, device, id, outcome = std::move(outcome)] {
+        with_job(id, [this, device, id, outcome] { on_prepared(device, id, outcome); });
+      });
     });
   }
 }
@@ -109,6 +111,14 @@ void Engine::on_turned_down(JobId id, Running& running, const Error& why) {
     return;
   }
   running.device = combined_device(backends_, DeviceKind::kCpu, running.status.of_model);
+  const auto outcome = attempt([&] {
+    running.place->resize(bytes_while_running(running.job->plan(), running.device));
+    return true;
+  });
+  if (const Error* no_room = std::get_if<Error>(&outcome)) {
+    fail_job(id, *no_room);
+    return;
+  }
   running.job->warn({Warning::Code::kCpuFallback, "", fmt::format("this runs on the CPU: {}", why.what())});
   prepare(id, running);
 }

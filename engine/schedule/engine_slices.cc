@@ -6,7 +6,10 @@ namespace mcpi {
 
 bool Engine::has_work(JobId id) const {
   const auto found = running_.find(id);
-  return found != running_.end() && found->second->job->has_work(found->second->device.slots);
+  if (found == running_.end()) return false;
+  const Running& running = *found->second;
+  const int slots = running.device.slots;
+  return running.lent ? running.job->may_take(slots) : running.job->has_work(slots);
 }
 
 void Engine::dispatch(std::size_t device) {
@@ -41,7 +44,9 @@ void Engine::on_tally(const Flight& flight, std::variant<Tally, Error> outcome) 
     queue.finish(flight.turn, samples, tally.time);
     if (options_.on_slice) options_.on_slice(queue.device(), flight.sampler, samples, busy);
     if (options_.on_use) options_.on_use(flight.owner, busy);
-    if (running_.contains(id)) deliver(id, flight.work, std::move(tally));
+    with_job(id, [this, id, work = flight.work, tally = std::move(tally)]() mutable {
+      if (running_.contains(id)) deliver(id, work, std::move(tally));
+    });
   }
   dispatch(flight.device);
 
@@ -50,17 +55,23 @@ void Engine::on_tally(const Flight& flight, std::variant<Tally, Error> outcome) 
 }
 
 void Engine::deliver(JobId id, const Job::Work& work, Tally tally) {
-  Job& job = *running_.at(id)->job;
-  const auto outcome = attempt([&] {
-    job.deliver(work, std::move(tally));
-    return job.not_finite();
+  const Held running = running_.at(id);
+  work_on(running, [this, id, running, work, tally = std::move(tally)]() mutable -> Step {
+    const auto outcome = attempt([&] {
+      running->job->deliver(work, std::move(tally));
+      return running->job->not_finite();
+    });
+    return [this, id, outcome] { on_merged(id, outcome); };
   });
+}
+
+void Engine::on_merged(JobId id, const std::variant<std::optional<NotFinite>, Error>& outcome) {
   if (const Error* error = std::get_if<Error>(&outcome)) {
     fail_job(id, *error);
   } else if (const std::optional<NotFinite>& sample = std::get<0>(outcome)) {
-    FairPool& pool = is_quick_to_evaluate(job.problem().model->model) ? *quick_checkers_ : *long_checkers_;
-    set_aside(withdraw(id), pool,
-              [problem = job.problem(), at = *sample]() -> Step { throw not_finite_error(problem, at); });
+    const Problem& problem = running_.at(id)->job->problem();
+    FairPool& pool = is_quick_to_evaluate(problem.model->model) ? *quick_checkers_ : *long_checkers_;
+    set_aside(withdraw(id), pool, [problem, at = *sample]() -> Step { throw not_finite_error(problem, at); });
   } else {
     review(id);
   }

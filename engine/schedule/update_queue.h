@@ -32,6 +32,12 @@ class UpdateQueue {
     paid_until_ = std::min(paid_until_, ended + kLongestPause);
   }
 
+  // How long after the start of one update the same job's next may follow. This alone paces a bulky job,
+  // whose updates hold up no other.
+  static Clock::duration pause_after(Clock::duration cost) {
+    return std::min<Clock::duration>(kTimePerCost * cost, cost + kLongestPause);
+  }
+
  private:
   static constexpr int kTimePerCost = 10;
 

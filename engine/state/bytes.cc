@@ -19,11 +19,11 @@ u64 checksum(std::string_view bytes) {
   return crc.checksum();
 }
 
-std::string seal(std::string_view bytes) {
-  ByteWriter out;
-  out.append(bytes);
-  out.word(checksum(bytes));
-  return out.bytes();
+std::string seal(std::string bytes) {
+  ByteWriter last;
+  last.word(checksum(bytes));
+  bytes += last.bytes();
+  return bytes;
 }
 
 std::string_view unseal(std::string_view sealed) {
@@ -36,7 +36,7 @@ std::string_view unseal(std::string_view sealed) {
 void ByteWriter::word(u64 value) {
   std::array<unsigned char, sizeof value> encoded{};
   boost::endian::store_little_u64(encoded.data(), value);
-  bytes_.append(encoded.begin(), encoded.end());
+  bytes_.append(reinterpret_cast<const char*>(encoded.data()), encoded.size());
 }
 
 void ByteWriter::text(std::string_view bytes) {

@@ -16,7 +16,7 @@ u64 checksum(std::string_view bytes);  // A CRC-32.
 
 // The checksum comes last. It catches accidents only: a state is untrusted, and its reader must require what
 // it relies on.
-std::string seal(std::string_view bytes);
+std::string seal(std::string bytes);
 std::string_view unseal(std::string_view sealed);
 
 class ByteWriter {
@@ -28,7 +28,9 @@ class ByteWriter {
   // After its length, so that what follows can't pass for a part of it.
   void text(std::string_view bytes);
 
+  void reserve(std::size_t size) { bytes_.reserve(size); }
   const std::string& bytes() const { return bytes_; }
+  std::string release() { return std::move(bytes_); }
 
  private:
   std::string bytes_;

@@ -21,7 +21,8 @@ Identity::Identity(const Problem& problem, const ModelChecksums& model)
       model_(model) {
   if (problem.model) problem_ = problem.model->precision == Precision::kDouble ? 1 : 2;
   if (problem.sampling.sampler == Sampler::kLattice) {
-    const std::span<const u32> in_use = problem.sampling.lattice_vector().first(problem.dimensions());
+    const Sampling& sampling = problem.sampling;
+    const auto in_use = sampling.lattice_vector().first(sampling.own_dimensions(problem.dimensions()));
     generating_vector_ = checksum(fmt::to_string(fmt::join(in_use, ",")));
   }
 }

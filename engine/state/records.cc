@@ -53,13 +53,18 @@ Records Records::parse(std::string_view state) {
 }
 
 std::string Records::serialize() const {
+  // A state may take tens of megabytes, so it is copied only once.
+  constexpr std::size_t kTwoWords = 2 * sizeof(u64);
+  std::size_t size = kTwoWords;
+  for (const auto& [tag, record] : by_tag_) size += kTwoWords + record.bytes().size();
   ByteWriter out;
+  out.reserve(size);
   out.word(kVersion);
   for (const auto& [tag, record] : by_tag_) {
     out.word(static_cast<u64>(tag));
     out.text(record.bytes());
   }
-  return seal(out.bytes());
+  return seal(out.release());
 }
 
 ByteReader Records::read(Tag tag) const {

@@ -63,6 +63,7 @@ class ServerTest : public testing::Test {
 
   std::shared_ptr<grpc::Channel> dial(grpc::ChannelArguments arguments = {}) const {
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    arguments.SetMaxReceiveMessageSize(64 << 20);
     return grpc::CreateCustomChannel(server->address(), grpc::InsecureChannelCredentials(), arguments);
   }
 

@@ -46,27 +46,26 @@ TEST_F(ServerTest, RefusesABadModelAndGoesOn) {
   expect_right_count();
 }
 
-// Its state is near the limit, and goes back with nearly the most text and data.
+// Its state is large, and goes back with nearly the most text and data.
 TEST_F(ServerTest, TheLargestModelFitsInMessagesBothWays) {
   start();
   v1::EstimateRequest request =
-      request_for("param y[]; u = y[integer(1, len(y))]; for k in 1:256 { out " + std::string(64, 'a') +
-                  "[k] = k * u }\n#" + std::string(260'000, '.'));
+      request_for("param y[]; u = y[integer(1, len(y))]; for k in 1:10000 { out " + std::string(64, 'a') +
+                  "[k] = u }\n#" + std::string(260'000, '.'));
   v1::DataTable& table = *request.mutable_model()->add_data();
   table.set_name("y");
   for (int i = 0; i < 250'000; ++i) table.add_values(i);
   request.set_sampler("lattice");
-  request.set_replicates(128);
-  request.set_samples(128 << 12);
-  request.set_history(true);
+  request.set_replicates(64);
+  request.set_samples(64 << 6);
 
   const auto first = call(request);
   ASSERT_TRUE(first->finish().ok());
-  EXPECT_GT(first->last.state().size(), 1'300'000);
+  EXPECT_GT(first->last.state().size(), 36'000'000);
   request.set_state(first->last.state());
   const auto second = call(request);
   ASSERT_TRUE(second->finish().ok());
-  EXPECT_EQ(second->last.results(255).value(), first->last.results(255).value());
+  EXPECT_EQ(second->last.results(9999).value(), first->last.results(9999).value());
 }
 
 }  // namespace

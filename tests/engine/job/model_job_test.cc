@@ -248,16 +248,14 @@ TEST(ModelJob, SlicesStaySmallHoweverManyReplicatesThereAre) {
   while (job.has_work()) EXPECT_LE(job.take(u64{1} << 40).slice.replicates, 512);
 }
 
-TEST(ModelJob, RefusesWhatAStateCannotHold) {
-  Request request =
-      model_request("over x = 0:1; for k in 1:256 { out a[k] = k * x }", 1 << 20, Sampler::kSobol);
-  request.replicates = 256;
-  EXPECT_THAT([&] { run_inline(request); }, test::throws(Error::Kind::kBadInput, "replicates, not 256"));
-
-  std::string text = "over x = 0:1; for k in 1:24 { out a[k] = k * x }; report r = 0";
-  for (int k = 1; k <= 24; ++k) text += fmt::format(" + mean(a[{}])", k);
-  EXPECT_THAT([&] { run_inline(model_request(text, 1)); },
-              test::throws(Error::Kind::kBadInput, "limit of 256 pairs"));
+TEST(ModelJob, RefusesAReportThatNeedsTooManyPairs) {
+  for (const int results : {24, 1500}) {
+    std::string text =
+        fmt::format("over x = 0:1; for k in 1:{} {{ out a[k] = k * x }}; report r = 0", results);
+    for (int k = 1; k <= results; ++k) text += fmt::format(" + mean(a[{}])", k);
+    EXPECT_THAT([&] { run_inline(model_request(text, 1)); },
+                test::throws(Error::Kind::kBadInput, "limit of 256 pairs"));
+  }
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ TEST(Limits, ACheckIsQuickOnlyIfItsTextItsStepsAndItsSampleAreSmall) {
 }
 
 TEST(Limits, AJobCountsItsRowsAndWhatItsModelGrowsTo) {
-  const auto bytes = [](const Request& request) { return bytes_while_running(make_plan(request, {})); };
+  const auto bytes = [](const Request& request) { return bytes_while_running(make_plan(request, {}), {}); };
   Request request = test::model_request("uniform(0, 1)", 1 << 30);
   EXPECT_LT(bytes(request), 1 << 20);
   request.rows = true;
