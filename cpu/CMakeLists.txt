@@ -2,7 +2,8 @@ find_package(hwy CONFIG REQUIRED)
 
 set(simd_sources count_hits.cc model/kernels.cc model/sources.cc)
 add_library(mcpi_cpu STATIC ${simd_sources} cpu_backend.cc model/batch.cc model/bound_program.cc
-                            model/interpreter.cc model/row_layout.cc model/slice_runner.cc)
+                            model/interpreter.cc model/row_layout.cc model/running_lanes.cc model/scratch.cc
+                            model/slice_runner.cc)
 target_link_libraries(mcpi_cpu PUBLIC mcpi_engine hwy::hwy)
 
 # Highway compiles a kernel by including its file again for each instruction set. These two sets add nothing

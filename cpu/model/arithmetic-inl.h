@@ -11,7 +11,7 @@ template <class T>
 using Vector = hn::Vec<Tag<T>>;
 
 template <class T>
-HWY_INLINE Vector<T> load(Operand<T> operand, int i) {
+HWY_INLINE Vector<T> load(Operand<T> operand, std::ptrdiff_t i) {
   return operand.lanes ? hn::Load(Tag<T>(), operand.lanes + i) : hn::Set(Tag<T>(), operand.uniform);
 }
 
@@ -30,6 +30,7 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   using enum model::Op;
   const hn::DFromV<V> d;
   [[maybe_unused]] const V one = hn::Set(d, 1);
+  [[maybe_unused]] const V nan = hn::Set(d, std::numeric_limits<hn::TFromV<V>>::quiet_NaN());
   if constexpr (kOp == kCopy) return a;
   if constexpr (kOp == kNegate) return hn::Neg(a);
   if constexpr (kOp == kAbs) return hn::Abs(a);
@@ -46,13 +47,19 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (kOp == kEqual) return unless_nan(a, b, hn::IfThenElseZero(hn::Eq(a, b), one));
   if constexpr (kOp == kNotEqual) return unless_nan(a, b, hn::IfThenZeroElse(hn::Eq(a, b), one));
   if constexpr (kOp == kSelect) return unless_nan(a, a, hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b));
+  if constexpr (kOp == kRequire) return hn::IfThenElse(hn::Gt(hn::Abs(b), hn::Zero(d)), a, nan);
+  if constexpr (kOp == kIndex) {
+    const auto within = hn::And(hn::Le(one, a), hn::Le(a, b));
+    return hn::IfThenElse(hn::And(within, hn::Eq(hn::Floor(a), a)), hn::Sub(a, one), nan);
+  }
 }
 
 // The compiler drops the loads that the operation ignores, and takes the tests in `load` out of the loop.
 template <class T, model::Op kOp>
 void map_arithmetic(const Operands<T>& operands, T* out, int size) {
   const Operands<T> in = operands;  // A copy that `out` can't alias.
-  for (int i = 0; i < size; i += lane_count<T>()) {
+  HWY_UNROLL(4)
+  for (std::ptrdiff_t i = 0; i < size; i += lane_count<T>()) {
     hn::Store(apply<kOp>(load(in.a, i), load(in.b, i), load(in.c, i)), Tag<T>(), out + i);
   }
 }
@@ -77,7 +84,7 @@ template <class T>
 typename Kernels<T>::Map find_arithmetic(model::Op op) {
   using enum model::Op;
   return find_among<T>(kMapsOf<T, kCopy, kNegate, kAbs, kFloor, kSqrt, kAdd, kSubtract, kMultiply, kDivide,
-                               kMin, kMax, kLess, kLessEqual, kEqual, kNotEqual, kSelect>,
+                               kMin, kMax, kLess, kLessEqual, kEqual, kNotEqual, kSelect, kRequire, kIndex>,
                        op);
 }
 

@@ -2,205 +2,256 @@
 
 #include <algorithm>
 #include <cmath>
-#include <new>
 
 #include "core/distributions.h"
 #include "core/error.h"
 #include "model/ir/arithmetic.h"
-#include "model/ir/walk.h"
 
 namespace mcpi::cpu {
 
 using model::Form;
 using model::Instruction;
 using model::Op;
-using model::Register;
 
 template <class T>
 Batch<T>::Batch(const BoundProgram& bound, int size)
     : bound_(bound),
       size_(size),
-      uniforms_(bound.program.registers.size()),
-      memory_(hwy::AllocateAligned<T>(static_cast<std::size_t>(bound.layout.rows + 1) * size)),
-      words_(hwy::AllocateAligned<u32>(size)) {
-  if (!memory_ || !words_) throw std::bad_alloc();
-  for (std::ptrdiff_t index = 0; index <= bound.layout.rows; ++index) rows_.push_back(&memory_[index * size]);
-  const Kernels<T> kernels = best_kernels<T>();
-  for (const Instruction& instruction : bound.program.code) {
-    kernel_of_.push_back(lanes(instruction.out) ? kernels.find(instruction.op) : nullptr);
+      memory_(sizeof(T) * (bound.layout.rows + 1) * size),
+      rows_(bound.layout.rows + bound.layout.views + 2),
+      uniforms_(bound.program.registers.size() + 1) {
+  const RowLayout& layout = bound.layout;
+  T* const memory = static_cast<T*>(memory_.data());
+  for (std::ptrdiff_t row = 0; row <= layout.rows + layout.views; ++row) {
+    rows_[row] = memory + std::min<std::ptrdiff_t>(row, layout.rows) * size;
   }
+  steps_.reserve(bound.program.code.size());
+  for (int at = 0; at < std::ssize(bound.program.code); ++at) steps_.push_back(decode(at));
+}
+
+template <class T>
+auto Batch<T>::place_of(model::Register r) -> Place {
+  if (r == model::kNoRegister) return {&rows_.back(), &uniforms_.back()};
+  const int row = bound_.layout.register_row[r];
+  return {row == kNoRow ? &rows_.back() : &rows_[row], &uniforms_[r]};
+}
+
+template <class T>
+auto Batch<T>::decode(int at) -> Step {
+  const Instruction& in = bound_.program.code[at];
+  Step step{.op = in.op,
+            .n = in.n,
+            .out = place_of(in.out),
+            .a = place_of(in.a),
+            .b = place_of(in.b),
+            .c = place_of(in.c)};
+  if (step.out.lanes()) step.kernel = kernels_.find(in.op);
+  step.action = action_of(step, bound_.layout.shortcuts[at]);
+  return step;
+}
+
+template <class T>
+auto Batch<T>::action_of(const Step& step, Shortcut shortcut) const -> Action {
+  if (shortcut != Shortcut::kNone) return shortcut == Shortcut::kMove ? Action::kMove : Action::kView;
+  switch (info(step.op).form) {
+    case Form::kLiteral:
+    case Form::kValue: return Action::kSet;
+    case Form::kLoop: return Action::kLoop;
+    case Form::kLeave: return Action::kLeave;
+    case Form::kEnd: return Action::kEnd;
+    case Form::kLoad: return step.out.lanes() ? Action::kLoad : Action::kLoadKnown;
+    case Form::kStore: return Action::kStore;
+    case Form::kIndex: return step.a.lanes() ? Action::kMapIndex : Action::kIndex;
+    case Form::kNext: return Action::kNext;
+    case Form::kDraw: return step.kernel ? Action::kMapWords : Action::kDraw;
+    case Form::kArithmetic:
+      if (!step.out.lanes()) return Action::kCalculateOnce;
+      return step.kernel ? Action::kMap : Action::kCalculate;
+  }
+  __builtin_unreachable();
 }
 
 template <class T>
 void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& stop) {
   source.start_batch(first, size_);
-  const std::vector<Instruction>& code = bound_.program.code;
-  const auto run_one = [&](int at) {
-    const Instruction& step = code[at];
-    if (bound_.layout.moves[at]) {
-      move(step);
-    } else if (const auto kernel = kernel_of_[at]) {
-      kernel({operand(step.a), operand(step.b), operand(step.c), words_.get()}, lanes(step.out), size_);
-    } else {
-      run_without_kernel(step, source);
+  running_.start_batch(size_, rows_.data(), source);
+  coordinates_ = 0;
+  const std::span<const Step> steps = steps_;
+  for (int at = 0; at < std::ssize(steps); ++at) {
+    const Step& step = steps[at];
+    const auto& [action, op, n, kernel, out, a, b, c] = step;
+    switch (action) {
+      case Action::kMap: kernel({a.operand(), b.operand(), c.operand()}, out.lanes(), width()); break;
+      case Action::kMapWords:
+        kernel({a.operand(), b.operand(), {}, words(source)}, out.lanes(), width());
+        break;
+      case Action::kMapIndex:
+        kernel({a.operand(), {nullptr, static_cast<T>(n)}}, out.lanes(), width());
+        break;
+      case Action::kCalculateOnce: *out.uniform = info(op).value(*a.uniform, *b.uniform, *c.uniform); break;
+      case Action::kCalculate: calculate(step); break;
+      case Action::kSet:
+        fill(out, op == Op::kValue ? bound_.values[n] : bound_.program.code[at].number);
+        break;
+      case Action::kIndex: fill(out, model::checked_index(*a.uniform, n)); break;
+      case Action::kDraw: draw(step, words(source)); break;
+      case Action::kNext:
+        ++coordinates_;
+        words_ = nullptr;
+        break;
+      case Action::kMove: move(step); break;
+      case Action::kView: *out.row = cells(n)[a.whole()]; break;
+      case Action::kLoadKnown: *out.uniform = known_cells(n)[a.whole()]; break;
+      case Action::kLoad: load(step); break;
+      case Action::kStore: store(step); break;
+      case Action::kLoop: at = start_loop(at); break;
+      case Action::kLeave: at = leave_if_done(at - 1); break;
+      case Action::kEnd:
+        if (stop.stop_requested()) throw Error(Error::Kind::kCutShort, "the slice was abandoned");
+        at = bound_.layout.partner[at];
+        at = start_pass(at, *steps[at].out.uniform + 1);
+        break;
     }
-  };
-  const auto begin_pass = [&](Register counter, double number) {
-    if (stop.stop_requested()) throw Error(Error::Kind::kCutShort, "the slice was abandoned");
-    uniforms_[counter] = number;
-  };
-  model::walk(code, bound_.layout.partner, run_one, [this](Register r) { return uniforms_[r]; }, begin_pass);
+  }
 }
 
 template <class T>
 const T* Batch<T>::result(std::size_t index) {
   const model::Result& result = bound_.program.results[index];
-  Operand<T> value = operand(result.value);
+  Operand<T> value = place_of(result.value).operand();
   if (result.table >= 0) {
-    const model::Table& table = bound_.program.tables[result.table];
-    if (table.writable) return row(bound_.layout.table_row[result.table] + result.cell);
-    value.uniform = static_cast<T>(bound_.values[table.offset + result.cell]);
+    if (bound_.program.tables[result.table].writable) return cells(result.table)[result.cell];
+    value.uniform = static_cast<T>(known_cells(result.table)[result.cell]);
   }
   if (value.lanes) return value.lanes;
-  T* spare = row(bound_.layout.rows);
+  T* spare = rows_[bound_.layout.rows + bound_.layout.views];
   std::fill_n(spare, size_, value.uniform);
   return spare;
 }
 
 template <class T>
-T* Batch<T>::lanes(Register r) const {
-  if (r == model::kNoRegister || bound_.layout.register_row[r] == kNoRow) return nullptr;
-  return row(bound_.layout.register_row[r]);
+int Batch<T>::start_loop(int loop) {
+  if (const int place = bound_.layout.leavable[loop]; place >= 0) running_.open(bound_.layout.loops[place]);
+  return start_pass(loop, *steps_[loop].a.uniform);
 }
 
 template <class T>
-Operand<T> Batch<T>::operand(Register r) const {
-  if (r == model::kNoRegister) return {};
-  return {lanes(r), static_cast<T>(uniforms_[r])};
+inline int Batch<T>::start_pass(int loop, double counter) {
+  if (counter > *steps_[loop].b.uniform) return end_loop(loop);
+  *steps_[loop].out.uniform = counter;
+  return loop;
 }
 
 template <class T>
-double Batch<T>::uniform(Register r) const {
-  return r == model::kNoRegister ? 0 : uniforms_[r];
+int Batch<T>::leave_if_done(int loop) {
+  const Step& leave = steps_[loop + 1];
+  bool goes_on = *leave.a.uniform != 0;
+  if (leave.a.lanes()) {
+    LaneBits bits;
+    kernels_.mark_nonzero(leave.a.lanes(), width(), bits.data());
+    goes_on = running_.narrow(bits);
+    words_ = nullptr;
+  }
+  if (goes_on) return loop + 1;
+  coordinates_ += leave.n * (steps_[loop].b.whole() - steps_[loop].out.whole() + 1);
+  return end_loop(loop);
 }
 
-// A function of the lane that gives the register's number there. Unlike an Operand, it rounds no uniform one.
 template <class T>
-auto Batch<T>::reader(Register r) const {
-  return
-      [varying = lanes(r), same = uniform(r)](int lane) -> double { return varying ? varying[lane] : same; };
+int Batch<T>::end_loop(int loop) {
+  if (bound_.layout.leavable[loop] >= 0) {
+    running_.close();
+    words_ = nullptr;
+  }
+  return bound_.layout.partner[loop];
 }
 
-// Lane by lane and in double, or just once if the register is uniform.
+template <class T>
+inline const u32* Batch<T>::words(CoordinateSource& source) {
+  if (!words_) words_ = source.words(coordinates_ - 1, running_.lanes());
+  return words_;
+}
+
+// Lane by lane and in double, for a varying register.
 template <class T>
 template <class Function>
-void Batch<T>::assign(Register r, Function of_lane) {
-  if (T* out = lanes(r)) {
-    for (int lane = 0; lane < size_; ++lane) out[lane] = static_cast<T>(of_lane(lane));
+void Batch<T>::assign(Place out, Function of_lane) {
+  T* const lanes = out.lanes();
+  for (int lane = 0, end = width(); lane < end; ++lane) lanes[lane] = static_cast<T>(of_lane(lane));
+}
+
+template <class T>
+inline void Batch<T>::fill(Place out, double value) {
+  if (out.lanes()) {
+    std::fill_n(out.lanes(), width(), static_cast<T>(value));
   } else {
-    uniforms_[r] = of_lane(0);
+    *out.uniform = value;
   }
 }
 
 template <class T>
-void Batch<T>::fill(Register r, double value) {
-  assign(r, [value](int /*lane*/) { return value; });
-}
-
-template <class T>
-inline void Batch<T>::run_without_kernel(const Instruction& step, CoordinateSource& source) {
-  switch (info(step.op).form) {
-    case Form::kLiteral: fill(step.out, step.number); break;
-    case Form::kValue: fill(step.out, bound_.values[step.n]); break;
-    case Form::kLoad: load(step); break;
-    case Form::kStore: store(step); break;
-    case Form::kIndex:
-      assign(step.out,
-             [a = reader(step.a), &step](int lane) { return model::checked_index(a(lane), step.n); });
-      break;
-    case Form::kNext: source.fill_next({words_.get(), static_cast<std::size_t>(size_)}); break;
-    case Form::kDraw: draw(step); break;
-    case Form::kArithmetic: calculate(step); break;
-    case Form::kLoop:
-    case Form::kEnd:
-    case Form::kLeave: break;
-  }
-}
-
-template <class T>
-inline void Batch<T>::calculate(const Instruction& step) {
-  const model::Meaning value = info(step.op).value;
-  if (!lanes(step.out)) {
-    uniforms_[step.out] = value(uniform(step.a), uniform(step.b), uniform(step.c));
-    return;
-  }
-  assign(step.out, [value, a = reader(step.a), b = reader(step.b), c = reader(step.c)](int lane) {
-    return value(a(lane), b(lane), c(lane));
+void Batch<T>::calculate(const Step& step) {
+  assign(step.out, [&, value = info(step.op).value](int lane) {
+    return value(step.a[lane], step.b[lane], step.c[lane]);
   });
 }
 
 template <class T>
-void Batch<T>::load(const Instruction& instruction) {
-  const int first_row = bound_.layout.table_row[instruction.n];
-  const int offset = bound_.program.tables[instruction.n].offset;
-  if (const T* indices = lanes(instruction.a)) {
-    assign(instruction.out, [&](int lane) -> double {
-      if (std::isnan(indices[lane])) return model::kNan;
-      const auto cell = static_cast<int>(indices[lane]);
-      return first_row == kNoRow ? bound_.values[offset + cell] : row(first_row + cell)[lane];
-    });
-  } else if (first_row == kNoRow) {
-    fill(instruction.out, bound_.values[offset + static_cast<int>(uniforms_[instruction.a])]);
-  } else {
-    std::copy_n(row(first_row + static_cast<int>(uniforms_[instruction.a])), size_, lanes(instruction.out));
-  }
-}
-
-template <class T>
-void Batch<T>::store(const Instruction& instruction) {
-  const int first_row = bound_.layout.table_row[instruction.n];
-  const Operand<T> value = operand(instruction.b);
-  const T* indices = lanes(instruction.a);
-  if (!indices) {
-    T* cell = row(first_row + static_cast<int>(uniforms_[instruction.a]));
-    value.lanes ? std::copy_n(value.lanes, size_, cell) : std::fill_n(cell, size_, value.uniform);
-    return;
-  }
-  for (int lane = 0; lane < size_; ++lane) {
-    if (std::isnan(indices[lane])) {
-      const int cells = bound_.program.tables[instruction.n].size;
-      for (int cell = 0; cell < cells; ++cell) row(first_row + cell)[lane] = indices[lane];
-    } else {
-      row(first_row + static_cast<int>(indices[lane]))[lane] =
-          value.lanes ? value.lanes[lane] : value.uniform;
-    }
-  }
-}
-
-template <class T>
-void Batch<T>::move(const Instruction& instruction) {
-  const RowLayout& layout = bound_.layout;
-  const bool stores = instruction.op == Op::kStore;
-  const int to = stores ? layout.table_row[instruction.n] + static_cast<int>(uniforms_[instruction.a])
-                        : layout.register_row[instruction.out];
-  std::swap(rows_[to], rows_[layout.register_row[stores ? instruction.b : instruction.a]]);
-}
-
-template <class T>
-void Batch<T>::draw(const Instruction& instruction) {
-  const auto quantile = info(instruction.op).quantile;
-  if (instruction.op != Op::kDrawFixedPoisson) {
-    assign(instruction.out, [&, a = reader(instruction.a), b = reader(instruction.b)](int lane) {
-      return quantile(a(lane), b(lane), words_[lane]);
-    });
-  } else if (const auto found = bound_.poisson_tables.find(instruction.n);
-             found == bound_.poisson_tables.end()) {
-    assign(instruction.out,
-           [&](int lane) { return quantile(bound_.values[instruction.n], 0, words_[lane]); });
+void Batch<T>::draw(const Step& step, const u32* words) {
+  const auto quantile = info(step.op).quantile;
+  if (step.op != Op::kDrawFixedPoisson) {
+    assign(step.out, [&](int lane) { return quantile(step.a[lane], step.b[lane], words[lane]); });
+  } else if (const auto found = bound_.poisson_tables.find(step.n); found == bound_.poisson_tables.end()) {
+    assign(step.out, [&](int lane) { return quantile(bound_.values[step.n], 0, words[lane]); });
   } else {
     const PoissonTable table(found->second.data());
-    std::transform(words_.get(), words_.get() + size_, lanes(instruction.out),
-                   [table](u32 word) { return static_cast<T>(table.count(word)); });
+    assign(step.out, [table, words](int lane) { return table.count(words[lane]); });
+  }
+}
+
+template <class T>
+inline void Batch<T>::move(const Step& step) {
+  if (step.op == Op::kStore) {
+    std::swap(cells(step.n)[step.a.whole()], *step.b.row);
+  } else {
+    std::swap(*step.out.row, *step.a.row);
+  }
+}
+
+template <class T>
+void Batch<T>::load(const Step& step) {
+  const T* indices = step.a.lanes();
+  if (!bound_.program.tables[step.n].writable) {
+    indices ? kernels_.gather(known_cells(step.n), indices, step.out.lanes(), width())
+            : fill(step.out, known_cells(step.n)[step.a.whole()]);
+    return;
+  }
+  T* const* const rows = cells(step.n);
+  if (!indices) {
+    std::copy_n(rows[step.a.whole()], width(), step.out.lanes());
+    return;
+  }
+  assign(step.out, [=](int lane) {
+    return std::isnan(indices[lane]) ? indices[lane] : rows[static_cast<int>(indices[lane])][lane];
+  });
+}
+
+template <class T>
+void Batch<T>::store(const Step& step) {
+  T* const* const rows = cells(step.n);
+  const Operand<T> value = step.b.operand();
+  const T* indices = step.a.lanes();
+  if (!indices) {
+    T* cell = rows[step.a.whole()];
+    value.lanes ? std::copy_n(value.lanes, width(), cell) : std::fill_n(cell, width(), value.uniform);
+    return;
+  }
+  for (int lane = 0; lane < width(); ++lane) {
+    if (std::isnan(indices[lane])) {
+      for (T* cell : std::span(rows, bound_.program.tables[step.n].size)) cell[lane] = indices[lane];
+    } else {
+      rows[static_cast<int>(indices[lane])][lane] = value.lanes ? value.lanes[lane] : value.uniform;
+    }
   }
 }
 

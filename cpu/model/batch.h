@@ -1,14 +1,15 @@
 // Runs a program on a batch of samples, one instruction at a time over all of them.
 #pragma once
 
-#include <hwy/aligned_allocator.h>
-
+#include <cstdint>
 #include <stop_token>
 #include <vector>
 
 #include "cpu/model/bound_program.h"
 #include "cpu/model/coordinate_source.h"
 #include "cpu/model/kernels.h"
+#include "cpu/model/running_lanes.h"
+#include "cpu/model/scratch.h"
 
 namespace mcpi::cpu {
 
@@ -16,40 +17,94 @@ namespace mcpi::cpu {
 template <class T>
 class Batch {
  public:
-  // `bound` must outlive the batch. The size is as CoordinateSource requires.
+  // `bound` must outlive the batch. The size is a power of two, from kMinBatch to kMaxBatch.
   Batch(const BoundProgram& bound, int size);
 
-  // Evaluates the samples from `first`. After a stop request it throws Error, at a loop's next pass.
+  // Evaluates the samples from `first`. After a stop request it throws Error, at a loop's next pass, and may
+  // not run again.
   void run(CoordinateSource& source, u64 first, const std::stop_token& stop = {});
 
   // A result's value in each sample, valid until the next call of either function.
   const T* result(std::size_t index);
 
  private:
-  T* row(int index) const { return rows_[index]; }
-  T* lanes(model::Register r) const;  // Null unless the register is varying.
-  Operand<T> operand(model::Register r) const;
-  double uniform(model::Register r) const;
-  auto reader(model::Register r) const;
+  // What an instruction comes to, once its registers' types and its kernel are known.
+  enum class Action : std::uint8_t {
+    kMap,
+    kMapWords,
+    kMapIndex,
+    kCalculateOnce,
+    kCalculate,
+    kSet,
+    kIndex,
+    kDraw,
+    kNext,
+    kMove,
+    kView,
+    kLoadKnown,
+    kLoad,
+    kStore,
+    kLoop,
+    kLeave,
+    kEnd,
+  };
+
+  // Where a register's numbers are. Rows change places, so this points at the row's pointer.
+  struct Place {
+    T** row;          // The row is null unless the register is varying.
+    double* uniform;  // Otherwise it is here.
+
+    T* lanes() const { return *row; }
+    Operand<T> operand() const { return {*row, static_cast<T>(*uniform)}; }
+    int whole() const { return static_cast<int>(*uniform); }
+
+    // Unlike an Operand, this rounds no uniform number.
+    double operator[](int lane) const { return *row ? (*row)[lane] : *uniform; }
+  };
+
+  struct Step {
+    Action action;
+    model::Op op;
+    int n;
+    typename Kernels<T>::Map kernel;
+    Place out, a, b, c;
+  };
+
+  Place place_of(model::Register r);
+  Step decode(int at);
+  Action action_of(const Step& step, Shortcut shortcut) const;
+
+  int width() const { return running_.lanes().count; }
+  T** cells(int table) { return &rows_[bound_.layout.table_row[table]]; }
+  const double* known_cells(int table) const { return &bound_.values[bound_.program.tables[table].offset]; }
+  const u32* words(CoordinateSource& source);
 
   template <class Function>
-  void assign(model::Register r, Function of_lane);
-  void fill(model::Register r, double value);
+  void assign(Place out, Function of_lane);
+  void fill(Place out, double value);
 
-  void run_without_kernel(const model::Instruction& step, CoordinateSource& source);
-  void calculate(const model::Instruction& step);
-  void load(const model::Instruction& instruction);
-  void store(const model::Instruction& instruction);
-  void move(const model::Instruction& instruction);
-  void draw(const model::Instruction& instruction);
+  void calculate(const Step& step);
+  void draw(const Step& step, const u32* words);
+  void move(const Step& step);
+  void load(const Step& step);
+  void store(const Step& step);
+
+  // These take the position of a kLoop, and give that after which the program goes on.
+  int start_loop(int loop);
+  int start_pass(int loop, double counter);
+  int leave_if_done(int loop);
+  int end_loop(int loop);
 
   const BoundProgram& bound_;
   int size_;
-  std::vector<typename Kernels<T>::Map> kernel_of_;  // By instruction; null where there is none.
-  std::vector<double> uniforms_;                     // By register.
-  hwy::AlignedFreeUniquePtr<T[]> memory_;
-  std::vector<T*> rows_;  // The layout's, and a spare.
-  hwy::AlignedFreeUniquePtr<u32[]> words_;
+  Kernels<T> kernels_ = best_kernels<T>();
+  Scratch memory_;
+  std::vector<T*> rows_;          // The layout's, its views, a spare, and a null one.
+  std::vector<double> uniforms_;  // By register, and a zero.
+  std::vector<Step> steps_;       // By instruction.
+  RunningLanes<T> running_;
+  u32 coordinates_ = 0;         // How many the samples have moved on to.
+  const u32* words_ = nullptr;  // Those of the latest, if they have been fetched for these lanes.
 };
 
 extern template class Batch<float>;

@@ -11,11 +11,13 @@
 namespace mcpi::cpu {
 namespace {
 
+// A batch's size fixes the order of its sums, so these rules must not change for a released model.
+//
 // Batches shrink to stay within this, since each thread has one.
 constexpr u64 kBatchNumbers = u64{1} << 18;
 
 // A longer batch spreads the cost of dispatch. Beyond kUsualBatch, that pays only within the first-level
-// cache.
+// cache, or in a loop that may be left, whose last passes have few samples.
 constexpr u64 kUsualBatch = 256;
 constexpr u64 kCachedBytes = 32 << 10;
 
@@ -23,7 +25,8 @@ u64 choose_batch(const BoundProgram& bound, u64 tile_samples, Precision precisio
   if (tile_samples < kMinBatch) fail(Error::Kind::kFailed, "a tile of {} holds no batch", tile_samples);
   const u64 rows = bound.layout.rows + bound.program.results.size();
   const u64 cached = kCachedBytes / (precision == Precision::kSingle ? sizeof(float) : sizeof(double)) / rows;
-  const u64 size = std::bit_floor(std::min(std::max(cached, kUsualBatch), kBatchNumbers / rows));
+  const u64 wanted = bound.layout.loops.empty() ? std::max(cached, kUsualBatch) : kMaxBatch;
+  const u64 size = std::bit_floor(std::min(wanted, kBatchNumbers / rows));
   return std::clamp<u64>(std::min(size, tile_samples), kMinBatch, kMaxBatch);
 }
 

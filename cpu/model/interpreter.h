@@ -8,6 +8,7 @@
 
 #include "cpu/model/bound_program.h"
 #include "cpu/model/coordinate_source.h"
+#include "cpu/model/scratch.h"
 #include "engine/backend.h"
 
 namespace mcpi::cpu {
@@ -40,6 +41,7 @@ class Interpreter {
 
   std::shared_ptr<const ModelProblem> problem_;
   BoundProgram bound_;
+  std::shared_ptr<Scratch::Pool> pool_ = Scratch::pool();  // Keeps batches' memory from one call to the next.
   Precision precision_;
   std::vector<ResultPair> pairs_;
   u64 batch_samples_;

@@ -3,10 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 
 #include "core/distributions.h"
-#include "cpu/model/coordinate_source.h"
+#include "cpu/model/lanes.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/model/kernels.cc"
@@ -20,6 +21,7 @@
 #include "cpu/model/arithmetic-inl.h"
 #include "cpu/model/functions-inl.h"
 #include "cpu/model/draws-inl.h"
+#include "cpu/model/lanes-inl.h"
 #include "cpu/model/summaries-inl.h"
 // clang-format on
 
@@ -34,8 +36,13 @@ typename Kernels<T>::Map find_kernel(model::Op op) {
   return kernel ? kernel : find_function<T>(op);
 }
 
-Kernels<double> double_kernels() { return {find_kernel<double>, summarize<double>, sum_products}; }
-Kernels<float> float_kernels() { return {find_kernel<float>, summarize<float>, sum_products}; }
+template <class T>
+Kernels<T> kernels() {
+  return {find_kernel<T>, gather<T>, mark_nonzero<T>, summarize<T>, sum_products};
+}
+
+Kernels<double> double_kernels() { return kernels<double>(); }
+Kernels<float> float_kernels() { return kernels<float>(); }
 
 }  // namespace
 }  // namespace mcpi::cpu::HWY_NAMESPACE

@@ -32,8 +32,14 @@ struct Kernels {
   // `out` may be one of the operands.
   using Map = void (*)(const Operands<T>& in, T* out, int size);
 
-  // Null for an operation that has no SIMD form.
+  // Null for an operation that has no SIMD form. That of kIndex takes the table's size as `b`.
   Map (*find)(model::Op op);
+
+  // Reads `values` at indices that are whole numbers, and gives NaN for one that is NaN.
+  void (*gather)(const double* values, const T* indices, T* out, int size);
+
+  // Sets the bit of each value that is not 0, and clears the others, up to a whole word.
+  void (*mark_nonzero)(const T* values, int size, u64* bits);
 
   // Summarizes the first `count` values, which belong to the samples from `first`. Leaves each one's d, as
   // ShiftedSums defines it, in `deviations`, padded with zeros. The bits don't depend on the instruction set.

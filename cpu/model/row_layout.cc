@@ -1,6 +1,7 @@
 #include "cpu/model/row_layout.h"
 
 #include <algorithm>
+#include <set>
 
 #include "model/ir/walk.h"
 
@@ -41,14 +42,8 @@ std::vector<Lifetime> find_lifetimes(const model::Program& program, const std::v
   return lifetimes;
 }
 
-}  // namespace
-
 // Linear scan (Poletto and Sarkar, 1999), with no limit on rows and so no spills.
-RowLayout lay_out(const model::Program& program) {
-  RowLayout layout = {.register_row = std::vector(program.registers.size(), kNoRow),
-                      .partner = model::match_loops(program.code)};
-  const std::vector<Lifetime> lifetimes = find_lifetimes(program, layout.partner);
-
+void assign_rows(const model::Program& program, const std::vector<Lifetime>& lifetimes, RowLayout& layout) {
   std::vector<std::vector<model::Register>> born(program.code.size() + 1);
   std::vector<std::vector<int>> freed(born.size());
   for (model::Register r = 0; r < std::ssize(lifetimes); ++r) {
@@ -71,17 +66,93 @@ RowLayout lay_out(const model::Program& program) {
     release();
   }
 
-  for (int at = 0; const model::Instruction& step : program.code) {
-    const bool stores = step.op == model::Op::kStore && layout.register_row[step.a] == kNoRow;
-    const model::Register source = stores ? step.b : step.a;
-    layout.moves.push_back((stores || step.op == model::Op::kCopy) && layout.register_row[source] != kNoRow &&
-                           lifetimes[source].last == at);
-    ++at;
-  }
-
   for (const model::Table& table : program.tables) {
     layout.table_row.push_back(table.writable ? layout.rows : kNoRow);
     if (table.writable) layout.rows += table.size;
+  }
+}
+
+bool is_leavable(const std::vector<model::Instruction>& code, int at) {
+  return code[at].op == model::Op::kLoop && code[at + 1].op == model::Op::kLeave;
+}
+
+void find_moves(const model::Program& program, const std::vector<Lifetime>& lifetimes, RowLayout& layout) {
+  const std::vector<model::Instruction>& code = program.code;
+  std::vector<int> leavable_starts = {-1};  // The innermost's, in each open loop.
+  for (int at = 0; at < std::ssize(code); ++at) {
+    const model::Instruction& step = code[at];
+    if (step.op == model::Op::kLoop)
+      leavable_starts.push_back(is_leavable(code, at) ? at : leavable_starts.back());
+    if (step.op == model::Op::kEnd) leavable_starts.pop_back();
+
+    const bool stores = step.op == model::Op::kStore && layout.register_row[step.a] == kNoRow;
+    if (!stores && step.op != model::Op::kCopy) continue;
+    const model::Register source = stores ? step.b : step.a;
+    const int target_born = stores ? 0 : lifetimes[step.out].first;
+    if (layout.register_row[source] != kNoRow && lifetimes[source].last == at &&
+        target_born > leavable_starts.back()) {
+      layout.shortcuts[at] = Shortcut::kMove;
+    }
+  }
+}
+
+void find_views(const model::Program& program, const std::vector<Lifetime>& lifetimes, RowLayout& layout) {
+  using enum model::Op;
+  const std::vector<model::Instruction>& code = program.code;
+  std::vector<bool> rewritten(program.registers.size());
+  auto next_change = static_cast<int>(code.size());  // Where a cell may next change, or its lanes may.
+  for (int at = next_change - 1; at >= 0; --at) {
+    const model::Instruction& step = code[at];
+    if (step.op == kStore || step.op == kLoop || step.op == kEnd) next_change = at;
+    if (step.op == kCopy) rewritten[step.out] = true;
+    if (step.op != kLoad || layout.table_row[step.n] == kNoRow || layout.register_row[step.a] != kNoRow)
+      continue;
+    const int last = lifetimes[step.out].last;
+    if (last < next_change && !rewritten[step.out] && layout.shortcuts[last] != Shortcut::kMove) {
+      layout.shortcuts[at] = Shortcut::kView;
+      layout.register_row[step.out] = layout.rows + layout.views++;
+    }
+  }
+}
+
+LeavableLoop describe_loop(const model::Program& program, const std::vector<Lifetime>& lifetimes,
+                           const RowLayout& layout, int start) {
+  LeavableLoop loop;
+  std::set<int> seen = {kNoRow};
+  const auto note = [&](int first, int count) {
+    if (seen.insert(first).second) loop.rows.push_back({first, count});
+  };
+  std::vector<double> passes = {1};
+  for (int at = start + 1; at < layout.partner[start]; ++at) {
+    const model::Instruction& step = program.code[at];
+    for (const model::Register r : {step.out, step.a, step.b, step.c}) {
+      if (r != model::kNoRegister && lifetimes[r].first <= start) note(layout.register_row[r], 1);
+    }
+    if (step.op == model::Op::kLoad || step.op == model::Op::kStore) {
+      note(layout.table_row[step.n], program.tables[step.n].size);
+    }
+    if (step.op == model::Op::kLoop) passes.push_back(passes.back() * step.n);
+    if (step.op == model::Op::kEnd) passes.pop_back();
+    loop.pass_work += passes.back() * (info(step.op).price.limit + info(step.op).price.cpu);
+  }
+  return loop;
+}
+
+}  // namespace
+
+RowLayout lay_out(const model::Program& program) {
+  RowLayout layout = {.register_row = std::vector(program.registers.size(), kNoRow),
+                      .partner = model::match_loops(program.code),
+                      .shortcuts = std::vector(program.code.size(), Shortcut::kNone),
+                      .leavable = std::vector(program.code.size(), -1)};
+  const std::vector<Lifetime> lifetimes = find_lifetimes(program, layout.partner);
+  assign_rows(program, lifetimes, layout);
+  find_moves(program, lifetimes, layout);
+  find_views(program, lifetimes, layout);
+  for (int at = 0; at < std::ssize(program.code); ++at) {
+    if (!is_leavable(program.code, at)) continue;
+    layout.leavable[at] = static_cast<int>(layout.loops.size());
+    layout.loops.push_back(describe_loop(program, lifetimes, layout, at));
   }
   return layout;
 }

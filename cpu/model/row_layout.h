@@ -1,6 +1,7 @@
 // Where a batch keeps a program's varying numbers.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "model/ir/program.h"
@@ -9,17 +10,40 @@ namespace mcpi::cpu {
 
 inline constexpr int kNoRow = -1;
 
+// How an instruction spares the copying of a row.
+enum class Shortcut : std::uint8_t {
+  kNone,
+  kMove,  // It is the last use of a number that it copies or stores, so two rows trade places.
+  kView,  // It loads a cell that does not change while its `out` lives, so `out` is the cell's own row.
+};
+
+struct RowRange {
+  int first = 0;
+  int count = 0;
+};
+
+// A loop that samples may leave.
+struct LeavableLoop {
+  // Those that it uses and that outlast a pass. None takes part in a kMove there, which would lose the lanes
+  // of the samples that have left.
+  std::vector<RowRange> rows;
+  double pass_work = 0;  // For one sample, in simple instructions.
+};
+
 // A row holds one number for each sample. Registers that are never live together share a row, so that a
 // long program still works within the first-level cache.
 struct RowLayout {
   int rows = 0;
+  int views = 0;                  // More rows after those, which have no memory of their own.
   std::vector<int> register_row;  // kNoRow for a uniform register.
   std::vector<int> table_row;     // The row of a table's first cell; kNoRow unless it is writable.
-  std::vector<int> partner;       // From match_loops.
 
-  // By instruction: whether it is the last use of a varying number that it copies or stores. Two rows may
-  // then trade places instead.
-  std::vector<bool> moves;
+  // By instruction.
+  std::vector<int> partner;  // From match_loops.
+  std::vector<Shortcut> shortcuts;
+  std::vector<int> leavable;  // Of a kLoop that a kLeave follows, its place in `loops`. Otherwise -1.
+
+  std::vector<LeavableLoop> loops;
 };
 
 RowLayout lay_out(const model::Program& program);

@@ -27,15 +27,15 @@ HWY_INLINE void visit_curand(u64 seed, u32 column, u64 sample, u32 steps, Visit 
 #else
   // Counters fill only the even lanes, so a step takes two: one for the even samples and one for the odd.
   for (u32 step = 0; step < steps; step += kPhiloxSteps / 2) {
-    PhiloxCounters blocks[kPhiloxSteps];
+    PhiloxWords blocks[kPhiloxSteps];
     for (u32 i = 0; i < kPhiloxSteps; ++i) {
       const Words samples = hn::Iota(WordTag(), low_word(sample) + (step + i / 2) * kLanes + i % 2);
       blocks[i] = {splat(column), splat(0), samples, splat(high_word(sample))};
     }
     encrypt(blocks, seed);
     for (u32 i = 0; i < kPhiloxSteps; i += 2) {
-      const PhiloxCounters& even = blocks[i];
-      const PhiloxCounters& odd = blocks[i + 1];
+      const PhiloxWords& even = blocks[i];
+      const PhiloxWords& odd = blocks[i + 1];
       visit(interleave(even.a, odd.a), interleave(even.b, odd.b), interleave(even.c, odd.c),
             interleave(even.d, odd.d));
     }

@@ -8,12 +8,19 @@
 
 #include <hwy/highway.h>
 
+#include <span>
+
 #include "core/sampler.h"
 #include "core/samplers/philox.h"
 #include "cpu/walks/walk-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mcpi::cpu::HWY_NAMESPACE {
+
+// A counter or a block in each lane.
+struct PhiloxWords {
+  Words a, b, c, d;
+};
 
 #if HWY_TARGET == HWY_SCALAR
 inline constexpr u32 kPhiloxSteps = 2;
@@ -27,15 +34,19 @@ HWY_INLINE void visit_philox(u64 seed, u32 column, u64 sample, u32 steps, Visit 
     visit(splat(block.word[2]), splat(block.word[3]));
   }
 }
+
+template <class CounterOf, class Visit>
+HWY_INLINE void visit_blocks(u64 seed, std::span<const u32> numbers, CounterOf counter_of, Visit visit) {
+  for (int at = 0; at < std::ssize(numbers); ++at) {
+    const auto [a, b, c, d] = counter_of(splat(numbers[at]));
+    const auto [word] =
+        philox::encrypt({hn::GetLane(a), hn::GetLane(b), hn::GetLane(c), hn::GetLane(d)}, seed);
+    visit(at, PhiloxWords{splat(word[0]), splat(word[1]), splat(word[2]), splat(word[3])});
+  }
+}
 #else
 // A round's multiply takes five cycles, which independent blocks fill.
 inline constexpr u32 kPhiloxSteps = 4;
-
-// Words lie in the even lanes, where the wide multiply takes them and leaves its low half. Odd lanes are
-// junk.
-struct PhiloxCounters {
-  Words a, b, c, d;
-};
 
 HWY_INLINE Words multiply_even(Words words, u32 by) {
   return hn::BitCast(WordTag(), hn::MulEven(words, splat(by)));
@@ -43,13 +54,15 @@ HWY_INLINE Words multiply_even(Words words, u32 by) {
 HWY_INLINE Words swap_halves(Words words) { return hn::Shuffle2301(words); }
 HWY_INLINE Words interleave(Words even, Words odd) { return hn::OddEven(swap_halves(odd), even); }
 
-HWY_INLINE void encrypt(PhiloxCounters (&blocks)[kPhiloxSteps], u64 seed) {
+// Words lie in the even lanes, where the wide multiply takes them and leaves its low half. Odd lanes are
+// junk.
+HWY_INLINE void encrypt(PhiloxWords (&blocks)[kPhiloxSteps], u64 seed) {
   HWY_UNROLL(10)
   for (u32 round = 0; round < philox::kRounds; ++round) {
     const Words key0 = splat(low_word(seed) + round * philox::kKeyStep0);
     const Words key1 = splat(high_word(seed) + round * philox::kKeyStep1);
     HWY_UNROLL(4)
-    for (PhiloxCounters& block : blocks) {
+    for (PhiloxWords& block : blocks) {
       const Words product0 = multiply_even(block.a, philox::kMultiplier0);
       const Words product1 = multiply_even(block.c, philox::kMultiplier1);
       block = {hn::Xor3(swap_halves(product1), block.b, key0), product1,
@@ -66,16 +79,40 @@ HWY_INLINE void visit_philox(u64 seed, u32 column, u64 sample, u32 steps, Visit 
   const u64 row = sample / philox::kRowSamples;
   Words lanes = hn::BitCast(WordTag(), hn::Iota(hn::ScalableTag<u64>(), sample / 2 % philox::kLanes));
   for (u32 step = 0; step < steps; step += kPhiloxSteps) {
-    PhiloxCounters blocks[kPhiloxSteps];
+    PhiloxWords blocks[kPhiloxSteps];
     HWY_UNROLL(4)
-    for (PhiloxCounters& block : blocks) {
+    for (PhiloxWords& block : blocks) {
       block = {splat(column), lanes, splat(high_word(row)), splat(low_word(row))};
       lanes = hn::Add(lanes, splat(kLanes / 2));
     }
     encrypt(blocks, seed);
     HWY_UNROLL(4)
-    for (const PhiloxCounters& block : blocks)
-      visit(interleave(block.a, block.c), interleave(block.b, block.d));
+    for (const PhiloxWords& block : blocks) visit(interleave(block.a, block.c), interleave(block.b, block.d));
+  }
+}
+
+// Calls visit(at, block) with the blocks of counter_of(numbers), a vector at a time. It goes on past their
+// end to an even count of vectors.
+template <class CounterOf, class Visit>
+HWY_INLINE void visit_blocks(u64 seed, std::span<const u32> numbers, CounterOf counter_of, Visit visit) {
+  constexpr int kWidth = kLanes;
+  constexpr int kVectors = kPhiloxSteps / 2;
+  for (int at = 0; at < std::ssize(numbers); at += kVectors * kWidth) {
+    PhiloxWords blocks[kPhiloxSteps];
+    HWY_UNROLL(2)
+    for (int i = 0; i < kVectors; ++i) {
+      const Words some = hn::Load(WordTag(), numbers.data() + at + std::ptrdiff_t{i} * kWidth);
+      blocks[i] = counter_of(some);
+      blocks[kVectors + i] = counter_of(swap_halves(some));
+    }
+    encrypt(blocks, seed);
+    HWY_UNROLL(2)
+    for (int i = 0; i < kVectors; ++i) {
+      const PhiloxWords& even = blocks[i];
+      const PhiloxWords& odd = blocks[kVectors + i];
+      visit(at + i * kWidth, PhiloxWords{interleave(even.a, odd.a), interleave(even.b, odd.b),
+                                         interleave(even.c, odd.c), interleave(even.d, odd.d)});
+    }
   }
 }
 #endif

@@ -1,4 +1,4 @@
-// The order in which a sample runs a program's instructions, for every machine on the host.
+// The order in which a sample runs a program's instructions, if it leaves no loop early.
 #pragma once
 
 #include <span>

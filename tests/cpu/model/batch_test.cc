@@ -25,7 +25,6 @@ double share_that_differs(const model::Model& model, double tolerance) {
   double differences = 0;
   for (const u64 first : {0, 4096}) {
     batch.run(source, first);
-    EXPECT_EQ(source.coordinates_taken(), model.program.dimension);
     for (int lane = 0; lane < kTestBatch; ++lane) {
       const std::vector<double> truth =
           model::evaluate(model, source.words_of(first + lane, model.program.dimension));

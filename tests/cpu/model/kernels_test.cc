@@ -122,6 +122,38 @@ TEST_P(KernelTest, DrawsMatchTheScalarOnes) {
   expect_draws<float>(Op::kDrawNormal, standard_normal<double>, 8);
 }
 
+template <class T>
+void expect_indexes_and_gathers() {
+  constexpr int kCells = 100;
+  std::vector<double> table(kCells);
+  for (int cell = 0; cell < kCells; ++cell) table[cell] = 0.1 * cell - 3;
+  const Row<T> from_one = awkward_numbers<T>(1);
+  Row<T> indices;
+  Row<T> found;
+  best_kernels<T>().find(Op::kIndex)({{from_one.data()}, {nullptr, kCells}}, indices.data(), kMaxBatch);
+  best_kernels<T>().gather(table.data(), indices.data(), found.data(), kMaxBatch);
+  for (int i = 0; i < kMaxBatch; ++i) {
+    const double index = model::checked_index(from_one[i], kCells);
+    ASSERT_TRUE(within_ulps(indices[i], index, 0)) << from_one[i];
+    ASSERT_TRUE(within_ulps(found[i], std::isnan(index) ? index : table[static_cast<int>(index)], 0))
+        << from_one[i];
+  }
+}
+
+TEST_P(KernelTest, IndicesAreCheckedAndReadAsByTheScalarMachine) {
+  expect_indexes_and_gathers<double>();
+  expect_indexes_and_gathers<float>();
+}
+
+TEST_P(KernelTest, MarksEveryValueButZeroWithinTheSize) {
+  const Row<float> values = awkward_numbers<float>(2);
+  constexpr int kSize = kMaxBatch - kMinBatch;
+  std::vector<u64> bits(kMaxBatch / 64, ~u64{0});
+  best_kernels<float>().mark_nonzero(values.data(), kSize, bits.data());
+  for (int i = 0; i < kMaxBatch; ++i)
+    ASSERT_EQ(bits[i / 64] >> (i % 64) & 1, i < kSize && values[i] != 0) << i;
+}
+
 Row<double> skewed_values(double scale) {
   std::mt19937 random(9);
   Row<double> values;

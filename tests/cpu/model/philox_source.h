@@ -12,14 +12,13 @@ class PlainPhiloxSource : public CoordinateSource {
  public:
   explicit PlainPhiloxSource(u64 seed) : seed_(seed) {}
 
-  void start_batch(u64 first, int /*size*/) override {
-    first_ = first;
-    dimension_ = 0;
-  }
+  void start_batch(u64 first, int /*size*/) override { first_ = first; }
 
-  void fill_next(std::span<u32> words) override {
-    for (u64 i = 0; i < words.size(); ++i) words[i] = philox::coordinate(seed_, first_ + i, dimension_);
-    ++dimension_;
+  const u32* words(u32 dimension, const Lanes& lanes) override {
+    for (int i = 0; i < lanes.count; ++i)
+      words_[i] = philox::coordinate(seed_, first_ + lanes.samples[i], dimension);
+    words_given_ += lanes.count;
+    return words_;
   }
 
   std::vector<u32> words_of(u64 sample, int dimensions) const {
@@ -28,12 +27,13 @@ class PlainPhiloxSource : public CoordinateSource {
     return words;
   }
 
-  int coordinates_taken() const { return static_cast<int>(dimension_); }
+  int words_given() const { return words_given_; }
 
  private:
   u64 seed_;
   u64 first_ = 0;
-  u32 dimension_ = 0;
+  int words_given_ = 0;
+  alignas(64) u32 words_[kMaxBatch];
 };
 
 }  // namespace mcpi::cpu
