@@ -77,6 +77,7 @@ std::shared_ptr<grpc::Channel> Connection::channel() const {
 
 void Connection::redial() const {
   grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(proto::kLargestReplyBytes);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kConnectTimeout.count());  // Despite its name.
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);

@@ -1,4 +1,4 @@
-/* European calls at three strikes, all from the same draws. */
+/* European calls at three strikes and a sweep over two volatilities, all from the same draws. */
 #include <mcpi/mcpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +20,15 @@ static int show_progress(const mcpi_estimate* estimate, void* log) {
   return 0; /* Anything else cancels the job. */
 }
 
+static void show(const mcpi_estimate* estimate) {
+  for (size_t k = 0; k < estimate->result_count; ++k) {
+    const mcpi_result* result = estimate->results[k];
+    printf("%s %.4f in [%.4f, %.4f]\n", result->name, result->value, result->lower, result->upper);
+  }
+  for (size_t k = 0; k < estimate->warning_count; ++k)
+    printf("warning: %s\n", estimate->warnings[k]->message);
+}
+
 int main(int argc, char** argv) {
   const mcpi_options options = {.size = sizeof options, .server = argv[1], .local = argc == 1};
   mcpi_client* client;
@@ -28,7 +37,6 @@ int main(int argc, char** argv) {
   const double strikes[] = {90, 100, 110};
   mcpi_model* model;
   check(mcpi_model_new(calls, &model));
-  check(mcpi_model_set(model, "volatility", 0.2));
   check(mcpi_model_data(model, "strikes", strikes, 3));
 
   const mcpi_job job = {.size = sizeof job,
@@ -37,16 +45,16 @@ int main(int argc, char** argv) {
                         .seed = 42,
                         .on_progress = show_progress,
                         .context = stderr};
-  const mcpi_estimate* estimate;
-  check(mcpi_run(client, &job, &estimate));
-  for (size_t k = 0; k < estimate->result_count; ++k) {
-    const mcpi_result* result = estimate->results[k];
-    printf("%s %.4f in [%.4f, %.4f]\n", result->name, result->value, result->lower, result->upper);
+  const double volatilities[] = {0.2, 0.3};
+  for (size_t i = 0; i < 2; ++i) {
+    check(mcpi_model_set(model, "volatility", volatilities[i]));
+    const mcpi_estimate* estimate;
+    check(mcpi_run(client, &job, &estimate)); /* The job's seed is the same each time. */
+    printf("volatility %g\n", volatilities[i]);
+    show(estimate);
+    mcpi_estimate_free(estimate);
   }
-  for (size_t k = 0; k < estimate->warning_count; ++k)
-    printf("warning: %s\n", estimate->warnings[k]->message);
 
-  mcpi_estimate_free(estimate);
   mcpi_model_free(model);
   mcpi_client_free(client);
   return 0;

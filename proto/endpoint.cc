@@ -57,15 +57,17 @@ std::optional<std::string> Address::why_unbindable() const {
 
 void skip_deadlock_detection() { absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore); }
 
-std::string read_file(const std::string& path) {
-  constexpr std::size_t kLargest = 16 << 20;
+std::string read_file(const std::string& path, std::size_t most_mebibytes) {
+  const std::size_t largest = most_mebibytes << 20;
   std::ifstream file(path, std::ios::binary);
   std::string text;
-  for (char block[4096]; file && text.size() <= kLargest;) {
+  for (char block[4096]; file && text.size() <= largest;) {
     file.read(block, sizeof block);
     text.append(block, file.gcount());
   }
-  if (text.size() > kLargest) throw std::invalid_argument(fmt::format("{} is larger than 16 MiB", path));
+  if (text.size() > largest) {
+    throw std::invalid_argument(fmt::format("{} is larger than {} MiB", path, most_mebibytes));
+  }
   if (!file.eof()) {
     throw std::invalid_argument(
         fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));

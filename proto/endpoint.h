@@ -2,6 +2,7 @@
 // throw std::invalid_argument, whose message names the cause.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,9 @@ inline constexpr const char* kDefaultAddress = "127.0.0.1:31415";
 inline constexpr const char* kBadFieldKey = "mcpi-bad-field";
 inline constexpr const char* kAuthorizationKey = "authorization";
 inline constexpr std::string_view kBearerPrefix = "Bearer ";
+
+// Ten thousand results and their state pass gRPC's default of 4 MiB.
+inline constexpr int kLargestReplyBytes = 64 << 20;
 
 struct Address {
   std::string host;  // An IPv6 address keeps its brackets.
@@ -30,6 +34,6 @@ struct Address {
 // Debian builds Abseil with its deadlock detector on, which puts one global lock under all of gRPC's.
 void skip_deadlock_detection();
 
-std::string read_file(const std::string& path);
+std::string read_file(const std::string& path, std::size_t most_mebibytes = 16);
 
 }  // namespace mcpi::proto

@@ -96,6 +96,22 @@ Entry& entry_named(google::protobuf::RepeatedPtrField<Entry>& entries, const cha
   return added;
 }
 
+bool fits_a_table(std::size_t rows, std::size_t columns) {
+  return rows > 0 && columns > 0 && rows <= client::kMostDataValues / columns;
+}
+
+[[noreturn]] void refuse_table(const std::string& size) {
+  throw std::invalid_argument("a table has from 1 to " + std::to_string(client::kMostDataValues) +
+                              " values, not " + size);
+}
+
+v1::DataTable& fill_table(mcpi_model* model, const char* name, const double* values, std::size_t count) {
+  const std::span given(required(values, "values"), count);
+  v1::DataTable& table = entry_named(*required(model, "model")->message.mutable_data(), name);
+  table.mutable_values()->Assign(given.begin(), given.end());
+  return table;
+}
+
 template <class Request>
 Request with_model(Request request, const mcpi_job& job) {
   if (job.model != nullptr) {
@@ -132,7 +148,10 @@ void sample(const client::Client& client, const mcpi_job& job, mcpi_row_reader r
 }  // namespace mcpi::c
 
 using mcpi::c::entry_named;
+using mcpi::c::fill_table;
+using mcpi::c::fits_a_table;
 using mcpi::c::guarded;
+using mcpi::c::refuse_table;
 using mcpi::c::required;
 using mcpi::c::sized_copy;
 using mcpi::c::text_of;
@@ -170,13 +189,16 @@ mcpi_status mcpi_model_set(mcpi_model* model, const char* name, double value) {
 
 mcpi_status mcpi_model_data(mcpi_model* model, const char* name, const double* values, size_t count) {
   return guarded([&] {
-    if (count == 0 || count > mcpi::client::kMostDataValues) {
-      throw std::invalid_argument("a table has from 1 to " + std::to_string(mcpi::client::kMostDataValues) +
-                                  " values, not " + std::to_string(count));
-    }
-    const std::span given(required(values, "values"), count);
-    auto& table = entry_named(*required(model, "model")->message.mutable_data(), name);
-    table.mutable_values()->Assign(given.begin(), given.end());
+    if (!fits_a_table(count, 1)) refuse_table(std::to_string(count));
+    fill_table(model, name, values, count).clear_columns();
+  });
+}
+
+mcpi_status mcpi_model_matrix(mcpi_model* model, const char* name, const double* values, size_t rows,
+                              size_t columns) {
+  return guarded([&] {
+    if (!fits_a_table(rows, columns)) refuse_table(std::to_string(rows) + " by " + std::to_string(columns));
+    fill_table(model, name, values, rows * columns).set_columns(columns);
   });
 }
 

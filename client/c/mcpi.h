@@ -36,6 +36,23 @@ enum {
   MCPI_STOP_CANCELLED = 6
 };
 
+/* WarningCode in mcpi/v1/estimator.proto explains these. A later server may send others. */
+enum {
+  MCPI_WARNING_COUNT_ROUNDED = 1,
+  MCPI_WARNING_FEW_HITS = 2,
+  MCPI_WARNING_NO_SPREAD = 3,
+  MCPI_WARNING_FEW_REPLICATES = 4,
+  MCPI_WARNING_UNUSED_OPTION = 5,
+  MCPI_WARNING_NO_HITS = 6,
+  MCPI_WARNING_HEAVY_TAIL = 7,
+  MCPI_WARNING_UNDERFLOW = 8,
+  MCPI_WARNING_RESOLUTION = 9,
+  MCPI_WARNING_STATE_MOVED = 10,
+  MCPI_WARNING_CPU_FALLBACK = 11,
+  MCPI_WARNING_UNUSED_VARIABLE = 12,
+  MCPI_WARNING_PADDED = 13
+};
+
 /* Why this thread's last failed call failed, in UTF-8. It lasts until the thread's next failure. */
 const char* mcpi_last_error(void);
 
@@ -77,6 +94,10 @@ mcpi_status mcpi_model_over(mcpi_model* model, const char* range);
 mcpi_status mcpi_model_set(mcpi_model* model, const char* name, double value);
 mcpi_status mcpi_model_data(mcpi_model* model, const char* name, const double* values, size_t count);
 
+/* Gives a `param name[,]`, row by row, as C stores a `double m[rows][columns]`. */
+mcpi_status mcpi_model_matrix(mcpi_model* model, const char* name, const double* values, size_t rows,
+                              size_t columns);
+
 /* ---- What comes back ---- */
 
 typedef struct mcpi_result {
@@ -92,7 +113,7 @@ typedef struct mcpi_result {
 typedef struct mcpi_warning {
   const char* result; /* The name of the result that it concerns, or "" for the whole run. */
   const char* message;
-  int32_t code; /* A WarningCode of mcpi/v1/estimator.proto. */
+  int32_t code; /* An MCPI_WARNING_ value. */
 } mcpi_warning;
 
 typedef struct mcpi_estimate {

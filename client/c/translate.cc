@@ -15,6 +15,7 @@ static_assert(int{MCPI_STOP_SAMPLES} == v1::STOP_REASON_SAMPLES &&
               int{MCPI_STOP_TIME} == v1::STOP_REASON_TIME &&
               int{MCPI_STOP_SERVER_CAP} == v1::STOP_REASON_SERVER_CAP &&
               int{MCPI_STOP_CANCELLED} == v1::STOP_REASON_CANCELLED);
+static_assert(int{MCPI_WARNING_PADDED} == v1::WarningCode_MAX, "name the new code in mcpi.h and mcpi.f90");
 
 std::string or_empty(const char* bytes) { return bytes != nullptr ? bytes : ""; }
 

@@ -15,47 +15,8 @@ namespace {
 
 bool is_wide(const CsvRow& row) { return row.width() > 1; }
 
-// Whether what divided the rows may lie inside their numbers: a decimal comma, or a space between thousands.
-bool may_be_one_column(CsvRows rows, char separator) {
-  const auto may_be_one_number = [&](const CsvRow& row) {
-    if (separator == ' ') return row.cells.size() == 1 || has_spaced_thousands(row.text);
-    if (row.cells.size() == 1) return !absl::StrContains(row.cells[0], '.');
-    return read_number(row.text, ',').has_value();
-  };
-  return (separator == ',' || separator == ' ') && std::ranges::all_of(rows, may_be_one_number) &&
-         std::ranges::any_of(rows, is_wide);
-}
-
 void skip_row_names(ColumnChoice& choice) {
   if (choice.header) choice.header->cells.emplace(choice.header->cells.begin());
-}
-
-// With no name to go by, the table starts at the first number. Full rows that adjoin it from above belong to
-// it too, or a bad first value would pass for the header, and the header for a title.
-ColumnChoice find_table(const Sheet& sheet) {
-  const auto holds_values = [&](const CsvRow& row) {
-    return sheet.has_number(row) || std::ranges::all_of(row.cells, resembles_value);
-  };
-  const auto joins = [&](const CsvRow& row, const CsvRow& below) {
-    if (holds_values(below)) return holds_values(row) || row.width() >= sheet.width;
-    const bool may_be_title = sheet.separator == ' ';  // Whose words may be as many as the columns.
-    return row.width() == sheet.width && row.number + 1 == below.number && !may_be_title;
-  };
-  auto top = sheet.first_numbers();
-  if (top == sheet.rows.end()) top = sheet.rows.begin();
-  while (top != sheet.rows.begin() && joins(top[-1], *top)) --top;
-
-  const CsvRows below(top + 1, sheet.rows.end());
-  if (!holds_values(*top) || is_numbered_header(*top, below)) return {*top, {below.begin(), below.end()}};
-
-  ColumnChoice table{std::nullopt, {top, sheet.rows.end()}};
-  // R's header is in quotes. Any other short row may be a title.
-  if (top != sheet.rows.begin() && top[-1].text.starts_with('"') &&
-      has_row_names(top[-1], table.rows, sheet.separator)) {
-    table.header = top[-1];
-    skip_row_names(table);
-  }
-  return table;
 }
 
 void check_position_is_no_name(const ColumnChoice& choice) {
@@ -210,6 +171,48 @@ ColumnChoice choose_by_name(const Sheet& sheet, std::string_view name) {
 }
 
 }  // namespace
+
+bool may_be_one_column(CsvRows rows, char separator) {
+  const auto may_be_one_number = [&](const CsvRow& row) {
+    if (separator == ' ') return row.cells.size() == 1 || has_spaced_thousands(row.text);
+    if (row.cells.size() == 1) return !absl::StrContains(row.cells[0], '.');
+    return read_number(row.text, ',').has_value();
+  };
+  return (separator == ',' || separator == ' ') && std::ranges::all_of(rows, may_be_one_number) &&
+         std::ranges::any_of(rows, is_wide);
+}
+
+// The table starts at the first number. Full rows that adjoin it from above belong to
+// it too, or a bad first value would pass for the header, and the header for a title.
+ColumnChoice find_table(const Sheet& sheet) {
+  const auto holds_values = [&](const CsvRow& row) {
+    return sheet.has_number(row) || std::ranges::all_of(row.cells, resembles_value);
+  };
+  const auto joins = [&](const CsvRow& row, const CsvRow& below) {
+    if (holds_values(below)) return holds_values(row) || row.width() >= sheet.width;
+    const bool may_be_title = sheet.separator == ' ';  // Whose words may be as many as the columns.
+    return row.width() == sheet.width && row.number + 1 == below.number && !may_be_title;
+  };
+  auto top = sheet.first_numbers();
+  if (top == sheet.rows.end()) top = sheet.rows.begin();
+  while (top != sheet.rows.begin() && joins(top[-1], *top)) --top;
+
+  const CsvRows below(top + 1, sheet.rows.end());
+  if (!holds_values(*top) || is_numbered_header(*top, below)) return {*top, {below.begin(), below.end()}};
+
+  ColumnChoice table{std::nullopt, {top, sheet.rows.end()}};
+  // R's header is in quotes. Any other short row may be a title.
+  if (top != sheet.rows.begin() && top[-1].text.starts_with('"') &&
+      has_row_names(top[-1], table.rows, sheet.separator)) {
+    table.header = top[-1];
+    skip_row_names(table);
+  }
+  return table;
+}
+
+bool names_column(const Sheet& sheet, std::string_view name) {
+  return NameSearch(sheet, name).header() != nullptr;
+}
 
 std::string ColumnChoice::title() const {
   if (!header) return fmt::format("column {}", column + 1);

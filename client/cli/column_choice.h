@@ -25,4 +25,12 @@ struct ColumnChoice {
 // Throws std::invalid_argument if it fits no column, or several.
 ColumnChoice choose_column(const Sheet& sheet, std::string_view request);
 
+// The header and the rows of a sheet, found with no name to go by.
+ColumnChoice find_table(const Sheet& sheet);
+
+bool names_column(const Sheet& sheet, std::string_view name);
+
+// Whether what divided the rows may lie inside their numbers: a decimal comma, or a space between thousands.
+bool may_be_one_column(CsvRows rows, char separator);
+
 }  // namespace mcpi::cli

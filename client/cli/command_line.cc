@@ -114,7 +114,9 @@ void add_model_flags(CLI::App& app, ModelInput& model) {
   add_flag(app, "--set", "NAME=NUMBER", "Change a param or a const; may be repeated", [&](Text text) {
     model.settings.push_back(text);
   })->trigger_on_parse();
-  add_flag(app, "--data", "NAME=FILE.csv[:COLUMN]", "Fill the table 'param NAME[]'; may be repeated",
+  add_flag(app, "--data", "[NAME=]FILE.csv[:PART]",
+           "Fill 'param NAME[]' or 'param NAME[,]' from a file, its column, or a range such as B2:F6. "
+           "Without a name, each 'param NAME[]' takes its column; may be repeated",
            [&](Text text) { model.data.push_back(text); })
       ->trigger_on_parse();
   add_choice(app, "--precision", "What to evaluate in; sums are always in double [double]",
@@ -138,13 +140,18 @@ void add_run_flags(CLI::App& app, CommandLine& line, std::string_view default_sa
   add_device_flag(app, line);
   add_flag(app, "--checkpoint", "FILE", "Save progress here, and continue from it if it exists",
            [&](Text text) { line.checkpoint = text; });
-  add_plot_flag(app, line, "Draw the estimate and its interval as the samples grow");
+  add_plot_flag(app, line,
+                "Draw the estimate and its interval as the samples grow, or along a table or a sweep");
 }
 
 void add_estimate_flags(CLI::App& app, CommandLine& line) { add_run_flags(app, line, "1e9"); }
 
 void add_integrate_flags(CLI::App& app, CommandLine& line) {
   add_model_flags(app, line.model);
+  add_flag(app, "--sweep", "NAME=VALUES",
+           "A run for each of FROM:TO:STEP or A,B,C, with one seed; several make a grid",
+           [&](Text text) { line.sweeps.push_back(text); })
+      ->trigger_on_parse();
   add_run_flags(app, line, "2^20");
 }
 
@@ -230,6 +237,8 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
     if (add_flags != nullptr) add_flags(subcommand, line);
     if (command != Command::kHealth && command != Command::kCancel)
       subcommand.add_flag("--json", line.json, "Print the replies as JSON lines");
+    if (command == Command::kEstimate || command == Command::kIntegrate || command == Command::kCompare)
+      subcommand.add_flag("--csv", line.csv, "Print the final results as CSV")->excludes("--json");
     add_connection_flags(subcommand, line.connection);
     // With a plain callback, CLI11 would apply the variables of every other command too, over the flags.
     subcommand.parse_complete_callback([&line, command] { line.command = command; });

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "client/cli/model_input.h"
 #include "client/client.h"
@@ -29,12 +30,14 @@ struct CommandLine {
   v1::EstimateRequest estimate;  // Without its model, whose files are still to be read.
   v1::SampleRequest sample;      // Likewise.
   ModelInput model;
+  std::vector<std::string> sweeps;  // NAME=FROM:TO:STEP or NAME=A,B,C
   v1::PointsRequest points;
   std::uint64_t job = 0;
   DeviceChoice device = DeviceChoice::kAuto;
   std::string checkpoint;
   std::string plot;
   bool json = false;
+  bool csv = false;
 };
 
 // Fills in `line`. Returns an exit code if it has printed the help, the version or an error.

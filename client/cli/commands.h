@@ -14,6 +14,7 @@ inline constexpr int kExitToleranceMissed = 3;
 inline constexpr int kExitInterrupted = 130;
 
 int run_estimate(const CommandLine& line, const std::stop_token& stop);
+int run_sweep(const CommandLine& line, const std::stop_token& stop);
 int run_compare(const CommandLine& line, const std::stop_token& stop);
 int run_sample(const CommandLine& line, const std::stop_token& stop);
 int run_points(const CommandLine& line, const std::stop_token& stop);

@@ -9,6 +9,7 @@
 #include "client/cli/numbers.h"
 #include "client/cli/output_file.h"
 #include "client/cli/report.h"
+#include "client/cli/result_csv.h"
 #include "client/cli/terminal.h"
 #include "client/plot/plots.h"
 #include "proto/text.h"
@@ -50,6 +51,18 @@ std::vector<v1::DeviceKind> compared_devices(DeviceChoice choice, const v1::Desc
   return {kinds.begin(), kinds.end()};
 }
 
+// Nothing, if the sampler needs padding from Philox and the server is too old to give it.
+std::optional<v1::EstimateResponse> try_one_sample(const client::Client& client, v1::EstimateRequest request,
+                                                   bool needs_padding, const std::stop_token& stop) {
+  request.set_samples(1);
+  try {
+    return client.estimate(request, {}, stop);
+  } catch (const client::Error& error) {
+    if (needs_padding && error.kind() == client::Error::Kind::kBadInput) return std::nullopt;
+    throw;
+  }
+}
+
 // One request for each sampler and device, with one seed. Each is tried on a single sample first, so that bad
 // input is refused before any real work, and no timing includes a cold start.
 Comparison plan_comparison(const CommandLine& line, const client::Client& client,
@@ -64,20 +77,19 @@ Comparison plan_comparison(const CommandLine& line, const client::Client& client
     request.set_sampler(sampler.name());
     if (!sampler.quasi_random()) request.clear_replicates();
     if (sampler.name() != "lattice") request.clear_generating_vector();
-    if (dimensions > sampler.max_dimensions() && request.generating_vector().empty()) {
-      plan.skipped.push_back(fmt::format("{}: it has at most {} dimensions, and the model needs {}",
-                                         sampler.name(), format_count(sampler.max_dimensions()),
-                                         format_count(dimensions)));
-      continue;
-    }
     for (const v1::DeviceKind device : devices) {
       request.set_device(device);
-      v1::EstimateRequest trial = request;
-      trial.set_samples(1);
-      const v1::EstimateResponse tried = client.estimate(trial, {}, stop);
-      dimensions = tried.dimensions();
-      common.set_seed(tried.seed());
-      request.set_seed(tried.seed());
+      const bool needs_padding = dimensions > sampler.max_dimensions() && request.generating_vector().empty();
+      const std::optional<v1::EstimateResponse> tried = try_one_sample(client, request, needs_padding, stop);
+      if (!tried) {
+        plan.skipped.push_back(fmt::format("{}: it has at most {} dimensions, and the model needs {}",
+                                           sampler.name(), format_count(sampler.max_dimensions()),
+                                           format_count(dimensions)));
+        break;
+      }
+      dimensions = tried->dimensions();
+      common.set_seed(tried->seed());
+      request.set_seed(tried->seed());
       plan.requests.push_back(request);
     }
   }
@@ -123,13 +135,15 @@ int run_compare(const CommandLine& line, const std::stop_token& stop) {
   const client::Client client(line.connection);
   const Comparison plan = plan_comparison(line, client, stop);
   const std::vector<v1::EstimateRequest>& requests = plan.requests;
-  if (line.json) {
+  if (line.json || line.csv) {
     for (const std::string& reason : plan.skipped) tell("skipped " + reason);
   }
 
   Estimates runs;
   const auto print_table = [&] {
-    if (!line.json && !runs.empty()) print(format_comparison(runs, requests.front(), plan.skipped));
+    if (line.json || runs.empty()) return;
+    print(line.csv ? format_comparison_csv(runs) : format_comparison(runs, requests.front(), plan.skipped));
+    if (line.csv) tell_beside_csv(line.estimate, runs.front(), format_warnings(runs));
   };
   try {
     for (const v1::EstimateRequest& request : requests) {

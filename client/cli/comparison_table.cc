@@ -16,10 +16,6 @@ namespace {
 
 using Runs = std::vector<v1::EstimateResponse>;
 
-std::string kind_name(const v1::EstimateResponse& run) {
-  return run.device_kind() == v1::DEVICE_KIND_GPU ? "gpu" : "cpu";
-}
-
 std::string forecast_heading(const v1::EstimateRequest& request) {
   std::vector<std::string> goals;
   if (request.has_forecast_tolerance()) goals.push_back(fmt::format("{:g}", request.forecast_tolerance()));
@@ -33,8 +29,6 @@ Row estimate_cells(const v1::Result& result) {
   return {format_value(result.value(), half_width(result)),
           has_bound(result) ? fmt::format("{:.1e}", half_width(result)) : "unknown"};
 }
-
-void extend(Row& row, const Row& more) { row.insert(row.end(), more.begin(), more.end()); }
 
 // A row for each run, with its result if there is only one.
 std::string format_runs(const Runs& runs, const v1::EstimateRequest& request) {
@@ -51,7 +45,7 @@ std::string format_runs(const Runs& runs, const v1::EstimateRequest& request) {
     if (pi) row.push_back(fmt::format("{:.1e}", run.results(0).value() - std::numbers::pi));
     extend(row, {format_time(run.elapsed_seconds()), format_scaled(run.samples_per_second()),
                  run.has_forecast_seconds() ? format_time(run.forecast_seconds()) : "unknown"});
-    if (one_result) row.push_back(format_remarks(run, run.results(0)));
+    if (one_result) row.push_back(in_brackets(remarks_on(run).front()));
   }
   return format_table(table, 2);
 }
@@ -59,12 +53,18 @@ std::string format_runs(const Runs& runs, const v1::EstimateRequest& request) {
 // Each result's rows come together, since those are what the reader compares.
 std::string format_results_by_sampler(const Runs& runs) {
   std::vector<Row> table = {{"result", "sampler", "device", "estimate", "bound"}};
-  for (int k = 0; k < runs.front().results_size(); ++k) {
-    for (const v1::EstimateResponse& run : runs) {
-      const v1::Result& result = run.results(k);
-      Row& row = table.emplace_back(Row{result.name(), run.sampler(), kind_name(run)});
+  std::vector<std::vector<std::string>> remarks(runs.size());
+  std::ranges::transform(runs, remarks.begin(), remarks_on);
+  for (const client::BriefLine& line : client::in_brief(client::result_names(runs.front()))) {
+    if (line.left_out > 0) {
+      table.push_back({format_gap(line)});
+      continue;
+    }
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      const v1::Result& result = runs[i].results(line.result);
+      Row& row = table.emplace_back(Row{result.name(), runs[i].sampler(), kind_name(runs[i])});
       extend(row, estimate_cells(result));
-      row.push_back(format_remarks(run, result));
+      row.push_back(in_brackets(remarks[i][line.result]));
     }
   }
   return format_table(table, 3);
@@ -73,21 +73,31 @@ std::string format_results_by_sampler(const Runs& runs) {
 std::string format_notes(const Runs& runs, const std::vector<std::string>& skipped) {
   std::vector<Row> notes = {{"seed", fmt::to_string(runs.front().seed())},
                             {"bound", fmt::format("{:.12g}% confidence", 100 * runs.front().confidence())}};
+  note_if_brief(client::result_names(runs.front()), notes);
   const auto note = [&](const Row& row) {
     if (std::ranges::find(notes, row) == notes.end()) notes.push_back(row);
   };
   for (const v1::EstimateResponse& run : runs) note({kind_name(run), run.device()});
   for (const std::string& reason : skipped) note({"skipped", reason});
-  for (const v1::EstimateResponse& run : runs) {
-    for (const std::string& warning : format_warnings(run)) note({"warning", run.sampler() + ": " + warning});
-    if (run.stop_reason() == v1::STOP_REASON_SERVER_CAP) {
-      note({"warning", run.sampler() + ": the server's cap ended the run early"});
-    }
-  }
+  for (const std::string& warning : format_warnings(runs)) notes.push_back({"warning", warning});
   return format_table(notes, 2);
 }
 
 }  // namespace
+
+std::vector<std::string> format_warnings(const Runs& runs) {
+  std::vector<std::string> lines;
+  for (const v1::EstimateResponse& run : runs) {
+    std::vector<std::string> warnings = format_warnings(run);
+    if (run.stop_reason() == v1::STOP_REASON_SERVER_CAP)
+      warnings.emplace_back("the server's cap ended the run early");
+    for (const std::string& warning : warnings) {
+      std::string line = run.sampler() + ": " + warning;
+      if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
+    }
+  }
+  return lines;
+}
 
 std::string format_comparison(const Runs& runs, const v1::EstimateRequest& request,
                               const std::vector<std::string>& skipped) {

@@ -13,4 +13,7 @@ namespace mcpi::cli {
 std::string format_comparison(const std::vector<v1::EstimateResponse>& runs,
                               const v1::EstimateRequest& request, const std::vector<std::string>& skipped);
 
+// Each starts with its sampler.
+std::vector<std::string> format_warnings(const std::vector<v1::EstimateResponse>& runs);
+
 }  // namespace mcpi::cli

@@ -1,10 +1,10 @@
-#include <fmt/format.h>
-
 #include <memory>
 
 #include "client/cli/checkpoint.h"
 #include "client/cli/commands.h"
+#include "client/cli/ending.h"
 #include "client/cli/report.h"
+#include "client/cli/result_csv.h"
 #include "client/cli/terminal.h"
 #include "client/cli/warnings.h"
 #include "client/plot/plots.h"
@@ -12,16 +12,6 @@
 
 namespace mcpi::cli {
 namespace {
-
-int exit_code_of(const v1::EstimateResponse& last) {
-  if (last.stop_reason() == v1::STOP_REASON_CANCELLED) return kExitInterrupted;
-  if (last.tolerance_met()) return kExitDone;
-  const bool capped = last.stop_reason() == v1::STOP_REASON_SERVER_CAP;
-  if (capped) tell("the server's cap ended the run early");
-  if (!last.has_tolerance_met()) return capped ? kExitFailed : kExitDone;
-  tell(format_missed_tolerance(last));
-  return kExitToleranceMissed;
-}
 
 // However the job ends, the newest estimate is printed, saved and drawn.
 class EstimateCommand {
@@ -33,7 +23,7 @@ class EstimateCommand {
       request_.set_history(true);
     }
     if (!line.checkpoint.empty()) {
-      checkpoint_ = std::make_unique<Checkpoint>(line.checkpoint);
+      checkpoint_ = std::make_unique<Checkpoint>(line.checkpoint, Checkpoint::Of::kRun);
       request_.set_state(checkpoint_->state());
     }
   }
@@ -42,10 +32,7 @@ class EstimateCommand {
     try {
       keep(client::Client(line_.connection).estimate(request_, [this](const auto& e) { update(e); }, stop));
     } catch (const client::Error& error) {
-      if (error.kind() == client::Error::Kind::kBadState) {
-        throw client::Error(error.kind(),
-                            fmt::format("cannot continue from {}: {}", line_.checkpoint, error.what()));
-      }
+      if (error.kind() == client::Error::Kind::kBadState) throw blame_checkpoint(error, line_.checkpoint);
       // A value that is not finite voids the estimates before it.
       if (error.kind() != client::Error::Kind::kBadInput) conclude(/*printed=*/line_.json);
       throw;
@@ -54,9 +41,7 @@ class EstimateCommand {
       throw;
     }
     conclude(/*printed=*/false);
-    if (newest_.stop_reason() == v1::STOP_REASON_CANCELLED && !stop.stop_requested()) {
-      tell("the job was cancelled on the server");
-    }
+    explain_ending(newest_, late_results(newest_), stop);
     return exit_code_of(newest_);
   }
 
@@ -64,36 +49,37 @@ class EstimateCommand {
   void keep(const v1::EstimateResponse& estimate) {
     if (newest_.results().empty() && !request_.state().empty()) tell("continuing from " + line_.checkpoint);
     newest_ = estimate;
+    if (checkpoint_) checkpoint_->set_state(estimate.state());
   }
 
   void update(const v1::EstimateResponse& estimate) {
     keep(estimate);
     line_.json ? print(proto::to_json(estimate) + "\n") : check_for_reader();
     show_live(format_progress(estimate));
-    try {
-      if (checkpoint_) checkpoint_->offer(estimate.state());
-      saving_failed_ = false;
-    } catch (const std::system_error& error) {  // A full disk is no reason to throw the work away.
-      if (!std::exchange(saving_failed_, true)) tell(fmt::format("{}; the run goes on", error.what()));
-    }
+    if (checkpoint_) checkpoint_->offer();
   }
 
-  // No failure among these steps keeps the others from being tried.
+  void print_newest() const {
+    if (!line_.csv) {
+      print(line_.json ? proto::to_json(newest_) + "\n" : format_report(newest_));
+      return;
+    }
+    print(format_csv(newest_));
+    tell_beside_csv(request_, newest_, format_warnings(newest_));
+  }
+
   void conclude(bool printed) {
     erase_live();
     if (newest_.results().empty()) return;
-    std::exception_ptr failure;
-    const auto attempt = [&](bool wanted, const auto& step) {
-      try {
-        if (wanted) step();
-      } catch (const std::exception&) {
-        failure = std::current_exception();
-      }
-    };
-    attempt(!printed, [&] { print(line_.json ? proto::to_json(newest_) + "\n" : format_report(newest_)); });
-    attempt(plot_ != nullptr, [&] { plot_->write(plot::convergence(newest_)); });
-    attempt(checkpoint_ != nullptr, [&] { checkpoint_->save(newest_.state()); });
-    if (failure) std::rethrow_exception(failure);
+    attempt_all({[&] {
+                   if (!printed) print_newest();
+                 },
+                 [&] {
+                   if (plot_) plot_->write(plot::convergence(newest_));
+                 },
+                 [&] {
+                   if (checkpoint_) checkpoint_->save();
+                 }});
   }
 
   const CommandLine& line_;
@@ -101,7 +87,6 @@ class EstimateCommand {
   std::unique_ptr<OutputFile> plot_;
   std::unique_ptr<Checkpoint> checkpoint_;
   v1::EstimateResponse newest_;
-  bool saving_failed_ = false;
 };
 
 }  // namespace

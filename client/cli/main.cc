@@ -39,7 +39,7 @@ int run_command(CommandLine& line, const std::stop_token& stop) {
   }
   switch (line.command) {
     case Command::kEstimate:
-    case Command::kIntegrate: return run_estimate(line, stop);
+    case Command::kIntegrate: return line.sweeps.empty() ? run_estimate(line, stop) : run_sweep(line, stop);
     case Command::kCompare: return run_compare(line, stop);
     case Command::kSample: return run_sample(line, stop);
     case Command::kPoints: return run_points(line, stop);

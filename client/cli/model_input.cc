@@ -7,19 +7,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <stdexcept>
 
-#include "client/cli/data_column.h"
+#include "client/cli/assignment.h"
+#include "client/cli/data_input.h"
 #include "client/cli/numbers.h"
-#include "client/cli/terminal.h"
 #include "client/cli/text_file.h"
 #include "client/limits.h"
 
 namespace mcpi::cli {
 namespace {
 
-using client::kMostDataValues;
 using client::kMostModelBytes;
 
 // Such as x=0:1 or v[3]=0:1. Neither x==1 nor the statements s=2;s*x is one.
@@ -57,15 +55,6 @@ void add_operands(const ModelInput& input, v1::Model& model) {
   model.set_text(as_text(*expression));
 }
 
-// The two sides of NAME=VALUE.
-std::pair<std::string, std::string> split_assignment(const std::string& word, std::string_view usage) {
-  const std::size_t equals = word.find('=');
-  if (equals == 0 || equals == std::string::npos || equals + 1 == word.size()) {
-    throw std::invalid_argument(fmt::format("write {}, not {:?}", usage, word));
-  }
-  return {as_text(std::string(absl::StripAsciiWhitespace(word.substr(0, equals)))), word.substr(equals + 1)};
-}
-
 v1::Setting read_setting(const std::string& word) {
   const auto [name, text] = split_assignment(word, "--set NAME=NUMBER");
   double value = 0;
@@ -76,37 +65,6 @@ v1::Setting read_setting(const std::string& word) {
   setting.set_name(name);
   setting.set_value(value);
   return setting;
-}
-
-// Both a path and a column's name may hold a colon, so the longest path that exists wins.
-std::pair<std::string, std::string> split_path_and_column(const std::string& source) {
-  for (std::size_t end = source.size(); end != std::string::npos && end > 0;
-       end = source.rfind(':', end - 1)) {
-    std::error_code ignored;
-    if (std::filesystem::exists(source.substr(0, end), ignored)) {
-      return {source.substr(0, end), source.substr(std::min(end + 1, source.size()))};
-    }
-  }
-  return {source.substr(0, source.rfind(':')), ""};
-}
-
-v1::DataTable read_table(const std::string& word) {
-  const auto [name, source] = split_assignment(word, "--data NAME=FILE.csv or NAME=FILE.csv:COLUMN");
-  const auto [path, column] = split_path_and_column(source);
-  const std::string csv = read_text(path);
-  DataColumn found;
-  try {
-    found = read_column(csv, column);
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("{}: {}", printable(path), error.what()));
-  }
-  tell(fmt::format("read {} from {}: {}", printable(name), printable(path), found.account));
-  if (!found.doubt.empty()) tell(fmt::format("{}: {}", printable(path), found.doubt));
-
-  v1::DataTable table;
-  table.set_name(name);
-  table.mutable_values()->Add(found.values.begin(), found.values.end());
-  return table;
 }
 
 }  // namespace
@@ -122,15 +80,7 @@ v1::Model load_model(const ModelInput& input) {
   }
   model.set_precision(input.precision);
   for (const std::string& word : input.settings) *model.add_settings() = read_setting(word);
-
-  std::size_t values = 0;
-  for (const std::string& word : input.data) {
-    values += (*model.add_data() = read_table(word)).values_size();
-    if (values > kMostDataValues) {
-      throw std::invalid_argument(fmt::format("the tables have more than the limit of {} values in all",
-                                              format_count(kMostDataValues)));
-    }
-  }
+  add_data(input.data, model);
   return model;
 }
 

@@ -13,7 +13,7 @@ struct ModelInput {
   std::vector<std::string> operands;  // An expression and ranges, in any order.
   std::string file;
   std::vector<std::string> settings;  // NAME=NUMBER
-  std::vector<std::string> data;      // NAME=FILE[:COLUMN]
+  std::vector<std::string> data;      // [NAME=]FILE[:COLUMN or :RANGE]
   v1::Precision precision = v1::PRECISION_UNSPECIFIED;
 
   bool empty() const {

@@ -27,33 +27,23 @@ std::string format_interval(const v1::Result& result) {
   return fmt::format("{} to {}", format_value(result.lower(), bound), format_value(result.upper(), bound));
 }
 
-std::string format_confidence(const v1::EstimateResponse& estimate) {
-  return fmt::format("{:.12g}%{}", 100 * estimate.confidence(),
-                     estimate.anytime() ? ", at every update at once" : "");
-}
-
 std::string format_results(const v1::EstimateResponse& estimate) {
   const bool gains = std::ranges::any_of(estimate.results(), &v1::Result::has_gain);
   std::vector<Row> table = {{"result", "estimate", "+/-", "interval"}};
   if (gains) table.back().emplace_back("gain");
-  for (const v1::Result& result : estimate.results()) {
-    Row& row = table.emplace_back(Row{result.name(), format_value(result.value(), half_width(result)),
-                                      format_half_width(result), format_interval(result)});
+  const std::vector<std::string> remarks = remarks_on(estimate);
+  for (const client::BriefLine& line : client::in_brief(client::result_names(estimate))) {
+    if (line.left_out > 0) {
+      table.push_back({format_gap(line)});
+      continue;
+    }
+    const v1::Result& result = estimate.results(line.result);
+    Row& row = table.emplace_back(Row{result.name()});
+    extend(row, result_cells(result));
     if (gains) row.push_back(result.has_gain() ? format_scaled(result.gain()) : "");
-    row.push_back(format_remarks(estimate, result));
+    row.push_back(in_brackets(remarks[line.result]));
   }
   return format_table(table, table.back().size());
-}
-
-std::string_view stop_in_words(v1::StopReason reason) {
-  switch (reason) {
-    case v1::STOP_REASON_SAMPLES: return "at the count of samples";
-    case v1::STOP_REASON_TOLERANCE: return "at the tolerance";
-    case v1::STOP_REASON_TIME: return "at the time limit";
-    case v1::STOP_REASON_SERVER_CAP: return "at the server's cap";
-    case v1::STOP_REASON_CANCELLED: return "by an interrupt";
-    default: return "before the end";
-  }
 }
 
 void add_result_rows(const v1::EstimateResponse& estimate, const v1::Result& result, std::vector<Row>& rows) {
@@ -91,6 +81,41 @@ double half_width(const v1::Result& result) {
 
 bool has_bound(const v1::Result& result) { return result.exact() || half_width(result) > 0; }
 
+Row result_cells(const v1::Result& result) {
+  return {format_value(result.value(), half_width(result)), format_half_width(result),
+          format_interval(result)};
+}
+
+std::string format_confidence(const v1::EstimateResponse& estimate) {
+  return fmt::format("{:.12g}%{}", 100 * estimate.confidence(),
+                     estimate.anytime() ? ", at every update at once" : "");
+}
+
+std::string kind_name(const v1::EstimateResponse& estimate) {
+  return estimate.device_kind() == v1::DEVICE_KIND_GPU ? "gpu" : "cpu";
+}
+
+std::string_view stop_in_words(v1::StopReason reason) {
+  switch (reason) {
+    case v1::STOP_REASON_SAMPLES: return "at the count of samples";
+    case v1::STOP_REASON_TOLERANCE: return "at the tolerance";
+    case v1::STOP_REASON_TIME: return "at the time limit";
+    case v1::STOP_REASON_SERVER_CAP: return "at the server's cap";
+    case v1::STOP_REASON_CANCELLED: return "by an interrupt";
+    default: return "before the end";
+  }
+}
+
+std::string format_gap(const client::BriefLine& gap) {
+  return fmt::format("... {} more", format_count(gap.left_out));
+}
+
+void note_if_brief(const client::ResultNames& names, std::vector<Row>& notes) {
+  if (client::in_brief(names).size() == names.size()) return;
+  notes.push_back({"results", fmt::format("{}, shown in brief; --csv or --json prints them all",
+                                          format_count(names.size()))});
+}
+
 // It shows a result that the run is still waiting for, if there is one.
 std::string format_progress(const v1::EstimateResponse& estimate) {
   const v1::Result& shown = *std::ranges::min_element(estimate.results(), {}, &v1::Result::tolerance_met);
@@ -103,11 +128,12 @@ std::string format_report(const v1::EstimateResponse& estimate) {
   std::vector<Row> rows;
   if (estimate.results_size() == 1) {
     const v1::Result& result = estimate.results(0);
-    const std::string remarks = format_remarks(estimate, result);
+    const std::string remarks = in_brackets(remarks_on(estimate).front());
     head = format_result(result) + (remarks.empty() ? "" : "  " + remarks);
     add_result_rows(estimate, result, rows);
   } else {
     head = format_results(estimate);
+    note_if_brief(client::result_names(estimate), rows);
     rows.push_back({"confidence", format_confidence(estimate) + ", for each result on its own"});
   }
   add_run_rows(estimate, rows);

@@ -2,7 +2,11 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include "client/cli/table.h"
+#include "client/result_tables.h"
 #include "mcpi/v1/estimator.pb.h"
 
 namespace mcpi::cli {
@@ -11,6 +15,19 @@ double half_width(const v1::Result& result);
 
 // Whether its interval says anything. One of no width does not, unless the result is exact.
 bool has_bound(const v1::Result& result);
+
+// Its estimate, half-width and interval.
+Row result_cells(const v1::Result& result);
+
+std::string format_confidence(const v1::EstimateResponse& estimate);
+std::string kind_name(const v1::EstimateResponse& estimate);  // "cpu" or "gpu"
+std::string_view stop_in_words(v1::StopReason reason);
+
+// What stands for the middle of a long table.
+std::string format_gap(const client::BriefLine& gap);
+
+// Adds a note on how to get all the results, if only some are shown.
+void note_if_brief(const client::ResultNames& names, std::vector<Row>& notes);
 
 // One line, for a job that is running.
 std::string format_progress(const v1::EstimateResponse& estimate);

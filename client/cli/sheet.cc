@@ -13,7 +13,8 @@
 namespace mcpi::cli {
 namespace {
 
-constexpr std::size_t kMostCsvRows = client::kMostDataValues + 1000;  // With room for a title and comments.
+constexpr std::size_t kMostRowsAboveValues = 1000;  // A title, comments and the header.
+constexpr std::size_t kMostCsvRows = client::kMostDataValues + kMostRowsAboveValues;
 
 bool starts_with_hash(const CsvRow& row) { return row.cell(0).starts_with('#'); }
 
@@ -63,6 +64,20 @@ CsvRow names_in(CsvRow comment, const Sheet& sheet) {
   return comment;
 }
 
+Sheet arrange(std::vector<CsvRow> rows, char separator) {
+  Sheet sheet{separator};
+  const CommentTest is_comment(rows, sheet.separator);
+  for (CsvRow& row : rows) (is_comment(row) ? sheet.comments : sheet.rows).push_back(std::move(row));
+  if (sheet.rows.empty()) refuse_data("it has no values");
+  sheet.width = typical_width(sheet.rows);
+
+  if (const auto values = sheet.first_numbers(); values != sheet.rows.end()) {
+    std::erase_if(sheet.comments, [&](const CsvRow& comment) { return comment.number > values->number; });
+  }
+  for (CsvRow& comment : sheet.comments) comment = names_in(comment, sheet);
+  return sheet;
+}
+
 }  // namespace
 
 bool Sheet::has_number(const CsvRow& row) const {
@@ -74,22 +89,24 @@ std::vector<CsvRow>::const_iterator Sheet::first_numbers() const {
                               [&](const CsvRow& row) { return row.width() >= width && has_number(row); });
 }
 
+std::vector<CsvRow> read_sheet_rows(std::string_view text, char separator, std::size_t most_rows) {
+  if (!declared_separator(text)) return read_rows(text, separator, most_rows);
+  std::vector<CsvRow> rows = read_rows(text, separator, most_rows + 1);
+  rows.erase(rows.begin());
+  for (CsvRow& row : rows) --row.number;
+  return rows;
+}
+
 Sheet read_sheet(std::string_view text) {
-  Sheet sheet{find_separator(text)};
-  std::vector<CsvRow> rows = read_rows(text, sheet.separator, kMostCsvRows);
+  const char separator = find_separator(text);
+  std::vector<CsvRow> rows = read_sheet_rows(text, separator, kMostCsvRows);
   if (rows.size() > kMostCsvRows) refuse_too_many_values();
-  if (declared_separator(text)) rows.erase(rows.begin());
+  return arrange(std::move(rows), separator);
+}
 
-  const CommentTest is_comment(rows, sheet.separator);
-  for (CsvRow& row : rows) (is_comment(row) ? sheet.comments : sheet.rows).push_back(std::move(row));
-  if (sheet.rows.empty()) refuse_data("it has no values");
-  sheet.width = typical_width(sheet.rows);
-
-  if (const auto values = sheet.first_numbers(); values != sheet.rows.end()) {
-    std::erase_if(sheet.comments, [&](const CsvRow& comment) { return comment.number > values->number; });
-  }
-  for (CsvRow& comment : sheet.comments) comment = names_in(comment, sheet);
-  return sheet;
+Sheet read_sheet_top(std::string_view text) {
+  const char separator = find_separator(text);
+  return arrange(read_sheet_rows(text, separator, kMostRowsAboveValues), separator);
 }
 
 void refuse_too_many_values() {

@@ -27,6 +27,12 @@ struct Sheet {
 // It points into `text`. Throws std::invalid_argument if there are no rows, or far too many.
 Sheet read_sheet(std::string_view text);
 
+// As much of it as holds any header.
+Sheet read_sheet_top(std::string_view text);
+
+// As read_rows, but numbered as Excel shows them, which hides its "sep=" line.
+std::vector<CsvRow> read_sheet_rows(std::string_view text, char separator, std::size_t most_rows);
+
 [[noreturn]] void refuse_too_many_values();
 
 }  // namespace mcpi::cli

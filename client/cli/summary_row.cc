@@ -149,4 +149,8 @@ const CsvRow* find_summary_row(CsvRows rows, Values values, std::size_t column) 
   return nullptr;
 }
 
+bool is_summary(std::string_view label, double value, Values others) {
+  return has_named_value({.cells = {std::string(label)}}, value, others);
+}
+
 }  // namespace mcpi::cli

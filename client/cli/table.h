@@ -11,6 +11,8 @@ namespace mcpi::cli {
 
 using Row = std::vector<std::string>;
 
+inline void extend(Row& row, const Row& more) { row.insert(row.end(), more.begin(), more.end()); }
+
 // The first `left_columns` are aligned to the left, and the rest to the right.
 inline std::string format_table(const std::vector<Row>& rows, std::size_t left_columns,
                                 std::string_view indent = "") {

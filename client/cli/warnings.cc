@@ -7,6 +7,9 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_map>
+
+#include "client/cli/numbers.h"
 
 namespace mcpi::cli {
 namespace {
@@ -16,8 +19,9 @@ using Names = std::vector<std::string>;
 std::string format_names(const Names& names) {
   constexpr std::size_t kListed = 8;
   const auto listed = std::span(names).first(std::min(names.size(), kListed));
-  return fmt::format("{}{}", fmt::join(listed, ", "),
-                     names.size() > kListed ? fmt::format(" and {} more", names.size() - kListed) : "");
+  return fmt::format(
+      "{}{}", fmt::join(listed, ", "),
+      names.size() > kListed ? fmt::format(" and {} more", format_count(names.size() - kListed)) : "");
 }
 
 // WARNING_CODE_NO_HITS is "no hits". A later server may send a code that has no name here.
@@ -31,50 +35,97 @@ bool missed_tolerance(const v1::Result& result) {
   return result.has_tolerance_met() && !result.tolerance_met();
 }
 
-}  // namespace
-
 std::string format_warning(const v1::Warning& warning) {
   if (warning.option().empty()) return warning.message();
   return fmt::format("{} (see --{})", warning.message(), absl::StrReplaceAll(warning.option(), {{"_", "-"}}));
 }
 
-std::vector<std::string> format_warnings(const v1::EstimateResponse& estimate) {
-  std::vector<std::pair<std::string, Names>> groups;
-  for (const v1::Warning& warning : estimate.warnings()) {
-    const std::string message = format_warning(warning);
-    auto group = std::ranges::find(groups, message, &std::pair<std::string, Names>::first);
-    if (group == groups.end()) group = groups.insert(group, {message, {}});
-    if (!warning.result().empty() && !estimate.has_hits()) group->second.push_back(warning.result());
+// The warnings that share a message.
+struct WarningGroup {
+  v1::WarningCode code;
+  std::string message;
+  Names results;
+  std::size_t like_it = 0;  // Other messages of its code that it stands for.
+
+  std::string line() const {
+    return (results.empty() ? "" : format_names(results) + ": ") + message +
+           (like_it > 0 ? fmt::format("; and {} more like this, which --json lists", format_count(like_it))
+                        : "");
   }
-  std::vector<std::string> lines;
-  lines.reserve(groups.size());
-  for (const auto& [message, results] : groups) {
-    lines.push_back(results.empty() ? message : format_names(results) + ": " + message);
+};
+
+std::vector<WarningGroup> group_by_message(const std::vector<v1::Warning>& warnings) {
+  std::vector<WarningGroup> groups;
+  std::unordered_map<std::string, std::size_t> places;
+  for (const v1::Warning& warning : warnings) {
+    const auto [place, is_new] = places.try_emplace(format_warning(warning), groups.size());
+    if (is_new) groups.push_back({warning.code(), place->first});
+    if (!warning.result().empty()) groups[place->second].results.push_back(warning.result());
   }
+  return groups;
+}
+
+std::vector<WarningGroup> first_of_each_code(const std::vector<WarningGroup>& groups) {
+  std::vector<WarningGroup> firsts;
+  for (const WarningGroup& group : groups) {
+    const auto first = std::ranges::find(firsts, group.code, &WarningGroup::code);
+    if (first == firsts.end()) {
+      firsts.push_back(group);
+    } else {
+      first->like_it += std::max<std::size_t>(group.results.size(), 1);
+    }
+  }
+  return firsts;
+}
+
+}  // namespace
+
+std::vector<std::string> format_warnings(const std::vector<v1::Warning>& warnings) {
+  constexpr std::size_t kMostLines = 10;
+  std::vector<WarningGroup> groups = group_by_message(warnings);
+  if (groups.size() > kMostLines) groups = first_of_each_code(groups);
+  std::vector<std::string> lines(groups.size());
+  std::ranges::transform(groups, lines.begin(), &WarningGroup::line);
   return lines;
 }
 
-std::string format_remarks(const v1::EstimateResponse& estimate, const v1::Result& result) {
-  if (estimate.has_hits()) return "";
-  std::vector<std::string> remarks;
-  if (result.exact()) remarks.emplace_back("exact");
-  for (const v1::Warning& warning : estimate.warnings()) {
-    const std::string words = code_in_words(warning.code());
-    if (warning.result() == result.name() && std::ranges::count(remarks, words) == 0)
-      remarks.push_back(words);
-  }
-  if (missed_tolerance(result)) remarks.emplace_back("tolerance missed");
-  return remarks.empty() ? "" : fmt::format("({})", fmt::join(remarks, ", "));
+std::vector<std::string> format_warnings(const v1::EstimateResponse& estimate) {
+  std::vector<v1::Warning> warnings(estimate.warnings().begin(), estimate.warnings().end());
+  if (estimate.has_hits()) std::ranges::for_each(warnings, &v1::Warning::clear_result);
+  return format_warnings(warnings);
 }
 
-std::string format_missed_tolerance(const v1::EstimateResponse& estimate) {
+std::vector<std::string> remarks_on(const v1::EstimateResponse& estimate) {
+  if (estimate.has_hits()) return std::vector<std::string>(estimate.results_size());
+  std::unordered_map<std::string_view, Names> warned;
+  for (const v1::Warning& warning : estimate.warnings()) {
+    Names& codes = warned[warning.result()];
+    const std::string words = code_in_words(warning.code());
+    if (std::ranges::count(codes, words) == 0) codes.push_back(words);
+  }
+  std::vector<std::string> remarks;
+  for (const v1::Result& result : estimate.results()) {
+    Names words = warned[result.name()];
+    if (result.exact()) words.insert(words.begin(), "exact");
+    if (missed_tolerance(result)) words.emplace_back("tolerance missed");
+    remarks.push_back(fmt::to_string(fmt::join(words, ", ")));
+  }
+  return remarks;
+}
+
+std::string in_brackets(const std::string& remark) { return remark.empty() ? "" : "(" + remark + ")"; }
+
+std::vector<std::string> late_results(const v1::EstimateResponse& estimate) {
   Names late;
   for (const v1::Result& result : estimate.results()) {
     if (missed_tolerance(result) && !estimate.has_hits()) late.push_back(result.name());
   }
+  return late;
+}
+
+std::string format_missed_tolerance(const std::vector<std::string>& late, bool warned) {
   return "the tolerance was not reached" + (late.empty() ? "" : " by " + format_names(late)) +
-         "; allow more --time or --samples" +
-         (estimate.warnings().empty() ? "" : ", or mend what the warnings name");
+         "; allow more --time or --samples" + (warned ? ", or mend what the warnings name" : "");
 }
 
 }  // namespace mcpi::cli

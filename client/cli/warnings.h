@@ -8,16 +8,20 @@
 
 namespace mcpi::cli {
 
-// The message, and the flag that its advice concerns.
-std::string format_warning(const v1::Warning& warning);
-
-// One line for each message. A model's start with the results that they concern.
+// One line for each message, between the results and the flag that it concerns. If those lines would be many,
+// there is one for each code instead.
+std::vector<std::string> format_warnings(const std::vector<v1::Warning>& warnings);
 std::vector<std::string> format_warnings(const v1::EstimateResponse& estimate);
 
-// A few words to put beside a result of a model, such as "no hits, tolerance missed", or nothing.
-std::string format_remarks(const v1::EstimateResponse& estimate, const v1::Result& result);
+// For each result of a model: a few words such as "no hits, tolerance missed", or nothing.
+std::vector<std::string> remarks_on(const v1::EstimateResponse& estimate);
 
-// That the tolerance was missed and, for a model, by which results.
-std::string format_missed_tolerance(const v1::EstimateResponse& estimate);
+// To put beside a result. Nothing stays nothing.
+std::string in_brackets(const std::string& remark);
+
+// The names of a model's results that miss the tolerance.
+std::vector<std::string> late_results(const v1::EstimateResponse& estimate);
+
+std::string format_missed_tolerance(const std::vector<std::string>& late, bool warned);
 
 }  // namespace mcpi::cli

@@ -12,6 +12,13 @@ module mcpi
   integer, parameter, public :: mcpi_device_auto = 0, mcpi_device_cpu = 1, mcpi_device_gpu = 2
   integer, parameter, public :: mcpi_running = 0, mcpi_stop_samples = 1, mcpi_stop_tolerance = 2, &
                                 mcpi_stop_time = 3, mcpi_stop_server_cap = 4, mcpi_stop_cancelled = 6
+  integer, parameter, public :: mcpi_warning_count_rounded = 1, mcpi_warning_few_hits = 2, &
+                                mcpi_warning_no_spread = 3, mcpi_warning_few_replicates = 4, &
+                                mcpi_warning_unused_option = 5, mcpi_warning_no_hits = 6, &
+                                mcpi_warning_heavy_tail = 7, mcpi_warning_underflow = 8, &
+                                mcpi_warning_resolution = 9, mcpi_warning_state_moved = 10, &
+                                mcpi_warning_cpu_fallback = 11, mcpi_warning_unused_variable = 12, &
+                                mcpi_warning_padded = 13
 
   type, public :: mcpi_result
     character(:), allocatable :: name
@@ -39,7 +46,9 @@ module mcpi
   type, public :: mcpi_model
     type(c_ptr), private :: handle = c_null_ptr
   contains
-    procedure :: define, over, set, data => set_data, free => free_model
+    procedure :: define, over, set, free => free_model
+    procedure, private :: set_data, set_matrix
+    generic :: data => set_data, set_matrix
   end type
 
   type, public :: mcpi_client
@@ -136,6 +145,19 @@ contains
     integer, intent(out), optional :: stat
 
     call check(c_model_data(self%handle, trim(name)//c_null_char, values, size(values, kind=c_size_t)), stat)
+  end subroutine
+
+  ! values(i, j) is the model's name[i, j]. Fortran stores it column by column, and C takes it row by row.
+  subroutine set_matrix(self, name, values, stat)
+    class(mcpi_model), intent(inout) :: self
+    character(*), intent(in) :: name
+    real(real64), intent(in) :: values(:, :)
+    integer, intent(out), optional :: stat
+    real(real64), allocatable :: by_rows(:, :)
+
+    allocate (by_rows, source=transpose(values))
+    call check(c_model_matrix(self%handle, trim(name)//c_null_char, by_rows, size(values, 1, c_size_t), &
+                              size(values, 2, c_size_t)), stat)
   end subroutine
 
   subroutine free_model(self)

@@ -110,6 +110,14 @@ module mcpi_c
       integer(c_size_t), value :: count
     end function
 
+    integer(c_int) function c_model_matrix(model, name, values, rows, columns) bind(c, name="mcpi_model_matrix")
+      import
+      type(c_ptr), value :: model
+      character(kind=c_char), intent(in) :: name(*)
+      real(c_double), intent(in) :: values(*)
+      integer(c_size_t), value :: rows, columns
+    end function
+
     integer(c_int) function c_run(client, job, estimate) bind(c, name="mcpi_run")
       import
       type(c_ptr), value :: client

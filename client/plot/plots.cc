@@ -5,15 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <numbers>
+
+#include "client/plot/curve.h"
+#include "client/result_tables.h"
 
 namespace mcpi::plot {
 namespace {
 
-// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-constexpr std::array<std::string_view, 6> kColours = {"#0072b2", "#d55e00", "#009e73",
-                                                      "#cc79a7", "#e69f00", "#56b4e9"};
 constexpr Pen kReferencePen{"#222222", 1.25, true};
 
 struct Step {
@@ -52,47 +51,47 @@ std::string subject(const v1::EstimateResponse& run) {
   return run.results_size() == 1 ? run.results(0).name() : fmt::format("{} results", run.results_size());
 }
 
-// A result's chart is the whole picture, or a smaller one among others, under its own name.
-Chart chart_for(const v1::EstimateResponse& run, int result, const std::string& title, Axis x, Axis y) {
-  if (run.results_size() == 1) return {title, std::move(x), std::move(y), 620, 410};
-  return {run.results(result).name(), std::move(x), std::move(y), 340, 240};
-}
-
-// An axis that holds every finite end of the intervals, and has some height even if they have none.
-Axis value_axis(const std::vector<Step>& steps) {
-  const v1::Result& last = steps.back().result;
-  double least = last.value();
-  double most = last.value();
-  for (const Step& step : steps) {
-    if (std::isfinite(step.result.lower())) least = std::min(least, step.result.lower());
-    if (std::isfinite(step.result.upper())) most = std::max(most, step.result.upper());
+// What each chart shows: a table, or one result. The cells of a table too short for a curve have a chart
+// each.
+std::vector<client::ResultTable> chart_subjects(const v1::EstimateResponse& run) {
+  constexpr std::size_t kShortestCurve = 5;
+  std::vector<client::ResultTable> subjects;
+  for (client::ResultTable& table : client::find_tables(client::result_names(run))) {
+    if (table.cells.size() >= kShortestCurve) {
+      subjects.push_back(std::move(table));
+      continue;
+    }
+    for (const auto& cell : table.cells) subjects.push_back({run.results(cell.result).name(), {cell}});
   }
-  double margin = std::max((most - least) / 20, std::abs(most) * 1e-13);
-  if (least == most) margin = most == 0 ? 1 : std::abs(most) / 10;
-  margin = std::max(margin, 100 * std::numeric_limits<double>::min());
-  return {last.name(), least - margin, most + margin};
+  std::ranges::sort(subjects, {}, [](const client::ResultTable& each) { return each.cells.front().result; });
+  return subjects;
 }
 
-Chart convergence_chart(const v1::EstimateResponse& run, int k, const std::string& title) {
+// `draw` takes a subject and the count of charts.
+template <class Draw>
+std::string picture_of(const v1::EstimateResponse& run, const std::string& title, Draw draw) {
+  const std::vector<client::ResultTable> subjects = chart_subjects(run);
+  std::vector<Chart> charts;
+  for (std::size_t i = 0; i < std::min(subjects.size(), kMostCharts); ++i) {
+    charts.push_back(draw(subjects[i], subjects.size()));
+  }
+  return Chart::svg(title_for(subjects.size(), title), charts);
+}
+
+Chart convergence_chart(const v1::EstimateResponse& run, int k, std::size_t count, const std::string& title) {
   // Only the last few decades: on a scale that fits the earlier intervals, the final one would be a hairline.
-  std::vector<Step> steps = steps_of(run, k, 1);
-  const double first_shown = steps.back().samples / (run.has_replicates() ? 1e3 : 1e4);
-  std::erase_if(steps, [&](const Step& step) { return step.samples < first_shown; });
-
-  std::vector<Point> value;
-  std::vector<Point> lower;
-  std::vector<Point> upper;
-  for (const auto& [samples, result] : steps) {
-    value.push_back({samples, result.value()});
-    lower.push_back({samples, result.lower()});
-    upper.push_back({samples, result.upper()});
+  const double first_shown = static_cast<double>(run.samples()) / (run.has_replicates() ? 1e3 : 1e4);
+  Curve curve;
+  for (const auto& [samples, result] : steps_of(run, k, 1)) {
+    if (samples >= first_shown) curve.add(samples, result);
   }
-  const Axis x = logarithmic_axis("samples", value.front().x, value.back().x);
-  Chart chart = chart_for(run, k, title, x, value_axis(steps));
-  chart.band(lower, upper, kColours[0], percent(run) + (run.anytime() ? " anytime interval" : " interval"));
-  chart.line(value, {kColours[0]}, "estimate");
-  chart.line(std::array{lower.back(), upper.back()}, {kColours[0]});
-  chart.dots(std::array{value.back()}, {kColours[0], 6});
+  const std::string& name = run.results(k).name();
+  const Axis x = logarithmic_axis("samples", curve.value.front().x, curve.value.back().x);
+  Chart chart = chart_among(count, title, name, x, value_axis(name, {&curve, 1}));
+  chart.band(curve.lower, curve.upper, kColours[0], interval_label(run));
+  chart.line(curve.value, {kColours[0]}, "estimate");
+  chart.line(std::array{curve.lower.back(), curve.upper.back()}, {kColours[0]});
+  chart.dots(std::array{curve.value.back()}, {kColours[0], 6});
   if (run.has_hits()) {
     chart.line(std::array{Point{x.low, std::numbers::pi}, Point{x.high, std::numbers::pi}}, kReferencePen,
                "true value");
@@ -100,7 +99,32 @@ Chart convergence_chart(const v1::EstimateResponse& run, int k, const std::strin
   return chart;
 }
 
-Chart comparison_chart(const std::vector<v1::EstimateResponse>& runs, int k, const std::string& title) {
+// The cells against their index or, for a matrix, row by row.
+Chart table_chart(const v1::EstimateResponse& run, client::ResultTable table, std::size_t count,
+                  const std::string& title) {
+  std::ranges::sort(table.cells, {}, &client::ResultTable::Cell::indices);
+  const bool matrix = table.cells.front().indices.size() > 1;
+  Curve curve;
+  for (int place = 1; const auto& cell : table.cells) {
+    curve.add(matrix ? place++ : cell.indices.front(), run.results(cell.result));
+  }
+  Chart chart =
+      chart_among(count, title, table.name, place_axis(matrix ? "cell, row by row" : "index", {&curve, 1}),
+                  value_axis(table.name, {&curve, 1}));
+  curve.draw(chart, {kColours[0]}, "estimate", interval_label(run));
+  return chart;
+}
+
+// The cell that holds up a tolerance.
+int widest_cell(const v1::EstimateResponse& run, const client::ResultTable& table) {
+  const auto width = [&](const client::ResultTable::Cell& cell) {
+    return run.results(cell.result).upper() - run.results(cell.result).lower();
+  };
+  return std::ranges::max_element(table.cells, {}, width)->result;
+}
+
+Chart comparison_chart(const std::vector<v1::EstimateResponse>& runs, int k, std::size_t count,
+                       const std::string& title) {
   const v1::EstimateResponse& first = runs.front();
   const bool pi = first.has_hits();
   std::vector<std::vector<Point>> bounds;
@@ -119,8 +143,8 @@ Chart comparison_chart(const std::vector<v1::EstimateResponse>& runs, int k, con
   const auto [left, right] = std::ranges::minmax(all, {}, &Point::x);
   const auto [bottom, top] = std::ranges::minmax(all, {}, &Point::y);
   const Axis x = logarithmic_axis("samples, N", left.x, right.x);
-  Chart chart =
-      chart_for(first, k, title, x, logarithmic_axis(blank ? "no spread to draw" : "error", bottom.y, top.y));
+  Chart chart = chart_among(count, title, first.results(k).name(), x,
+                            logarithmic_axis(blank ? "no spread to draw" : "error", bottom.y, top.y));
 
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const std::string_view colour = kColours.at(i % kColours.size());
@@ -169,19 +193,21 @@ std::string points(const Scatter& scatter) {
 
 std::string convergence(const v1::EstimateResponse& run) {
   const std::string title = fmt::format("{} by {}, seed {}", subject(run), run.sampler(), run.seed());
-  std::vector<Chart> charts;
-  charts.reserve(run.results_size());
-  for (int k = 0; k < run.results_size(); ++k) charts.push_back(convergence_chart(run, k, title));
-  return Chart::svg(title, charts);
+  return picture_of(run, title, [&](const client::ResultTable& table, std::size_t count) {
+    return table.cells.size() > 1 ? table_chart(run, table, count, title)
+                                  : convergence_chart(run, table.cells.front().result, count, title);
+  });
 }
 
 std::string comparison(const std::vector<v1::EstimateResponse>& runs) {
   const v1::EstimateResponse& first = runs.front();
   const std::string title = fmt::format("The error in {} by sampler, seed {}", subject(first), first.seed());
-  std::vector<Chart> charts;
-  charts.reserve(first.results_size());
-  for (int k = 0; k < first.results_size(); ++k) charts.push_back(comparison_chart(runs, k, title));
-  return Chart::svg(title, charts);
+  return picture_of(first, title, [&](const client::ResultTable& table, std::size_t count) {
+    const int k = widest_cell(first, table);
+    return comparison_chart(
+        runs, k, count,
+        table.cells.size() == 1 ? title : fmt::format("{}: {}, the widest", title, first.results(k).name()));
+  });
 }
 
 }  // namespace mcpi::plot

@@ -22,10 +22,12 @@ struct Scatter {
 // Hits and misses with the arc or, in more dimensions, the first two coordinates.
 std::string points(const Scatter& scatter);
 
-// The estimate and its interval over the run's history, with a chart for each result.
+// The estimate and its interval over the run's history, with a chart for each result. A table has one chart,
+// of its cells.
 std::string convergence(const v1::EstimateResponse& run);
 
-// Each run's error over its history, on logarithmic axes, with a chart for each result.
+// Each run's error over its history, on logarithmic axes, with a chart for each result. A table has one
+// chart, of the cell with the widest bound.
 std::string comparison(const std::vector<v1::EstimateResponse>& runs);
 
 }  // namespace mcpi::plot

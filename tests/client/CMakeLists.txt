@@ -1,2 +1,3 @@
-mcpi_test(client SOURCES c_test.cc chart_test.cc client_test.cc data_column_test.cc numbers_test.cc
+mcpi_test(client SOURCES c_test.cc chart_test.cc client_test.cc data_block_test.cc data_column_test.cc
+                         many_results_test.cc numbers_test.cc sweep_grid_test.cc
           LIBRARIES mcpi_c mcpi_cli)

@@ -83,3 +83,45 @@ def test_bad_data_is_refused_quickly_with_its_place(server, tmp_path):
     began = time.monotonic()
     assert "limit of 250,000 values" in refusal(server.client, f"{csv}:y")
     assert time.monotonic() - began < 10
+
+
+PORTFOLIO = "asset,a,b,holding\na,4,1.5,10\nb,0.5,9,-3\n"
+
+
+def values_of(client, model, *data, **options):
+    flags = [word for source in data for word in ("--data", source)]
+    done = client.run("integrate", model, *flags, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return [result["value"] for result in json.loads(done.stdout.splitlines()[-1])["results"]], done.stderr
+
+
+def test_a_range_of_one_row_or_column_fills_a_vector_unless_a_column_has_its_name(server, tmp_path):
+    csv = tmp_path / "p.csv"
+    csv.write_text(PORTFOLIO)
+    assert total(server.client, f"{csv}:D2:D3") == 7
+    assert total(server.client, f"{csv}:B2:D2") == 15.5
+    assert "2 rows and 2 columns; give one row or one column" in refusal(server.client, f"{csv}:B2:C3")
+    assert f"cannot read {tmp_path}/q.csv: " in refusal(server.client, f"{tmp_path}/q.csv:B2:C3")
+    csv.write_text("x,A2:A3\n1,10\n2,20\n")
+    assert total(server.client, f"{csv}:A2:A3") == 30
+
+
+def test_a_bare_file_gives_each_table_the_column_of_its_name(server, tmp_path):
+    (tmp_path / "at 2=3.csv").write_text("X,y,z\n1,20,300\n")
+    (tmp_path / "more.csv").write_text("z,w\n4000,50000\n")
+    model = "param x[]; param y[] # param no[]\nparam z[]; x[1] + y[1] + z[1]"
+    assert values_of(server.client, model, "at 2=3.csv", cwd=tmp_path)[0] == [321]
+    assert values_of(server.client, model, "at 2=3.csv", "z=more.csv:z", cwd=tmp_path)[0] == [4021]
+    both = ["at 2=3.csv", "more.csv"]
+    assert values_of(server.client, "param x[]; param w[]; x[1] + w[1]", *both, cwd=tmp_path)[0] == [50001]
+
+    for text, data, cause in [
+        (model, both, "both at 2=3.csv and more.csv have a column z"),
+        (model, ["more.csv"], 'more.csv: it has no column "x"; row 1 has "z", "w"'),
+        ("param m[,]; m[1, 1]", ["more.csv"], "write --data NAME=more.csv"),
+        ("param m[,]; m[1, 1]", ["m=more.csv:z"], "the whole file or a range such as B2:F6"),
+        (model, ["more.csv:z"], "write --data NAME=FILE.csv"),
+    ]:
+        done = server.client.run("integrate", text, *(f"--data={source}" for source in data), cwd=tmp_path)
+        assert (done.returncode, done.stdout) == (2, "")
+        assert cause in done.stderr

@@ -5,6 +5,8 @@ import re
 import pytest
 from harness import BIN, ROOT, run, tool, wait_for
 
+BLACK_SCHOLES = [16.699448, 10.450584, 6.040088, 19.697442, 14.231255, 10.020078]
+
 
 @pytest.fixture(scope="module")
 def programs(tmp_path_factory):
@@ -26,9 +28,9 @@ def programs(tmp_path_factory):
 @pytest.mark.parametrize(
     ("name", "values"),
     [
-        ("integral", {"integral": 3.14159265}),
-        ("options", {"call[1]": 16.699448, "call[2]": 10.450584, "call[3]": 6.040088}),  # Black and Scholes
-        ("pi", {"pi": 3.14159265, "integral": 3.14159265}),
+        ("integral", [("integral", 3.14159265)]),
+        ("options", [(f"call[{i % 3 + 1}]", price) for i, price in enumerate(BLACK_SCHOLES)]),
+        ("pi", [("pi", 3.14159265), ("integral", 3.14159265)]),
     ],
 )
 def test_a_program_builds_against_the_package_and_runs(programs, server, embedded, name, values):
@@ -36,9 +38,9 @@ def test_a_program_builds_against_the_package_and_runs(programs, server, embedde
     done = run(programs / name, *([] if embedded else [server.address]))
     assert done.returncode == 0, done.stderr
     lines = re.findall(r"^(\S+) (\S+) in \[(\S+), (\S+)\]$", done.stdout, re.MULTILINE)
-    assert [line[0] for line in lines] == list(values)
-    for result, value, lower, upper in lines:
-        assert abs(float(value) - values[result]) <= float(upper) - float(lower)
+    for (result, value, lower, upper), (expected, truth) in zip(lines, values, strict=True):
+        assert result == expected
+        assert abs(float(value) - truth) <= float(upper) - float(lower)
     assert name != "pi" or "hits 4712412169 of 6000000000" in done.stdout
     assert embedded or wait_for(lambda: len(server.events("estimate")) > jobs_before)
 

@@ -1,0 +1,23 @@
+// The points that the --sweep flags ask for.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "mcpi/v1/estimator.pb.h"
+
+namespace mcpi::cli {
+
+inline constexpr std::size_t kMostSweepPoints = 10'000;
+
+using Settings = google::protobuf::RepeatedPtrField<v1::Setting>;
+
+// Each word is NAME=FROM:TO:STEP or NAME=A,B,C. The last one's values change fastest, as in nested loops.
+// `fixed` is what --set gives. Throws std::invalid_argument, whose message names the cause.
+std::vector<Settings> sweep_grid(const std::vector<std::string>& words, const Settings& fixed);
+
+// Such as "strike=80 rate=0.05".
+std::string format_point(const Settings& point);
+
+}  // namespace mcpi::cli

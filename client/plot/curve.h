@@ -1,0 +1,49 @@
+// What the charts of estimates share: their colours and sizes, and a curve with its band.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/plot/chart.h"
+#include "mcpi/v1/estimator.pb.h"
+
+namespace mcpi::plot {
+
+// Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+inline constexpr std::array<std::string_view, 6> kColours = {"#0072b2", "#d55e00", "#009e73",
+                                                             "#cc79a7", "#e69f00", "#56b4e9"};
+
+// A picture has no more charts than this.
+inline constexpr std::size_t kMostCharts = 256;
+
+// The whole picture under `title`, or a smaller chart among `count`, under its own `name`.
+Chart chart_among(std::size_t count, const std::string& title, const std::string& name, Axis x, Axis y);
+
+// The title, and how many charts are left out, if any.
+std::string title_for(std::size_t count, const std::string& title);
+
+// Such as "95% interval".
+std::string interval_label(const v1::EstimateResponse& run);
+
+// A result's estimate and interval along an axis.
+struct Curve {
+  std::vector<Point> value;
+  std::vector<Point> lower;
+  std::vector<Point> upper;
+
+  // From left to right.
+  void add(double x, const v1::Result& result);
+
+  // With a dot at each estimate, if they are few enough to tell apart.
+  void draw(Chart& chart, const Pen& pen, std::string_view label, std::string_view band_label) const;
+};
+
+// Axes that hold the curves, with every finite end of their intervals.
+Axis place_axis(std::string title, std::span<const Curve> curves);
+Axis value_axis(std::string title, std::span<const Curve> curves);
+
+}  // namespace mcpi::plot

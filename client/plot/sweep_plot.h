@@ -1,0 +1,15 @@
+// What --plot draws of a sweep, as SVG.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mcpi/v1/checkpoint.pb.h"
+
+namespace mcpi::plot {
+
+// A chart for each result that the terminal shows, against the name that has the most values. The other
+// names make a curve for each of their points.
+std::string sweep(const std::vector<v1::SweepPoint>& points);
+
+}  // namespace mcpi::plot

@@ -1,0 +1,41 @@
+// Which of a model's results are the cells of one table, told from names such as price[1], price[1,2] and
+// r[1, 2].
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "mcpi/v1/estimator.pb.h"
+
+namespace mcpi::client {
+
+using ResultNames = std::vector<std::string_view>;
+
+// They point into the estimate.
+ResultNames result_names(const v1::EstimateResponse& estimate);
+
+struct ResultTable {
+  struct Cell {
+    int result;                   // Its place among the names.
+    std::vector<double> indices;  // None, for a result that stands alone.
+  };
+
+  std::string name;
+  std::vector<Cell> cells;
+};
+
+// In the order in which they first appear. A result with no index is a table of one cell.
+std::vector<ResultTable> find_tables(const ResultNames& names);
+
+// A result, or else a gap that stands for several.
+struct BriefLine {
+  int result;
+  std::size_t left_out = 0;
+};
+
+// The results in order, with a gap for the middle of each long table.
+std::vector<BriefLine> in_brief(const ResultNames& names);
+
+}  // namespace mcpi::client
