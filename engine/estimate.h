@@ -36,6 +36,7 @@ struct Warning {
   std::string message;
   std::string option;  // The request's field that the message advises a change to, if any.
   double moot_above = std::numeric_limits<double>::infinity();  // A wider bound has no need of it.
+  std::vector<u32> other_results;  // The indices of those whose like warnings it stands for, which rise.
 };
 
 // What the samples behind a bound can support, from the least to the most.

@@ -93,6 +93,7 @@ void add_warnings(const std::vector<Warning>& warnings,
     message.set_result(warning.result);
     message.set_message(warning.message);
     message.set_option(warning.option);
+    message.mutable_other_results()->Assign(warning.other_results.begin(), warning.other_results.end());
   }
 }
 

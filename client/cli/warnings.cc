@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 #include "client/cli/numbers.h"
 
@@ -99,9 +100,15 @@ std::vector<std::string> remarks_on(const v1::EstimateResponse& estimate) {
   if (estimate.has_hits()) return std::vector<std::string>(estimate.results_size());
   std::unordered_map<std::string_view, Names> warned;
   for (const v1::Warning& warning : estimate.warnings()) {
-    Names& codes = warned[warning.result()];
     const std::string words = code_in_words(warning.code());
-    if (std::ranges::count(codes, words) == 0) codes.push_back(words);
+    const auto mark = [&](const std::string& result) {
+      if (Names& codes = warned[result]; std::ranges::count(codes, words) == 0) codes.push_back(words);
+    };
+    mark(warning.result());
+    for (const std::uint32_t other : warning.other_results()) {
+      if (std::cmp_less(other, estimate.results_size()))
+        mark(estimate.results(static_cast<int>(other)).name());
+    }
   }
   std::vector<std::string> remarks;
   for (const v1::Result& result : estimate.results()) {

@@ -14,11 +14,6 @@ namespace {
 constexpr std::size_t kMostGroups = 32;
 constexpr std::size_t kShownRuns = 4;
 
-struct WarningGroup {
-  Warning first;
-  std::vector<std::size_t> others;  // Indices of results, which rise.
-};
-
 // Like warnings differ only in their numbers.
 std::string likeness(const Warning& warning) {
   std::string text = warning.result.substr(0, warning.result.find('[')) + '[';
@@ -28,12 +23,11 @@ std::string likeness(const Warning& warning) {
 }
 
 // Such as "a[2] to a[70], a[72]".
-std::string runs_of(const std::vector<std::size_t>& indices, const std::vector<Result>& results) {
+std::string runs_of(const std::vector<u32>& indices, const std::vector<Result>& results) {
   std::vector<std::string> runs;
   for (auto first = indices.begin(); first != indices.end();) {
-    const auto last =
-        std::adjacent_find(first, indices.end(), [](std::size_t a, std::size_t b) { return b > a + 1; });
-    const std::size_t to = last == indices.end() ? indices.back() : *last;
+    const auto last = std::adjacent_find(first, indices.end(), [](u32 a, u32 b) { return b > a + 1; });
+    const u32 to = last == indices.end() ? indices.back() : *last;
     runs.push_back(results[*first].name + (to == *first ? "" : " to " + results[to].name));
     first = std::upper_bound(first, indices.end(), to);
   }
@@ -48,35 +42,35 @@ std::string runs_of(const std::vector<std::size_t>& indices, const std::vector<R
 
 void group_warnings(Summary& summary) {
   if (summary.results.size() <= kMostResultsWarnedSingly || summary.warnings.empty()) return;
-  std::unordered_map<std::string_view, std::size_t> index_of;
-  for (std::size_t i = 0; const Result& result : summary.results) index_of.emplace(result.name, i++);
+  std::unordered_map<std::string_view, u32> index_of;
+  for (u32 i = 0; const Result& result : summary.results) index_of.emplace(result.name, i++);
 
-  std::vector<WarningGroup> groups;
+  std::vector<Warning> firsts;
   std::map<std::pair<Warning::Code, std::string>, std::size_t> group_of;
-  for (Warning& warning : std::exchange(summary.warnings, {})) {
+  for (Warning& warning : summary.warnings) {
     if (warning.result.empty()) {
-      groups.push_back({std::move(warning)});
+      firsts.push_back(std::move(warning));
       continue;
     }
     std::pair key{warning.code, likeness(warning)};
     if (group_of.size() >= kMostGroups && !group_of.contains(key)) key.second.clear();
-    const auto [entry, is_new] = group_of.try_emplace(std::move(key), groups.size());
+    const auto [entry, is_new] = group_of.try_emplace(std::move(key), firsts.size());
     if (is_new) {
-      groups.push_back({std::move(warning)});
+      firsts.push_back(std::move(warning));
       continue;
     }
-    auto& [first, others] = groups[entry->second];
-    const std::size_t index = index_of.at(warning.result);
+    Warning& first = firsts[entry->second];
+    std::vector<u32>& others = first.other_results;
+    const u32 index = index_of.at(warning.result);
     if (warning.result != first.result && (others.empty() || others.back() != index)) others.push_back(index);
   }
 
-  for (auto& [first, others] : groups) {
-    if (!others.empty()) {
-      first.message +=
-          fmt::format(". The like goes for {} more: {}", others.size(), runs_of(others, summary.results));
-    }
-    summary.warnings.push_back(std::move(first));
+  for (Warning& first : firsts) {
+    if (first.other_results.empty()) continue;
+    first.message += fmt::format(". The like goes for {} more: {}", first.other_results.size(),
+                                 runs_of(first.other_results, summary.results));
   }
+  summary.warnings = std::move(firsts);
 }
 
 }  // namespace mcpi

@@ -35,6 +35,13 @@ def test_a_fresh_seed_and_the_warnings_go_beside_the_csv(server):
     assert re.fullmatch(r"mcpi-client: the seed is \d+\nmcpi-client: far: nothing was hit.*\n", done.stderr)
 
 
+def test_the_csv_marks_every_cell_that_a_shared_warning_stands_for(server):
+    model = "z = normal(0, 1); for k in 1:300 { out far[k] = z > 9 * mod(k, 2) }"
+    done = server.client.run("integrate", model, *QUICK, "--csv")
+    assert [row["remarks"] for row in rows_of(done)] == ["no hits", ""] * 150
+    assert done.stderr.count("nothing was hit") == 1
+
+
 def test_compare_and_sample_quote_the_names_in_their_csv(server):
     names = [f"r[{i}, {j}]" for i in (1, 2) for j in (1, 2, 3)]
     rows = rows_of(server.client.run("compare", GRID, *QUICK, "--csv"))
