@@ -56,6 +56,15 @@ std::string describe_cause(const Machine::Fault& fault) {
   return fmt::format("{}({}{})", spelling, a, step.b == kNoRegister ? "" : ", " + shown(fault.b));
 }
 
+bool breaks_a_rule(const Machine::Fault& fault) {
+  return fault.step != nullptr && fault.step->op == Op::kRequire;
+}
+
+std::string describe_broken_rule(const Model& model, const Machine::Fault& fault, const std::string& point) {
+  return fmt::format("{}: {}; the sample is at {}", model.text.place(fault.step->where),
+                     fmt::format(fmt::runtime(model.program.rules.at(fault.step->n)), shown(fault.a)), point);
+}
+
 }  // namespace
 
 std::vector<double> evaluate(const Model& model, std::span<const u32> words, Precision precision) {
@@ -72,14 +81,14 @@ std::string describe_fault(const Model& model, std::span<const u32> words, int r
   const auto [value, fault] = machine.result(faulty);
   const std::string point = describe_point(model, machine);
   if (std::isfinite(value)) {
+    const Machine::Fault rounded =
+        Machine(model.program, model.values, words, Precision::kSingle).result(faulty).fault;
+    if (breaks_a_rule(rounded))
+      return describe_broken_rule(model, rounded, point) + ", and passes in double precision";
     return fmt::format("'{}' is not finite at {}, though in double precision it is {}", faulty.name, point,
                        shown(value));
   }
-  if (fault.step != nullptr && fault.step->op == Op::kRequire) {
-    return fmt::format("{}: {}; the sample is at {}", model.text.place(fault.step->where),
-                       fmt::format(fmt::runtime(model.program.rules.at(fault.step->n)), shown(fault.a)),
-                       point);
-  }
+  if (breaks_a_rule(fault)) return describe_broken_rule(model, fault, point);
   std::string what = fmt::format("'{}' is {} at {}", faulty.name, shown(value), point);
   if (fault.step == nullptr) return what;
   return fmt::format("{}: {} is not finite ({})", what, describe_cause(fault),
