@@ -20,6 +20,7 @@ add_library(
   model/module.cc
   model/normal_tables.cc
   model/nvrtc.cc
+  model/outputs.cc
   model/shape.cc
   model/source.cc
   stream_pool.cc)
@@ -46,6 +47,7 @@ mcpi_embed(
   core/samplers/curand.h
   core/samplers/lattice.h
   core/samplers/mrg31k3p.h
+  core/samplers/padding.h
   core/samplers/philox.h
   core/samplers/sfc32.h
   core/samplers/sobol.h
@@ -53,8 +55,10 @@ mcpi_embed(
   gpu/model/device/draws.cuh
   gpu/model/device/launch.h
   gpu/model/device/operations.cuh
+  gpu/model/device/padded_points.cuh
   gpu/model/device/points.cuh
   gpu/model/device/quick_math.h
   gpu/model/device/quick_normal.h
   gpu/model/device/summarize.cuh
+  gpu/model/device/summarize_wide.cuh
   gpu/model/device/together.cuh)

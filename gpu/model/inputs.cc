@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/distributions/poisson_table.h"
+#include "gpu/model/outputs.h"
 
 namespace mcpi::gpu {
 namespace {
@@ -35,9 +36,9 @@ std::vector<u32> tabulate_fixed_draws(const model::Model& model) {
 
 }  // namespace
 
-Inputs upload_inputs(const Problem& problem, const MemoryPool& memory) {
+Inputs upload_inputs(const Problem& problem, const Shape& shape, const MemoryPool& memory) {
   const model::Model& model = problem.model->model;
-  const u32 dimensions = model.program.dimension;
+  const u32 dimensions = shape.own_dimensions;
   Inputs inputs;
   inputs.near_values.assign(model.values.begin(),
                             model.values.begin() + std::min(model.program.values, kNearValues));
@@ -46,6 +47,7 @@ Inputs upload_inputs(const Problem& problem, const MemoryPool& memory) {
     inputs.single_values = memory.upload<float>(std::vector<float>(model.values.begin(), model.values.end()));
   }
   inputs.poisson_tables = memory.upload<u32>(tabulate_fixed_draws(model));
+  if (shape.wide) inputs.places = memory.upload<int>(lay_out_wide(*problem.model).places);
 
   if (problem.sampling.sampler == Sampler::kMrg31k3p) {
     inputs.jumps = memory.upload<mrg31k3p::Jump>({mrg31k3p::jumps(), 64});  // For any count of 64 bits.

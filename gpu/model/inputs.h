@@ -6,6 +6,7 @@
 #include "engine/backend.h"
 #include "gpu/model/device/launch.h"
 #include "gpu/model/memory_pool.h"
+#include "gpu/model/shape.h"
 
 namespace mcpi::gpu {
 
@@ -18,9 +19,10 @@ struct Inputs {
   PoolArray<mrg31k3p::Jump> jumps;
   PoolArray<sobol::Axis> plain_axes;
   PoolArray<u32> lattice_steps;
+  PoolArray<int> places;
 };
 
 // Waits for the copies.
-Inputs upload_inputs(const Problem& problem, const MemoryPool& memory);
+Inputs upload_inputs(const Problem& problem, const Shape& shape, const MemoryPool& memory);
 
 }  // namespace mcpi::gpu

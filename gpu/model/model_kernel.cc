@@ -33,9 +33,9 @@ class ModelKernel final : public Kernel {
         shape_(std::move(shape)),
         module_(std::move(module)),
         kernel_(module_->load()),
-        inputs_(upload_inputs(problem, *device_.memory)),
+        inputs_(upload_inputs(problem, shape_, *device_.memory)),
         seed_(problem.sampling.seed),
-        dimensions_(problem.model->model.program.dimension),
+        dimensions_(shape_.own_dimensions),
         results_(problem.model->model.program.results.size()),
         pairs_(problem.model->pairs.size()),
         max_warps_(shape_.cell_bytes == 0 ? ~0U : low_word(kCellBytes / shape_.cell_bytes)) {
@@ -48,13 +48,11 @@ class ModelKernel final : public Kernel {
   }
 
   double nominal_rate() const override {
-    return kWorkPerSecondPerMultiprocessor * device_.multiprocessors / static_cast<double>(shape_.work);
+    const double busy = static_cast<double>(least_warps()) / kLeastWarpsPerMultiprocessor;
+    return kWorkPerSecondPerMultiprocessor * busy / static_cast<double>(shape_.work);
   }
 
-  u64 least_slice() const override {
-    return std::min<u64>(kLeastWarpsPerMultiprocessor * device_.multiprocessors, max_warps_) *
-           shape_.leaf_samples;
-  }
+  u64 least_slice() const override { return least_warps() * shape_.leaf_samples; }
 
   void run(const Slice& slice, Callback<Tally> done) override {
     const auto queued = std::make_shared<std::vector<Harvest>>();
@@ -74,6 +72,12 @@ class ModelKernel final : public Kernel {
 
  private:
   static constexpr std::string_view kDoing = "launching a slice";
+
+  // As many as keep the device busy, or as one launch has memory for.
+  u64 least_warps() const {
+    return std::min(
+        {kLeastWarpsPerMultiprocessor * device_.multiprocessors, u64{max_warps_}, limits_.leaves});
+  }
 
   // For each replicate.
   std::size_t sobol_words() const { return inputs_.plain_axes ? std::size_t{dimensions_} * kSobolWords : 0; }
@@ -103,6 +107,7 @@ class ModelKernel final : public Kernel {
     argument.sobol_tables = tables.get();
     argument.lattice_axes = axes.get();
     argument.rows = harvest.rows.get();
+    argument.first_replicate = slice.first_replicate;
 
     // Early points run twice, the second time in fine leaves, for their extremes alone.
     const u64 early_end = early_end_of(slice);
@@ -128,7 +133,8 @@ class ModelKernel final : public Kernel {
                          .normal_nodes = device_.normal_nodes.get(),
                          .normal_lines = device_.normal_lines.get(),
                          .round_keys = philox::round_keys(seed_),
-                         .jumps = inputs_.jumps.get()};
+                         .jumps = inputs_.jumps.get(),
+                         .places = inputs_.places.get()};
     std::ranges::copy(inputs_.near_values, argument.near_values);
     std::ranges::copy(inputs_.near_values, argument.near_single_values);
     if (inputs_.jumps)
@@ -182,7 +188,7 @@ class ModelKernel final : public Kernel {
   cudaKernel_t kernel_;
   Inputs inputs_;
   u64 seed_;
-  u32 dimensions_;
+  u32 dimensions_;  // The sampler's own.
   u32 results_;
   u32 pairs_;
   u32 max_warps_;  // In one launch.

@@ -28,7 +28,7 @@ void ModelLoader::prepare(const Problem& problem, Callback<std::shared_ptr<Kerne
   Shape shape;
   try {
     if (!why_unusable_.empty()) throw Error(Error::Kind::kNoDevice, why_unusable_);
-    shape = shape_of(*problem.model, problem.sampling.sampler);
+    shape = shape_of(*problem.model, problem.sampling);
     shape.rows = problem.rows;
   } catch (const Error& error) {
     done(error);

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "gpu/model/device/launch.h"
+#include "gpu/model/outputs.h"
 #include "model/ir/work.h"
 
 namespace mcpi::gpu {
@@ -24,20 +25,28 @@ constexpr u64 kLeafWork = u64{1} << 21;
 // A launch can't be interrupted, and lasts as long as one warp's samples at least.
 constexpr u64 kMaxSampleWork = u64{1} << 24;
 
+// Leaves and first slices are sized for the passes that loops are likely to make. Should every sample make
+// them all, those last at most this many times as long.
+constexpr u64 kMaxSurprise = 16;
+
 // Unrolling a short nest of loops makes its indices constants, and so keeps its tables in registers.
 constexpr u64 kMaxUnrolledNest = 1200;
 constexpr u64 kMaxUnrolledBody = 400;
 
 // Four samples to a thread instead of two share more constants and branches, which gains 4% to 13%. A larger
 // program loses that in registers or in the instruction cache, and takes longer to compile.
-constexpr u64 kMaxWideSize = 400;
-constexpr std::size_t kMaxWideNumbers = 8;  // In tables, or carried through loops.
+constexpr u64 kMaxSizeForFour = 400;
+constexpr std::size_t kMaxNumbersForFour = 8;  // In tables, or carried through loops.
 
 // These bound the time to compile, which docs/performance.md gives for the worst programs.
 constexpr u64 kMaxInlinedSize = 2500;
 constexpr u64 kCallSize = 8;
 constexpr u64 kMaxCompactSize = 4000;
-constexpr std::size_t kMaxPairs = 128;
+
+// A kernel with more is wide. Its sums take another order, so the first two must not fall.
+constexpr std::size_t kMaxHeldResults = 256;
+constexpr std::size_t kMaxHeldPairs = 128;
+constexpr int kMaxHeldCells = 32;  // Of tables, as results.
 
 // The driver keeps a kilobyte of stack for every thread. To give more, it would stall the device.
 constexpr int kMaxThreadCells = 32;
@@ -68,13 +77,14 @@ Span plan_loops(const Program& program, std::size_t& at, std::vector<int>& unrol
       continue;
     }
     int& unroll = unrolls[at];
+    const bool may_leave = program.code[at + 1].op == Op::kLeave;
     const Span body = plan_loops(program, ++at, unrolls);
     const u64 passes = std::min((body.passes + 1) * step.n, kMaxUnrolledNest + 1);
     if (passes <= kMaxUnrolledNest) {
       unroll = kUnrollAll;
     } else if (!body.has_loop && body.size <= kMaxUnrolledBody) {
       // Philox makes coordinates in twos, and an even number in each pass spares it a branch.
-      unroll = body.draws == 0 ? 4 : 1 + body.draws % 2;
+      unroll = body.draws == 0 && !may_leave ? 4 : 1 + body.draws % 2;
     }
     span.size += unroll == kUnrollAll ? passes : unroll * body.size;
     span.passes += passes;
@@ -85,11 +95,12 @@ Span plan_loops(const Program& program, std::size_t& at, std::vector<int>& unrol
 
 int width_of(const Program& program, const Shape& shape, u64 size) {
   if (shape.sampler == Sampler::kSfc32 || shape.sampler == Sampler::kMrg31k3p) return 1;
+  if (shape.may_leave) return 2;  // A warp makes as many passes as the slowest of its samples.
   std::set<model::Register> carried;
   for (const Instruction& step : program.code) {
     if (step.op == Op::kCopy) carried.insert(step.out);
   }
-  const bool small = size <= kMaxWideSize && carried.size() + shape.memory_cells <= kMaxWideNumbers;
+  const bool small = size <= kMaxSizeForFour && carried.size() + shape.memory_cells <= kMaxNumbersForFour;
   return small && program.results.size() == 1 && shape.leaf_samples >= kMaxWidth * kWarp ? kMaxWidth : 2;
 }
 
@@ -98,10 +109,24 @@ bool may_round_otherwise(const Program& program, const Instruction& step) {
   return !info(step.op).exact_on_gpu && program.registers[step.out] == Type::kDouble;
 }
 
-void check_fit(const ModelProblem& problem, const Shape& shape) {
-  constexpr Error::Kind kKind = Error::Kind::kNoDevice;
+bool is_wide(const ModelProblem& problem) {
+  const std::vector<model::Result>& results = problem.model.program.results;
+  const auto cells = std::ranges::count(results, model::kNoRegister, &model::Result::value);
+  return results.size() > kMaxHeldResults || problem.pairs.size() > kMaxHeldPairs || cells > kMaxHeldCells;
+}
+
+u64 sample_work(const ModelProblem& problem, model::Passes counted) {
+  constexpr u64 kColumnWork = 20;
   const Program& program = problem.model.program;
-  u64 compact_size = 0;
+  return total_work(
+             program, [&](const Instruction& step) { return weight(program, step); }, counted) +
+         kColumnWork * (program.results.size() + 2 * problem.pairs.size());
+}
+
+// `stores` are those that the kernel adds to the program's own.
+void check_fit(const Program& program, u64 most_work, u64 stores) {
+  constexpr Error::Kind kKind = Error::Kind::kNoDevice;
+  u64 compact_size = stores * info(Op::kStore).price.gpu;
   for (const Instruction& step : program.code) {
     compact_size += step.op == Op::kLoop ? 2 * kCallSize : std::min(weight(program, step), kCallSize);
     if (may_round_otherwise(program, step)) {
@@ -114,24 +139,23 @@ void check_fit(const ModelProblem& problem, const Shape& shape) {
          "the model's {} instructions would take too long to compile for a GPU; a loop's body counts once",
          program.code.size());
   }
-  if (shape.work > kMaxSampleWork) fail(kKind, "one sample of the model would hold a GPU for too long");
-  if (problem.pairs.size() > kMaxPairs) {
-    fail(kKind, "the model's reports relate {} pairs of results, and a GPU takes at most {}",
-         problem.pairs.size(), kMaxPairs);
-  }
+  if (most_work > kMaxSampleWork) fail(kKind, "one sample of the model would hold a GPU for too long");
 }
 
 }  // namespace
 
-Shape shape_of(const ModelProblem& problem, Sampler sampler) {
+Shape shape_of(const ModelProblem& problem, const Sampling& sampling) {
   const Program& program = problem.model.program;
   Shape shape;
-  shape.sampler = program.dimension == 0 ? Sampler::kPhilox : sampler;
+  shape.sampler = program.dimension == 0 ? Sampler::kPhilox : sampling.sampler;
+  shape.own_dimensions = sampling.own_dimensions(program.dimension);
+  shape.wide = is_wide(problem);
+  shape.may_leave = std::ranges::count(program.code, Op::kLeave, &Instruction::op) > 0;
+  const int register_cells = shape.wide ? static_cast<int>(lay_out_wide(problem).register_cells.size()) : 0;
 
-  constexpr u64 kColumnWork = 20;
-  shape.work = total_work(program, [&](const Instruction& step) { return weight(program, step); }) +
-               kColumnWork * (program.results.size() + 2 * problem.pairs.size());
-  check_fit(problem, shape);
+  const u64 most_work = sample_work(problem, model::Passes::kAll);
+  check_fit(program, most_work, register_cells);
+  shape.work = std::max(sample_work(problem, model::Passes::kLikely), most_work / kMaxSurprise);
   const u64 leaf = std::max<u64>(std::bit_floor(kLeafWork / shape.work), 2 * u64{kWarp});
   shape.leaf_samples = low_word(std::min(leaf, problem.tile_samples));
 
@@ -141,9 +165,10 @@ Shape shape_of(const ModelProblem& problem, Sampler sampler) {
   shape.compact = size > kMaxInlinedSize;
   if (shape.compact) std::ranges::fill(shape.unrolls, 1);
 
+  shape.memory_cells = register_cells;
   for (const model::Table& table : program.tables) shape.memory_cells += table.writable ? table.size : 0;
   shape.width = width_of(program, shape, size);
-  if (shape.memory_cells <= kMaxThreadCells) shape.memory_cells = 0;
+  if (!shape.wide && shape.memory_cells <= kMaxThreadCells) shape.memory_cells = 0;
   const std::size_t real_bytes = problem.precision == Precision::kSingle ? sizeof(float) : sizeof(double);
   shape.cell_bytes = real_bytes * shape.memory_cells * shape.width * kWarp;
   return shape;

@@ -11,12 +11,15 @@ namespace mcpi::gpu {
 // It depends on the program, the sampler and the precision, and never on the device.
 struct Shape {
   Sampler sampler = Sampler::kPhilox;  // A model that draws nothing has one kernel for all samplers.
+  u32 own_dimensions = 0;              // The coordinates that the sampler gives. Any others are padding.
+  bool wide = false;                   // Whether its results, and their sums, are kept in memory.
+  bool may_leave = false;              // Whether a loop may be left early.
   int width = 1;                       // How many samples a thread evaluates together.
   bool compact = false;                // Whether costly operations are called rather than inlined.
   std::vector<int> unrolls;            // By instruction: the passes of a loop to lay end to end.
   int memory_cells = 0;                // Those of the writable tables, unless threads hold them.
   std::size_t cell_bytes = 0;          // What those take for a warp.
-  u64 work = 0;                        // The machine instructions that a sample runs, roughly.
+  u64 work = 0;                        // The machine instructions that a sample is likely to run.
   u32 leaf_samples = 0;                // A power of two that divides the tile.
   bool rows = false;                   // Whether it also writes each sample's results.
 };
@@ -24,6 +27,6 @@ struct Shape {
 inline constexpr int kUnrollAll = 0;
 
 // Fails with kNoDevice for a model that would take too long to compile, or hold the device too long.
-Shape shape_of(const ModelProblem& problem, Sampler sampler);
+Shape shape_of(const ModelProblem& problem, const Sampling& sampling);
 
 }  // namespace mcpi::gpu

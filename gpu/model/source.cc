@@ -8,9 +8,11 @@
 #include <iterator>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "core/numeric.h"
 #include "gpu/model/device/launch.h"
+#include "gpu/model/outputs.h"
 
 namespace mcpi::gpu {
 namespace {
@@ -27,13 +29,16 @@ constexpr const char* kFrame = R"(#include "core/portable.h"
 namespace mcpi::gpu {{
 using Real = {real};
 constexpr u32 kDimension = {dimension};
+constexpr u32 kOwnDimension = {own_dimension};
 constexpr int kWidth = {width};
+constexpr bool kMayLeave = {may_leave};
 }}
-#include "gpu/model/device/summarize.cuh"
+#include "gpu/model/device/padded_points.cuh"
+#include "gpu/model/device/summarize{wide}.cuh"
 namespace mcpi::gpu {{
 {functions}
 extern "C" __global__ void __launch_bounds__(kWarp, 16) {name}(const __grid_constant__ ModelLaunch launch) {{
-{prelude}summarize_leaves<{points}, {results}, {pairs}, {rows}>(launch, [&]({points}& points, auto& outputs) {{
+{prelude}summarize{wide}_leaves<{points}, {counts}>(launch, [&]({points}& points, auto& outputs) {{
 u32 words[kWidth];
 {body}}});
 }}
@@ -67,20 +72,25 @@ std::string literal(double number) {
 class SourceWriter {
  public:
   SourceWriter(const ModelProblem& problem, const Shape& shape)
-      : problem_(problem), program_(problem.model.program), shape_(shape) {}
+      : problem_(problem),
+        program_(problem.model.program),
+        shape_(shape),
+        layout_(shape.wide ? lay_out_wide(problem) : WideLayout()) {}
 
   std::string write() {
     declare();
-    for (std::size_t at = 0; at < program_.code.size(); ++at) write(program_.code[at], shape_.unrolls[at]);
-    write_outputs();
-    return fmt::format(kFrame, fmt::arg("compact", shape_.compact),
-                       fmt::arg("real", single() ? "float" : "double"),
-                       fmt::arg("dimension", program_.dimension),
-                       fmt::arg("functions", fmt::join(functions_, "\n")), fmt::arg("name", kKernelName),
-                       fmt::arg("points", kPointsNames.at(static_cast<std::size_t>(shape_.sampler))),
-                       fmt::arg("results", program_.results.size()), fmt::arg("pairs", problem_.pairs.size()),
-                       fmt::arg("rows", shape_.rows), fmt::arg("width", shape_.width),
-                       fmt::arg("prelude", prelude_), fmt::arg("body", body_));
+    for (std::size_t at = 0; at < program_.code.size(); ++at) {
+      write(program_.code[at], shape_.unrolls[at]);
+      keep_if_result(program_.code[at].out);
+    }
+    if (!shape_.wide) write_outputs();
+    return fmt::format(
+        kFrame, fmt::arg("compact", shape_.compact), fmt::arg("real", single() ? "float" : "double"),
+        fmt::arg("dimension", program_.dimension), fmt::arg("own_dimension", shape_.own_dimensions),
+        fmt::arg("functions", fmt::join(functions_, "\n")), fmt::arg("name", kKernelName),
+        fmt::arg("wide", shape_.wide ? "_wide" : ""), fmt::arg("points", points()),
+        fmt::arg("counts", counts()), fmt::arg("width", shape_.width),
+        fmt::arg("may_leave", shape_.may_leave), fmt::arg("prelude", prelude_), fmt::arg("body", body_));
   }
 
  private:
@@ -88,6 +98,17 @@ class SourceWriter {
   void line(fmt::format_string<Args...> format, Args&&... args) {
     fmt::format_to(std::back_inserter(body_), format, std::forward<Args>(args)...);
     body_ += '\n';
+  }
+
+  std::string points() const {
+    const char* const own = kPointsNames.at(static_cast<std::size_t>(shape_.sampler));
+    return std::cmp_less(shape_.own_dimensions, program_.dimension) ? fmt::format("Padded<{}>", own) : own;
+  }
+
+  std::string counts() const {
+    const std::string all =
+        fmt::format("{}, {}, {}", program_.results.size(), problem_.pairs.size(), shape_.rows);
+    return shape_.wide ? fmt::format("{}, {}", all, shape_.memory_cells) : all;
   }
 
   bool single() const { return problem_.precision == Precision::kSingle; }
@@ -132,11 +153,10 @@ class SourceWriter {
       case Form::kValue: assign(step.out, [&](int) { return value(type_of(step.out), step.n); }); break;
       case Form::kLoop:
         line("#pragma unroll {}", unroll == kUnrollAll ? "" : std::to_string(unroll));
-        line("for (r{0} = {1}; r{0} <= numeric::smaller({2}, {1} + {3}); ++r{0}) {{", step.out,
-             as("int", step.a), as("int", step.b), step.n - 1);
+        line("for (r{0} = {1}; r{0} <= {2}; ++r{0}) {{", step.out, as("int", step.a), last_count(step));
         break;
       case Form::kEnd: line("}}"); break;
-      case Form::kLeave: break;
+      case Form::kLeave: write_leave(step, *(&step - 1)); break;
       case Form::kLoad: assign(step.out, [&](int sample) { return load(step, sample); }); break;
       case Form::kStore:
         for (int sample = 0; sample < shape_.width; ++sample) write_store(step, sample);
@@ -146,6 +166,16 @@ class SourceWriter {
       case Form::kDraw:
       case Form::kArithmetic: write_formula(step); break;
     }
+  }
+
+  std::string last_count(const Instruction& loop) const {
+    return fmt::format("numeric::smaller({}, {} + {})", as("int", loop.b), as("int", loop.a), loop.n - 1);
+  }
+
+  void write_leave(const Instruction& step, const Instruction& loop) {
+    line("if (op::warp_has_left(r{})) {{", step.a);
+    if (step.n > 0) line("points.skip(({} - r{} + 1) * {});", last_count(loop), loop.out, step.n);
+    line("break;\n}}");
   }
 
   template <class Expression>
@@ -236,20 +266,34 @@ class SourceWriter {
     return fmt::format("call_{}({{{}}})", operation.name, fmt::join(names, "}, {"));
   }
 
-  void write_outputs() {
-    std::vector<Register> outputs;
-    outputs.reserve(program_.results.size() + 2 * problem_.pairs.size());
-    for (const model::Result& result : program_.results) outputs.push_back(result.value);
-    for (const auto [x, y] : problem_.pairs) outputs.insert(outputs.end(), {outputs[x], outputs[y]});
+  // A wide kernel stores a result whenever it is set, since a thread could not hold them all to the end.
+  void keep_if_result(Register id) {
+    const auto kept = layout_.register_cells.find(id);
+    if (kept == layout_.register_cells.end()) return;
     for (int sample = 0; sample < shape_.width; ++sample) {
-      for (int k = 0; const Register id : outputs)
-        line("outputs[{}][{}] = {};", sample, k++, as("Real", id, sample));
+      line("outputs.cell({}, {}) = {};", kept->second, sample, as("Real", id, sample));
     }
+  }
+
+  void write_outputs() {
+    const std::vector<const model::Result*> outputs = outputs_of(problem_);
+    for (int sample = 0; sample < shape_.width; ++sample) {
+      for (int k = 0; const model::Result* result : outputs)
+        line("outputs[{}][{}] = {};", sample, k++, output(*result, sample));
+    }
+  }
+
+  std::string output(const model::Result& result, int sample) const {
+    if (result.table < 0) return as("Real", result.value, sample);
+    const model::Table& table = program_.tables[result.table];
+    return table.writable ? fmt::format("t{}.at({}, {})", result.table, result.cell, sample)
+                          : value("Real", table.offset + result.cell);
   }
 
   const ModelProblem& problem_;
   const model::Program& program_;
   const Shape& shape_;
+  WideLayout layout_;  // Empty unless the kernel is wide.
   std::set<std::string> functions_;
   std::string prelude_;
   std::string body_;

@@ -20,7 +20,7 @@ using testing::StartsWith;
 std::string source_of(const model::Source& source, Sampler sampler = Sampler::kPhilox,
                       Precision precision = Precision::kDouble) {
   const ModelProblem problem = make_model_problem(source, precision);
-  return generate_source(problem, shape_of(problem, sampler));
+  return generate_source(problem, shape_of(problem, {sampler}));
 }
 
 // Five turns take every sampler, and ten take each in both precisions.
@@ -50,7 +50,7 @@ TEST(GeneratedSource, CompilesForEveryOperationInEveryType) {
     const ModelProblem problem{.model = probe.model,
                                .precision = probe.precision,
                                .tile_samples = tile_samples(probe.model.program, probe.precision)};
-    EXPECT_THAT(compile_to_cubin(generate_source(problem, shape_of(problem, Sampler::kPhilox)), "sm_90"),
+    EXPECT_THAT(compile_to_cubin(generate_source(problem, shape_of(problem, {})), "sm_90"),
                 StartsWith("\177ELF"));
   }
 }
@@ -65,6 +65,14 @@ TEST(GeneratedSource, CallsCostlyOperationsInALargeModel) {
   const model::Source source{chain("s = s^normal(0, 1)", 30)};
   EXPECT_THAT(source_of(source), HasSubstr("#define MCPI_COMPACT 1"));
   for (std::size_t turn = 0; turn < kSamplers.size(); ++turn) expect_to_compile(source, turn);
+}
+
+TEST(GeneratedSource, CompilesPastAQuasiRandomSamplersDimensions) {
+  for (const Sampler sampler : {Sampler::kSobol, Sampler::kLattice}) {
+    const std::string source = source_of({"sum(j in 1:20000, uniform(0, j))"}, sampler);
+    EXPECT_THAT(source, HasSubstr("Padded<"));
+    EXPECT_THAT(compile_to_cubin(source, "sm_90"), StartsWith("\177ELF"));
+  }
 }
 
 TEST(GeneratedSource, HoldsNoTextOfTheModel) {

@@ -8,7 +8,14 @@ target_link_libraries(mcpi_test_support PUBLIC mcpi_cpu GTest::gmock)
 target_compile_options(mcpi_test_support PRIVATE -O1)
 
 # Each backend's test program instantiates this suite.
-add_library(mcpi_conformance OBJECT conformance.cc conformance_examples.cc conformance_integrals.cc
-                                    conformance_operations.cc conformance_released.cc conformance_tallies.cc)
+add_library(
+  mcpi_conformance OBJECT
+  conformance.cc
+  conformance_examples.cc
+  conformance_integrals.cc
+  conformance_operations.cc
+  conformance_released.cc
+  conformance_tallies.cc
+  plain_tally.cc)
 target_link_libraries(mcpi_conformance PUBLIC mcpi_test_support mcpi_model_testing mcpi_pins)
 target_compile_options(mcpi_conformance PRIVATE -O1)

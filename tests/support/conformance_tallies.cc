@@ -5,12 +5,11 @@
 #include "core/moments/merge_counter.h"
 #include "core/point_stream.h"
 #include "core/samplers/lattice.h"
-#include "engine/job/model_problem.h"
-#include "model/eval/evaluate.h"
 #include "tests/model/random_model.h"
 #include "tests/support/conformance.h"
 #include "tests/support/jobs.h"
 #include "tests/support/models.h"
+#include "tests/support/plain_tally.h"
 
 namespace mcpi::test {
 namespace {
@@ -18,63 +17,6 @@ namespace {
 constexpr const char* kRatioModel =
     "over x = 0:1; z = normal(0, 1); out a = x * exp(z / 4); out b = 1 + x * z^2; out c = z > 1\n"
     "report ratio = mean(a) / mean(b)";
-
-Problem problem_of(const model::Source& source, const Sampling& sampling,
-                   Precision precision = Precision::kDouble) {
-  return {sampling, std::make_shared<ModelProblem>(make_model_problem(source, precision))};
-}
-
-// Takes a few tiles from far into the sampler's range.
-Slice far_slice(const Problem& problem, u64 length) {
-  const u64 tile = problem.model->tile_samples;
-  const SamplerInfo& sampler = info(problem.sampling.sampler);
-  const u64 begin = ((sampler.quasi_random() ? sampler.max_points : kMaxSamples) - length) / tile * tile;
-  return sampler.quasi_random() ? Slice{begin, begin + length, u64{5} << 32, 2}
-                                : Slice{begin, begin + length};
-}
-
-std::vector<Moments> evaluate_plainly(const Problem& problem, const Slice& slice, u32 replicate) {
-  const model::Model& model = problem.model->model;
-  std::vector<u32> words(std::max(model.program.dimension, 1));
-  const PointStream next =
-      point_stream(problem.sampling, words.size(), slice.first_replicate + replicate, slice.begin);
-  std::vector<Accumulator<double>> sums(model.program.results.size());
-  for (u64 point = slice.begin; point < slice.end; ++point) {
-    next(words);
-    if (problem.sampling.sampler == Sampler::kLattice)
-      std::ranges::transform(words, words.begin(), lattice::tent);
-    const std::vector<double> values = model::evaluate(model, words);
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i].add(values[i], point);
-  }
-  std::vector<Moments> results;
-  std::ranges::transform(sums, std::back_inserter(results), &Accumulator<double>::moments);
-  return results;
-}
-
-// In single precision a comparison now and then falls the other way, so two samples may lie anywhere.
-void expect_close(const Moments& found, const Moments& truth, Precision precision) {
-  const double size = 1 + std::max(-truth.min, truth.max);
-  EXPECT_EQ(found.count, truth.count);
-  if (precision == Precision::kSingle) {
-    EXPECT_NEAR(found.mean, truth.mean,
-                1e-3 * size + 2 * (truth.max - truth.min) / static_cast<double>(truth.count));
-    return;
-  }
-  EXPECT_NEAR(found.mean, truth.mean, 1e-9 * size);
-  EXPECT_NEAR(found.min, truth.min, 1e-9 * size);
-  EXPECT_NEAR(found.max, truth.max, 1e-9 * size);
-  EXPECT_NEAR(found.standard_deviation(), truth.standard_deviation(), 1e-9 * size);
-}
-
-void expect_plain_tally(const Problem& problem, const Slice& slice, const Tally& tally) {
-  for (u32 r = 0; r < slice.replicates; ++r) {
-    const ModelMoments found = total_of(tally, slice, r);
-    const std::vector<Moments> truth = evaluate_plainly(problem, slice, r);
-    ASSERT_EQ(found.results.size(), truth.size());
-    for (std::size_t i = 0; i < truth.size(); ++i)
-      expect_close(found.results[i], truth[i], problem.model->precision);
-  }
-}
 
 }  // namespace
 

@@ -54,6 +54,12 @@ struct ModelLaunch {
   float near_single_values[kNearValues];
 
   double* rows;  // By replicate, point and result, for a kernel that writes them.
+
+  u64 first_replicate;
+
+  // For a wide kernel: where each result lies, and then the two of each pair. It is a sample's cell, or if
+  // negative, values[~place].
+  const int* places;
 };
 
 }  // namespace mcpi::gpu

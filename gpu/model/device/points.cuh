@@ -5,8 +5,10 @@
 //   steps(launch, count)                  how many steps cover the leaf's first `count` points
 //   offset(launch, step, lane, sample)    which of the leaf's points that is
 //   start(step)                           for each step in turn
-//   next(words)                           the next coordinate of each sample; the whole warp calls it
-//   together
+//   next(words)                           the next coordinate of each sample
+//   skip(count)                           moves past that many coordinates
+//
+// The whole warp makes each call together.
 #pragma once
 
 #include "core/samplers/curand.h"
@@ -64,6 +66,14 @@ class PhiloxPoints : public InSteps {
     has_spare_ = !has_spare_;
   }
 
+  __device__ __forceinline__ void skip(u32 count) {
+    const u32 dimension = 2 * column_ - has_spare_ + count;
+    column_ = dimension / 2;
+    has_spare_ = false;
+    u32 unused[kWidth];
+    if (dimension % 2 == 1) next(unused);
+  }
+
  private:
   static constexpr int kBlocks = (kWidth + 1) / 2;
 
@@ -99,6 +109,14 @@ class CurandPoints : public InSteps {
     ++dimension_;
   }
 
+  __device__ __forceinline__ void skip(u32 count) {
+    const u32 dimension = dimension_ + count;
+    dimension_ = dimension - dimension % curand::kBlockWords;
+    u32 unused[kWidth];
+#pragma unroll 1
+    while (dimension_ < dimension) next(unused);
+  }
+
  private:
   MCPI_COSTLY static philox::Block make_block(const philox::RoundKeys& keys, u64 point, u32 column) {
     return curand::block(keys, point, column);
@@ -124,23 +142,34 @@ class Sfc32Points : public InStretches {
     if (used_ == kRunSamples) {
       generator_ = sfc32::for_run(seed_, ++run_);
       used_ = 0;
+      skipped_ = 0;
     }
     ++used_;
   }
 
-  __device__ __forceinline__ void next(u32 (&words)[kWidth]) { words[0] = generator_.next(); }
+  __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
+    if constexpr (kMayLeave) {
+#pragma unroll 1
+      for (; skipped_ != 0; --skipped_) generator_.next();
+    }
+    words[0] = generator_.next();
+  }
+
+  // It can only step, so it waits to see whether the run has any more words to give.
+  __device__ void skip(u32 count) { skipped_ += count; }
 
  private:
   static constexpr u32 kRunSamples = sfc32::run_samples(kDimension > 0 ? kDimension : 1);
 
   u64 seed_, run_;
-  u32 used_;  // Of the run's samples.
+  u32 used_;         // Of the run's samples.
+  u32 skipped_ = 0;  // Words that the generator has yet to step past.
   sfc32::Generator generator_;
 };
 
 class Mrg31k3pPoints : public InStretches {
  public:
-  __device__ Mrg31k3pPoints(const ModelLaunch& launch, u64 first) {
+  __device__ Mrg31k3pPoints(const ModelLaunch& launch, u64 first) : jumps_(launch.jumps) {
     const u64 points = first - launch.begin + offset(launch, 0, threadIdx.x, 0);
     generator_ = mrg31k3p::skip(launch.generator, points * kDimension, launch.jumps);
   }
@@ -152,6 +181,8 @@ class Mrg31k3pPoints : public InStretches {
     generator_ = drawn.generator;
     words[0] = drawn.word;
   }
+
+  __device__ void skip(u32 count) { generator_ = mrg31k3p::skip(generator_, count, jumps_); }
 
  private:
   struct Drawn {
@@ -165,6 +196,7 @@ class Mrg31k3pPoints : public InStretches {
     return {word, generator};
   }
 
+  const mrg31k3p::Jump* jumps_;
   mrg31k3p::Generator generator_;
 };
 
@@ -174,21 +206,22 @@ class Mrg31k3pPoints : public InStretches {
 class SobolPoints : public InSteps {
  public:
   __device__ SobolPoints(const ModelLaunch& launch, u64 first)
-      : table_(launch.sobol_tables + u64{blockIdx.y} * kDimension * kSobolWords), first_(low_word(first)) {}
+      : table_(launch.sobol_tables + u64{blockIdx.y} * kOwnDimension * kSobolWords),
+        first_(low_word(first)) {}
 
   __device__ void start(u32 step) {
     const u32 point = first_ + step * kStepPoints;
     const u32 gray = point ^ (point >> 1);
-    if constexpr (kDimension <= kWarp) move_ ^= combine(table_, gray ^ gray_, threadIdx.x);
+    if constexpr (kOwnDimension <= kWarp) move_ ^= combine(table_, gray ^ gray_, threadIdx.x);
     gray_ = gray;
     dimension_ = 0;
   }
 
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
-    if (kDimension > kWarp && dimension_ % kWarp == 0)
+    if (kOwnDimension > kWarp && dimension_ % kWarp == 0)
       move_ = combine(table_, gray_, dimension_ + threadIdx.x);
     const u32 move = __shfl_sync(~0U, move_, dimension_);
-    const u32* head = table_ + op::within(dimension_++, kDimension) * kSobolHead + threadIdx.x * kWidth;
+    const u32* head = table_ + op::within(dimension_++, kOwnDimension) * kSobolHead + threadIdx.x * kWidth;
     if constexpr (kWidth == 4) {
       const uint4 loaded = __ldg(reinterpret_cast<const uint4*>(head));
       memcpy(words, &loaded, sizeof words);
@@ -199,13 +232,18 @@ class SobolPoints : public InSteps {
     for (u32& word : words) word ^= move;
   }
 
+  __device__ void skip(u32 count) {
+    dimension_ += count;
+    if (kOwnDimension > kWarp) move_ = combine(table_, gray_, dimension_ - dimension_ % kWarp + threadIdx.x);
+  }
+
  private:
   // The sum of the directions that `bits` picks.
   MCPI_COSTLY static u32 combine(const u32* table, u32 bits, u32 dimension) {
-    const u32* directions = table + kDimension * kSobolHead + op::within(dimension, kDimension);
+    const u32* directions = table + kOwnDimension * kSobolHead + op::within(dimension, kOwnDimension);
     u32 word = 0;
 #pragma unroll 1
-    for (; bits != 0; bits &= bits - 1) word ^= __ldg(directions + (__ffs(bits) - 1) * kDimension);
+    for (; bits != 0; bits &= bits - 1) word ^= __ldg(directions + (__ffs(bits) - 1) * kOwnDimension);
     return word;
   }
 
@@ -218,7 +256,7 @@ class SobolPoints : public InSteps {
 class LatticePoints : public InSteps {
  public:
   __device__ LatticePoints(const ModelLaunch& launch, u64 first)
-      : axes_(launch.lattice_axes + u64{blockIdx.y} * kDimension), first_(low_word(first)) {}
+      : axes_(launch.lattice_axes + u64{blockIdx.y} * kOwnDimension), first_(low_word(first)) {}
 
   __device__ void start(u32 step) {
     point_ = first_ + step * kStepPoints + threadIdx.x * kWidth;
@@ -226,9 +264,11 @@ class LatticePoints : public InSteps {
   }
 
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
-    const uint2 axis = __ldg(reinterpret_cast<const uint2*>(axes_ + op::within(dimension_++, kDimension)));
+    const uint2 axis = __ldg(reinterpret_cast<const uint2*>(axes_ + op::within(dimension_++, kOwnDimension)));
     for (int i = 0; i < kWidth; ++i) words[i] = lattice::tent(lattice::Axis{axis.x, axis.y}.at(point_ + i));
   }
+
+  __device__ void skip(u32 count) { dimension_ += count; }
 
  private:
   const lattice::Axis* axes_;

@@ -1,4 +1,4 @@
-// The one kernel for every model and sampler: it samples, evaluates and reduces.
+// The kernel for every sampler, and every model but a wide one: it samples, evaluates and reduces.
 #pragma once
 
 #include "gpu/model/device/columns.cuh"

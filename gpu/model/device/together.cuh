@@ -17,6 +17,15 @@ __device__ __forceinline__ T of_sample(const T (&operand)[kWidth], int sample) {
   return operand[sample];
 }
 
+// For kLeave. A warp leaves as one: its lanes trade Sobol words and powers of two, and one that left early
+// would only wait for the rest.
+template <class T>
+__device__ __forceinline__ bool warp_has_left(const T& running) {
+  bool runs = false;
+  for (int i = 0; i < kWidth; ++i) runs = runs || of_sample(running, i) != 0;
+  return !__any_sync(~0U, runs);
+}
+
 template <class Operation, class... Operands>
 __device__ __noinline__ Real slowly(Operands... operands) {
   return Operation::slow(operands...);
