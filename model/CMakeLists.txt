@@ -12,6 +12,8 @@ add_library(
   ir/verify.cc
   ir/work.cc
   lower/array.cc
+  lower/assignments.cc
+  lower/block.cc
   lower/calls.cc
   lower/cholesky.cc
   lower/domain.cc
@@ -19,21 +21,30 @@ add_library(
   lower/expressions.cc
   lower/footprint.cc
   lower/functions.cc
+  lower/guards.cc
   lower/inputs.cc
   lower/integral.cc
+  lower/known_product.cc
+  lower/lookup.cc
   lower/loops.cc
+  lower/reports.cc
+  lower/results.cc
   lower/scope.cc
+  lower/sorting.cc
   lower/statements.cc
+  lower/table_functions.cc
+  lower/tables.cc
   model.cc
   passes/proven_checks.cc
   passes/prune.cc
   passes/ranges.cc
   passes/types.cc
   passes/unevenness.cc
+  syntax/habits.cc
   syntax/lexer.cc
   syntax/parse_expression.cc
   syntax/parse_statement.cc
   syntax/text.cc
   syntax/token_reader.cc
   syntax/unread.cc)
-target_link_libraries(mcpi_model PUBLIC mcpi_core)
+target_link_libraries(mcpi_model PUBLIC mcpi_core PRIVATE Eigen3::Eigen)

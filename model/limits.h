@@ -5,8 +5,9 @@ namespace mcpi::model {
 
 inline constexpr int kMaxTextBytes = 256 * 1024;  // With the command line's variables.
 inline constexpr int kMaxNameLength = 64;
-inline constexpr int kMaxNesting = 100;   // Of brackets, signs, powers and loops. It bounds every recursion.
-inline constexpr int kMaxInputs = 1'000;  // Variables, settings and data tables given apart from the text.
+inline constexpr int kMaxNesting =
+    100;  // Of brackets, signs, powers, blocks and calls. It bounds every recursion.
+inline constexpr int kMaxInputs = 1'000;    // Variables, settings and data tables given apart from the text.
 inline constexpr int kMaxResults = 10'000;  // With reports.
 inline constexpr int kMaxPairs = 256;  // Of results that share a report, and so have their covariance kept.
 
@@ -22,6 +23,9 @@ inline constexpr int kMaxInstructions = 10'000;
 // Two megabytes of data fit in a gRPC message, and indices below 2^24 are exact in single precision.
 inline constexpr int kMaxTableCells = 250'000;  // In one table, and in all data together.
 inline constexpr int kMaxValues = 1'000'000;    // In all read-only tables together.
+
+// A sample sorts with a fixed network of about n log2(n)^2 / 4 exchanges.
+inline constexpr int kMaxSortedCells = 4'096;
 
 inline constexpr int kMaxLoopBound = 1'000'000'000;
 

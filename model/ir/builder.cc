@@ -32,6 +32,10 @@ bool is_modest_power_of_two(Value divisor) {
 
 }  // namespace
 
+// In a survey, one register stands for all.
+Builder::Builder(Workspace& workspace, Use use)
+    : workspace_(workspace), use_(use), blocks_(1), facts_(use == Use::kSurvey ? 1 : 0) {}
+
 Builder::Builder(Workspace& workspace, const Program& old)
     : workspace_(workspace),
       program_{.registers = old.registers, .tables = old.tables, .rules = old.rules},
@@ -49,6 +53,7 @@ Value Builder::apply(Op op, std::span<const Value> operands) {
     const double number = calculate(op, a.number, b.number, c.number);
     return std::ranges::all_of(all, &Value::is_constant) ? constant(number) : workspace_.bound(number);
   }
+  if (use_ == Use::kSurvey) return in_register(0);
   if (const auto same = simplified(op, a, b)) return *same;
   if (op == Op::kDivide && is_modest_power_of_two(b)) return multiply(a, constant(1 / b.number));
   if (op == Op::kNotEqual && b.is(0) && facts_[a.id].is_comparison) return a;
@@ -63,6 +68,7 @@ Value Builder::apply(Op op, std::span<const Value> operands) {
   if (added) {
     entry->second = define({.op = op, .a = key[1], .b = key[2], .c = key[3]}, deepest).id;
     facts_.back().is_comparison = info(op).is_comparison;
+    facts_.back().span = span_of(op, a, b);
   }
   return in_register(entry->second);
 }
@@ -98,6 +104,7 @@ Value Builder::draw(Op op, Value a, Value b) {
 }
 
 int Builder::add_known_table(std::span<const Value> cells) {
+  if (use_ == Use::kSurvey) return 0;
   const int offset = static_cast<int>(workspace_.values().size());
   for (const Value& cell : cells) workspace_.add_value(cell.number);
   program_.tables.push_back({.size = static_cast<int>(cells.size()),
@@ -107,10 +114,12 @@ int Builder::add_known_table(std::span<const Value> cells) {
 }
 
 int Builder::add_writable_table(int size) {
+  if (use_ == Use::kSurvey) return 0;
   writable_cells_ += size;
   if (writable_cells_ > kMaxWritableCells) {
-    workspace_.refuse("the tables that each sample writes hold more than the limit of {} numbers",
-                      kMaxWritableCells);
+    throw TooLong(workspace_.where(),
+                  fmt::format("the tables that each sample writes hold more than the limit of {} numbers",
+                              kMaxWritableCells));
   }
   program_.tables.push_back({.size = size, .writable = true});
   return static_cast<int>(program_.tables.size()) - 1;
@@ -123,6 +132,29 @@ Value Builder::index(Value from_one, int size) {
       blocks_.back().computed.try_emplace({static_cast<int>(Op::kIndex), operand, size, 0});
   if (added) entry->second = define({.op = Op::kIndex, .a = operand, .n = size}, depth()).id;
   return in_register(entry->second);
+}
+
+bool Builder::is_surely_index(Value from_one, int size) const {
+  if (from_one.known()) return !std::isnan(checked_index(from_one.number, size));
+  const std::optional<Span> span = span_of(from_one);
+  return span && span->low >= 1 && span->high <= size;
+}
+
+std::optional<Builder::Span> Builder::span_of(Value value) const {
+  if (!value.known()) return facts_[value.id].span;
+  if (!value.is_constant() || !fits_integer(value.number)) return std::nullopt;
+  return Span{value.number, value.number};
+}
+
+std::optional<Builder::Span> Builder::span_of(Op op, Value a, Value b) const {
+  if (op != Op::kAdd && op != Op::kSubtract && op != Op::kMultiply) return std::nullopt;
+  const std::optional<Span> x = span_of(a);
+  const std::optional<Span> y = span_of(b);
+  if (!x || !y) return std::nullopt;
+  const auto [low, high] =
+      std::minmax({calculate(op, x->low, y->low, 0), calculate(op, x->low, y->high, 0),
+                   calculate(op, x->high, y->low, 0), calculate(op, x->high, y->high, 0)});
+  return fits_integer(low) && fits_integer(high) ? std::optional(Span{low, high}) : std::nullopt;
 }
 
 Value Builder::load(int table, Value index) {
@@ -153,7 +185,11 @@ Builder::Carried Builder::carry(Value initial) {
 Value Builder::open_loop(Value first, Value last) {
   const Instruction loop{.op = Op::kLoop, .a = register_of(first), .b = register_of(last)};
   blocks_.emplace_back();
-  return define(loop, depth());
+  const Value counter = define(loop, depth());
+  const std::optional<Span> from = span_of(first);
+  const std::optional<Span> to = span_of(last);
+  if (from && to && use_ != Use::kSurvey) facts_[counter.id].span = Span{from->low, to->high};
+  return counter;
 }
 
 void Builder::leave_unless(Value running) { emit({.op = Op::kLeave, .a = running.id}); }
@@ -199,7 +235,7 @@ void Builder::keep(const Instruction& step) {
 Value Builder::input() { return in_register(new_register(0)); }
 
 Register Builder::register_of(Value value) {
-  if (!value.known()) return value.id;
+  if (!value.known() || use_ == Use::kSurvey) return value.known() ? 0 : value.id;
   const auto [entry, added] = known_registers_.try_emplace(identity_of(value));
   if (added) {
     entry->second = new_register(0);
@@ -220,18 +256,24 @@ Program Builder::finish() && {
 }
 
 int Builder::slot_of(Value known) {
+  if (use_ == Use::kSurvey) return 0;
   const auto [entry, added] = slots_.try_emplace(identity_of(known));
   if (added) entry->second = workspace_.add_value(known.number);
   return entry->second;
 }
 
 Register Builder::new_register(int depth) {
+  if (use_ == Use::kSurvey) return 0;
   facts_.push_back({.depth = depth});
   return static_cast<Register>(facts_.size()) - 1;
 }
 
 void Builder::append(std::vector<Instruction>& code, Instruction instruction) {
-  workspace_.count_instruction();
+  switch (use_) {
+    case Use::kProgram: workspace_.count_instruction(); break;
+    case Use::kFormula: workspace_.spend_on_instruction(); break;
+    case Use::kSurvey: return;
+  }
   instruction.where = workspace_.where();
   code.push_back(instruction);
 }

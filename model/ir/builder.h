@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -24,12 +25,19 @@ class Builder {
     Value next;   // At the end of a pass; for the caller to set.
   };
 
-  explicit Builder(Workspace& workspace) : workspace_(workspace), blocks_(1) {}
+  enum class Use : std::uint8_t {
+    kProgram,
+    kFormula,  // A report's: straight-line code, which is bounded by the checking steps alone.
+    kSurvey,   // Writes nothing, so it tells only which numbers are known.
+  };
+
+  explicit Builder(Workspace& workspace, Use use = Use::kProgram);
 
   // Starts with the program's registers and tables, and none of its code.
   Builder(Workspace& workspace, const Program& old);
 
   Workspace& workspace() const { return workspace_; }
+  Use use() const { return use_; }
 
   Value apply(Op op, std::span<const Value> operands);  // For arithmetic.
   Value apply(Op op, Value a) { return apply(op, std::array{a}); }
@@ -51,6 +59,7 @@ class Builder {
   int add_known_table(std::span<const Value> cells);
   int add_writable_table(int size);
   Value index(Value from_one, int size);
+  bool is_surely_index(Value from_one, int size) const;  // Sees through sums and products of counters.
   Value load(int table, Value index);
   void store(int table, Value index, Value value);
   // Fills a table that nothing else writes, outside as many loops as the cells allow.
@@ -79,13 +88,22 @@ class Builder {
     std::map<std::array<int, 4>, Register> computed;  // By operation and operands.
   };
 
+  // Holds a number that is surely whole.
+  struct Span {
+    double low = 0;
+    double high = 0;
+  };
+
   struct Facts {
     int depth = 0;  // How many of the open loops it changes in.
     bool is_comparison = false;
+    std::optional<Span> span;
   };
 
   int depth() const { return static_cast<int>(blocks_.size()) - 1; }
   int depth_of(Register id) const { return std::min(facts_[id].depth, depth()); }
+  std::optional<Span> span_of(Value value) const;
+  std::optional<Span> span_of(Op op, Value a, Value b) const;
   void leave_block();
   int slot_of(Value known);
   Register new_register(int depth);
@@ -94,6 +112,7 @@ class Builder {
   Value define(Instruction instruction, int depth);
 
   Workspace& workspace_;
+  Use use_ = Use::kProgram;
   Program program_;
   std::vector<Instruction> preamble_;
   std::vector<Block> blocks_;  // The top level, then each open loop.

@@ -3,7 +3,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -33,12 +35,20 @@ struct Value {
 
 inline Value constant(double number) { return {.number = number}; }
 inline Value in_register(Register id) { return {.kind = Value::Kind::kComputed, .id = id}; }
+inline bool all_constant(std::span<const Value> values) {
+  return std::ranges::all_of(values, &Value::is_constant);
+}
 
 // What is wrong with a model, and where. Whoever holds the text makes an Error of it, which quotes the line.
 struct Mistake : std::runtime_error {
   Mistake(int place, const std::string& message) : std::runtime_error(message), where(place) {}
 
   int where;
+};
+
+// The program has outgrown a limit that it might meet if a loop that was written out were kept.
+struct TooLong : Mistake {
+  using Mistake::Mistake;
 };
 
 // The check has taken more steps than its caller would wait for.
@@ -64,8 +74,10 @@ class Workspace {
   void spend(std::size_t steps) {
     spent_ += steps;
     if (spent_ > kMaxCheckingSteps) {
-      refuse("the part of the model that needs no sample takes more than the limit of {} steps",
-             kMaxCheckingSteps);
+      refuse(
+          "the part of the model that needs no sample takes more than the limit of {} steps, with each call "
+          "written out",
+          kMaxCheckingSteps);
     }
     if (spent_ > allowance_) throw Overspent();
   }
@@ -74,12 +86,13 @@ class Workspace {
   // A cell costs several steps, which bounds the checker's memory too.
   void spend_on_cells(std::size_t cells) { spend(4 * cells); }
 
-  // For the program and its reports together.
+  void spend_on_instruction() { spend(16); }  // Of a report.
+
   void count_instruction() {
     if (++instructions_ > kMaxInstructions) {
-      refuse(
-          "the model has more than the limit of {} operations; a loop counts once, unless it holds an 'out'",
-          kMaxInstructions);
+      throw TooLong(where_, fmt::format("the model has more than the limit of {} operations; a loop counts "
+                                        "once, and a function each time it is called",
+                                        kMaxInstructions));
     }
   }
 
@@ -90,6 +103,14 @@ class Workspace {
   }
 
   Value bound(double number) { return {Value::Kind::kBound, next_id_++, number}; }
+
+  // Numbers that were worked out from known ones.
+  std::vector<Value> made_from(std::span<const double> numbers, bool constants) {
+    std::vector<Value> cells;
+    cells.reserve(numbers.size());
+    for (const double number : numbers) cells.push_back(constants ? constant(number) : bound(number));
+    return cells;
+  }
 
   // Appends to the model's values, and gives the position.
   int add_value(double number) {

@@ -1,29 +1,40 @@
-// The part of Expressions that handles calls and the expressions that give tables.
+// The part of Expressions that handles calls.
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 #include <utility>
 
+#include "model/lower/block.h"
 #include "model/lower/builtins.h"
-#include "model/lower/cholesky.h"
 #include "model/lower/expressions.h"
+#include "model/lower/tables.h"
+#include "model/syntax/text.h"
 
 namespace mcpi::model {
 namespace {
 
+// `min` and `max` are of both kinds.
 struct Callee {
-  const Builtin* builtin = nullptr;
+  const Builtin* on_cells = nullptr;
+  const TableFunction* on_tables = nullptr;
   bool draws = false;
 };
 
-Callee find_callee(std::string_view name) {
+const std::unordered_map<std::string_view, Callee>& callees() {
   static const auto kCallees = [] {
     std::unordered_map<std::string_view, Callee> all;
-    for (const Builtin& function : functions()) all[function.name] = {&function, false};
-    for (const Builtin& distribution : distributions()) all[distribution.name] = {&distribution, true};
+    for (const Builtin& function : functions()) all[function.name] = {&function};
+    for (const Builtin& distribution : distributions())
+      all[distribution.name] = {&distribution, nullptr, true};
+    for (const TableFunction& function : table_functions()) {
+      all[function.name].on_tables = &function;
+      all[function.name].draws = function.draws;
+    }
     return all;
   }();
-  const auto found = kCallees.find(name);
-  return found == kCallees.end() ? Callee{} : found->second;
+  return kCallees;
 }
 
 std::vector<std::string_view> callable_names() {
@@ -31,52 +42,135 @@ std::vector<std::string_view> callable_names() {
   for (const auto table : {functions(), distributions()}) {
     for (const Builtin& builtin : table) names.push_back(builtin.name);
   }
-  names.insert(names.end(), {"if", "sum", "prod", "len", "zeros", "cholesky", "mean"});
+  for (const TableFunction& function : table_functions()) names.push_back(function.name);
+  names.insert(names.end(), {"if", "zeros", "mean"});
   return names;
+}
+
+// Other languages give these names to a draw or to a function, so neither is guessed.
+void refuse_ambiguous(const Workspace& workspace, const Expression& call) {
+  if (call.name.text == "beta")
+    workspace.refuse("for a draw write beta_dist(a, b), and for the function exp(lbeta(a, b))");
+  if (call.name.text == "gamma" && call.operands.size() == 2)
+    workspace.refuse("gamma(x) is the function; for a draw write gamma_dist(shape, scale)");
+}
+
+void check_argument(const Workspace& workspace, const Term& argument, TableFunction::Takes takes) {
+  using enum TableFunction::Takes;
+  if (takes == kAnything) return;
+  if (!argument.array) workspace.refuse("this is a number, where a table is needed");
+  const Shape shape = argument.array->shape();
+  if (takes != kTable && shape.rank() != (takes == kVector ? 1 : 2)) {
+    workspace.refuse("this is {}, where {} is needed", describe(shape),
+                     takes == kVector ? "a table with one index" : "a matrix");
+  }
 }
 
 }  // namespace
 
-// A call always means the built-in, so `gamma = 2` leaves gamma(x) as it was.
-Value Expressions::call(const Expression& expression) {
+// A call never means a variable, so `gamma = 2` leaves gamma(x) as it was.
+Term Expressions::call(const Expression& expression) {
   const Name& name = expression.name;
-  const std::vector<Expression>& operands = expression.operands;
+  if (const Function* function = scope_.find_function(name)) return call_function(expression, *function);
   if (name.text == "mean") return mean(expression);
-  if (name.text == "len") {
-    check_arity(expression, "table", operands.size() == 1);
-    return constant(shape_of(operands[0]).rows);
-  }
-  if (name.text == "if") {
-    check_arity(expression, "condition, a, b", operands.size() == 3);
-    const Value condition = number(operands[0]);
-    const Value yes = conditional(operands[1]);
-    const Value no = conditional(operands[2]);
-    workspace_.at(name.where);
-    return builder_.select(condition, yes, no);
-  }
-  if (is_array(expression)) workspace_.refuse("'{}' gives a table, where a number is needed", name.text);
+  if (name.text == "if") return choose(expression);
+  if (name.text == "zeros") return as_term(zeros(expression));
+  if (name.text == "assert") workspace_.refuse("'assert' gives no value; it stands on a line of its own");
+  refuse_ambiguous(workspace_, expression);
 
-  const auto [builtin, draws] = find_callee(name.text);
-  if (builtin == nullptr) {
+  const auto found = callees().find(name.text);
+  if (found == callees().end()) {
     const Binding* binding = scope_.find(name);
     if (binding == nullptr) scope_.refuse_unknown(name, callable_names());
     workspace_.refuse("'{}' is not a function; {}", name.text,
                       binding->array ? "a table's index goes in square brackets" : "to multiply, write '*'");
   }
-  if (draws && report_ != nullptr) workspace_.refuse("a report cannot draw; it is a function of means");
-  check_arity(expression, builtin->parameters,
-              builtin->arity == Builtin::kTwoOrMore ? operands.size() >= 2
-                                                    : std::cmp_equal(operands.size(), builtin->arity));
-  std::vector<Value> arguments;
-  arguments.reserve(operands.size());
-  for (const Expression& operand : operands) arguments.push_back(number(operand));
-  workspace_.at(name.where).spend(2);
-  return builtin->lower({builder_, arguments, conditional_, builtin->op});
+  const auto [on_cells, on_tables, draws] = found->second;
+  if (draws && in_report()) workspace_.refuse("a report cannot draw; it is a function of means");
+  if (on_tables != nullptr && (on_cells == nullptr || expression.operands.size() == 1))
+    return call_on_tables(expression, *on_tables);
+  return call_on_cells(expression);
 }
 
-Value Expressions::mean(const Expression& expression) {
-  if (report_ == nullptr)
-    workspace_.refuse("'mean' belongs in a report, as in 'report r = mean(a) / mean(b)'");
+std::vector<Term> Expressions::arguments(const Expression& call) {
+  std::vector<Term> all;
+  all.reserve(call.operands.size());
+  for (const Expression& operand : call.operands) all.push_back(evaluate(operand));
+  workspace_.at(call.where).spend(2);
+  return all;
+}
+
+Term Expressions::call_function(const Expression& expression, const Function& function) {
+  const Statement& definition = *function.definition;
+  const auto names = definition.parameters | std::views::transform(&Name::text);
+  if (expression.operands.size() != names.size())
+    check_arity(expression, printable(fmt::format("{}", fmt::join(names, ", "))), false);
+  std::vector<Term> given = arguments(expression);
+
+  const Guards::Guard guard(guards_, Guards::Kind::kBlock);
+  const Scope::Inner inner(scope_, function);
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const int id = definition.parameters[i].id;
+    Term& argument = given[i];
+    if (function.changed_arguments.contains(id)) {
+      argument = independent(std::move(argument));
+    } else if (argument.array) {
+      argument.array = argument.array->worth_naming(builder_);
+    }
+    scope_.define(id, {std::move(argument), Binding::Role::kVariable, guards_.level(), &builder_});
+  }
+  Block(*this).lower(definition.body);
+  return evaluate(definition.operands[0]);
+}
+
+Term Expressions::call_on_tables(const Expression& expression, const TableFunction& function) {
+  const bool is_reduction = function.name == "sum" || function.name == "prod";
+  check_arity(expression,
+              is_reduction ? fmt::format("a) or {}(i in 1:n, a[i]", function.name) : function.parameters,
+              expression.operands.size() == function.takes.size());
+  // A report may ask how long any table is.
+  const Expression& first = expression.operands[0];
+  if (function.name == "len" && first.kind == Expression::Kind::kName)
+    return {constant(array_named(first.name).shape().rows)};
+
+  const std::vector<Term> given = arguments(expression);
+  for (std::size_t i = 0; i < given.size(); ++i)
+    check_argument(workspace_.at(expression.operands[i].where), given[i], function.takes[i]);
+  workspace_.at(given.size() == 1 ? first.where : expression.where);
+  return function.lower({builder_, given, guards_.conditional()});
+}
+
+Term Expressions::call_on_cells(const Expression& expression) {
+  const Callee callee = callees().at(expression.name.text);
+  const Builtin* builtin = callee.on_cells;
+  const std::size_t count = expression.operands.size();
+  check_arity(expression, builtin->parameters,
+              builtin->arity == Builtin::kTwoOrMore ? count >= 2 : std::cmp_equal(count, builtin->arity));
+  const auto lower = [&b = builder_, builtin,
+                      conditional = guards_.conditional()](std::span<const Value> cells) {
+    return builtin->lower({b, cells, conditional, builtin->op});
+  };
+  return callee.draws ? cellwise_draws(builder_, arguments(expression), lower)
+                      : cellwise(builder_, arguments(expression), lower);
+}
+
+Term Expressions::choose(const Expression& expression) {
+  const std::vector<Expression>& operands = expression.operands;
+  check_arity(expression, "condition, a, b", operands.size() == 3);
+  const Term condition = evaluate(operands[0]);
+  const Term yes = operand_under(condition, false, operands[1]);
+  const Term no = operand_under(condition, true, operands[2]);
+  workspace_.at(expression.where);
+  return cellwise(builder_, {condition, yes, no},
+                  [&b = builder_](auto x) { return b.select(x[0], x[1], x[2]); });
+}
+
+Term Expressions::mean(const Expression& expression) {
+  if (!in_report()) {
+    workspace_.refuse(
+        "'mean' belongs in a report, as in 'report r = mean(a) / mean(b)'; a table's average is sum(a) / "
+        "len(a)");
+  }
   check_arity(expression, "result", expression.operands.size() == 1);
   const Expression& operand = expression.operands[0];
   if (operand.kind != Expression::Kind::kName && operand.kind != Expression::Kind::kElement) {
@@ -84,64 +178,21 @@ Value Expressions::mean(const Expression& expression) {
   }
   const std::string name = result_name(operand.name, operand.operands);
   workspace_.at(operand.where);
-  const int result = scope_.find_result(name);
-
-  const auto position = std::ranges::find(report_->results, result) - report_->results.begin();
-  if (position == std::ssize(report_->results)) {
-    report_->results.push_back(result);
-    report_->means.push_back(builder_.input().id);
-  }
-  return in_register(report_->means[position]);
-}
-
-bool Expressions::is_array(const Expression& expression) const {
-  using Kind = Expression::Kind;
-  if (expression.kind == Kind::kCall)
-    return expression.name.text == "zeros" || expression.name.text == "cholesky";
-  if (expression.kind != Kind::kName) return expression.kind == Kind::kList;
-  const Binding* binding = scope_.find(expression.name);
-  return binding != nullptr && binding->array;
-}
-
-Array Expressions::array(const Expression& expression) {
-  workspace_.at(expression.where).spend(4);
-  if (expression.kind == Expression::Kind::kName) {
-    Array& named = array_named(expression.name);
-    check_fits_report(expression.name, named.known());
-    return named.copy(builder_);
-  }
-  if (!is_array(expression)) workspace_.refuse("this is a number, where a table is needed");
-  if (expression.kind == Expression::Kind::kList) return list(expression);
-  if (expression.name.text == "zeros") return zeros(expression);
-  check_arity(expression, "matrix", expression.operands.size() == 1);
-  const Array matrix = array(expression.operands[0]);
-  return cholesky(workspace_.at(expression.operands[0].where), matrix);
-}
-
-Array Expressions::list(const Expression& expression) {
-  Shape shape{.rows = static_cast<int>(expression.operands.size())};
+  const std::optional<Shape> shape = scope_.find_result_table(name);
+  if (!shape) return {mean_of(name, true)};
+  workspace_.spend(16 * static_cast<std::size_t>(shape->size()));
   std::vector<Value> cells;
-  if (!is_array(expression.operands[0])) {
-    for (const Expression& operand : expression.operands) cells.push_back(number(operand));
-    return {shape, std::move(cells)};
-  }
-  for (const Expression& operand : expression.operands) {
-    Array row = array(operand);
-    workspace_.at(operand.where);
-    if (row.shape().rank() != 1) workspace_.refuse("a table has at most two dimensions");
-    if (cells.empty()) shape.columns = row.shape().rows;
-    if (row.shape().rows != shape.columns) {
-      workspace_.refuse("this row has length {}, but the first has length {}", row.shape().rows,
-                        shape.columns);
-    }
-    if (std::ssize(cells) + shape.columns > kMaxTableCells) {
-      workspace_.refuse("this matrix has more than the limit of {} cells", kMaxTableCells);
-    }
-    for (int column = 1; column <= shape.columns; ++column) {
-      cells.push_back(row.read(builder_, {{{constant(column), operand.where}}}));
-    }
-  }
-  return {shape, std::move(cells)};
+  cells.reserve(shape->size());
+  for (int k = 0; k < shape->size(); ++k) cells.push_back(mean_of(cell_name(name, *shape, k), false));
+  return as_term(Array(*shape, std::move(cells)));
+}
+
+Value Expressions::mean_of(const std::string& result, bool by_name) {
+  const auto [place, added] = mean_places_.try_emplace(scope_.find_result(result), means_.size());
+  if (added) means_.push_back({place->first, builder_.input().id});
+  Mean& mean = means_[place->second];
+  mean.by_name |= by_name;
+  return in_register(mean.value);
 }
 
 Array Expressions::zeros(const Expression& expression) {
@@ -153,11 +204,6 @@ Array Expressions::zeros(const Expression& expression) {
   }
   workspace_.spend_on_cells(shape.size());
   return {shape, std::vector(shape.size(), constant(0))};
-}
-
-Shape Expressions::shape_of(const Expression& expression) {
-  return expression.kind == Expression::Kind::kName ? array_named(expression.name).shape()
-                                                    : array(expression).shape();
 }
 
 void Expressions::check_arity(const Expression& call, std::string_view parameters, bool fits) {

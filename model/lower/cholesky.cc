@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace mcpi::model {
 namespace {
@@ -46,13 +45,8 @@ Array cholesky(Workspace& workspace, const Array& matrix) {
     workspace.refuse("this matrix holds a number that is not finite");
   }
 
-  const bool all_constant = std::ranges::all_of(matrix.cells(), &Value::is_constant);
-  std::vector<Value> cells;
-  cells.reserve(n * n);
-  for (const double number : lower_factor(workspace, matrix.cells(), n)) {
-    cells.push_back(all_constant ? constant(number) : workspace.bound(number));
-  }
-  return {shape, std::move(cells)};
+  return {shape,
+          workspace.made_from(lower_factor(workspace, matrix.cells(), n), all_constant(matrix.cells()))};
 }
 
 }  // namespace mcpi::model

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,70 +10,115 @@
 #include "model/ir/builder.h"
 #include "model/lower/array.h"
 #include "model/lower/footprint.h"
+#include "model/lower/guards.h"
 #include "model/lower/scope.h"
+#include "model/lower/table_functions.h"
 #include "model/syntax/tree.h"
 
 namespace mcpi::model {
 
+// An index from 1, and where it was written.
+struct Subscript {
+  Value value;
+  int where = 0;
+};
+
+// One that a report's formula takes.
+struct Mean {
+  int result = 0;
+  Register value = kNoRegister;
+  bool by_name = false;  // Rather than only as a cell of a table of results.
+};
+
 class Expressions {
  public:
-  // With a report, the expressions are its formula: they may take means, which are noted in it, and nothing
-  // else that differs between samples.
-  Expressions(Builder& builder, Scope& scope, Report* report = nullptr)
-      : workspace_(builder.workspace()), builder_(builder), scope_(scope), report_(report) {}
+  // With a builder of a formula, the expressions are a report's: they may take means, and nothing else that
+  // differs between samples.
+  Expressions(Builder& builder, Scope& scope)
+      : workspace_(builder.workspace()), builder_(builder), scope_(scope), guards_(builder) {}
 
+  Builder& builder() { return builder_; }
+  Scope& scope() { return scope_; }
+  Guards& guards() { return guards_; }
+  const std::vector<Mean>& means() const { return means_; }  // In the order of their first use.
+
+  Term evaluate(const Expression& expression);
   Value number(const Expression& expression);
+  Value constant_number(const Expression& expression, std::string_view what);
   int size(const Expression& expression);  // Of a table.
+  Term independent(Term term);             // Fit to keep under a name.
+  Term combine(Operator sign, const Term& left, const Term& right);
 
-  bool is_array(const Expression& expression) const;
-  Array array(const Expression& expression);  // A copy.
   Array& array_named(const Name& name);
-  std::vector<Subscript> subscripts(const Name& array, std::span<const Expression> indices);
+  // One for each dimension, or one for a matrix's row. `what` is for messages.
+  std::vector<Subscript> subscripts(Shape shape, const Name& what, std::span<const Expression> indices);
+  Position position(Shape shape, std::span<const Subscript> subscripts);
+  Term pick(const Array& table, std::span<const Subscript> subscripts);
 
   // Such as "price[3]".
   std::string result_name(const Name& name, std::span<const Expression> indices);
 
   struct Loop {
-    Name counter;
-    std::span<const Expression> bounds;
+    const Name* counter = nullptr;  // None in a `while`.
+    Value first;
+    Value last;
+    int where = 0;
     std::function<void(Footprint&)> survey;  // Adds the body.
     std::function<void()> body;
-    Value* total = nullptr;  // What the body changes besides variables.
+    std::function<std::vector<Value*>(const Footprint&)> totals;  // What the body changes besides variables.
+    bool keeps_results = false;  // Whether it may stay a loop though it names results.
+    // For a loop that may be left: whether it makes a first pass, and afterwards whether it would make
+    // another.
+    Value* running = nullptr;
   };
+
+  Value loop_bound(const Expression& expression);
 
   // A loop that needs no sample is run now, and one that names results is written out. The rest stay loops.
   void lower(const Loop& loop);
 
  private:
+  bool in_report() const { return builder_.use() == Builder::Use::kFormula; }
+
   // expressions.cc
-  Value variable(const Name& name);
-  Value element(const Expression& expression);
-  Value chain(const Expression& expression);
-  Value logical(const Expression& expression);
-  Value conditional(const Expression& expression);
+  Term variable(const Name& name);
+  Term element(const Expression& expression);
+  Term unary(const Expression& expression);
+  Term chain(const Expression& expression);
+  Term logical(const Expression& expression);
+  Term operand_under(const Term& condition, bool negated, const Expression& expression);
   Value reduction(const Expression& expression);
-  Value constant_number(const Expression& expression, std::string_view what);
+  Array list(const Expression& expression);
   void check_fits_report(const Name& name, bool known);
 
   // calls.cc
-  Value call(const Expression& expression);
-  Value mean(const Expression& expression);
-  Array list(const Expression& expression);
+  Term call(const Expression& expression);
+  std::vector<Term> arguments(const Expression& call);
+  Term call_function(const Expression& expression, const Function& function);
+  Term call_on_tables(const Expression& expression, const TableFunction& function);
+  Term call_on_cells(const Expression& expression);
+  Term choose(const Expression& expression);
+  Term mean(const Expression& expression);
+  Value mean_of(const std::string& result, bool by_name);
   Array zeros(const Expression& expression);
-  Shape shape_of(const Expression& expression);
   void check_arity(const Expression& call, std::string_view parameters, bool fits);
 
   // loops.cc
-  Value loop_bound(const Expression& expression);
-  void unroll(const Loop& loop, Value first, Value last, bool needs_no_sample);
-  void keep(const Loop& loop, Value first, Value last, const Footprint& footprint);
+  bool needs_no_sample(const Footprint& footprint);
+  void unroll(const Loop& loop, bool needs_no_sample);
+  void keep(const Loop& loop, const Footprint& footprint);
+  void make_pass(const Loop& loop, Value counter);
 
   Workspace& workspace_;
   Builder& builder_;
   Scope& scope_;
-  Report* report_;
-  bool conditional_ = false;      // Inside what `if`, `and` or `or` may discard.
-  bool needs_no_sample_ = false;  // Inside a loop that is being run now.
+  Guards guards_;
+  std::vector<Mean> means_;
+  std::map<int, std::size_t> mean_places_;  // By result.
+  bool needs_no_sample_ = false;            // Inside a loop that is being run now.
 };
+
+// The name of a table's cell, such as "price[2,3]", where the table's own may have an index already.
+std::string cell_name(std::string_view table, Shape shape, int offset);
 
 }  // namespace mcpi::model

@@ -21,6 +21,8 @@ std::vector<std::string_view> declared(const Syntax& syntax, std::initializer_li
 
 void check_numbers(const Data& data) {
   if (data.values.empty()) refuse("the data for '{}' is empty", data.name);
+  if (data.columns > 0 && data.values.size() % data.columns != 0)
+    refuse("the {} values for '{}' do not fill rows of {}", data.values.size(), data.name, data.columns);
   const auto bad = std::ranges::find_if_not(data.values, [](double value) { return std::isfinite(value); });
   if (bad != data.values.end())
     refuse("value {} of the data for '{}' is {}", bad - data.values.begin() + 1, data.name, *bad);
@@ -30,7 +32,7 @@ void check_numbers(const Data& data) {
 
 Inputs::Inputs(const Source& source, const Syntax& syntax) {
   const auto numbers = declared(syntax, {Statement::Kind::kParam, Statement::Kind::kConst});
-  const auto tables = declared(syntax, {Statement::Kind::kData});
+  const auto tables = declared(syntax, {Statement::Kind::kData, Statement::Kind::kMatrixData});
 
   for (const auto& [name, value] : source.settings) {
     if (std::ranges::binary_search(tables, std::string_view(name)))
@@ -51,8 +53,7 @@ Inputs::Inputs(const Source& source, const Syntax& syntax) {
     count += data.values.size();
     if (count > kMaxTableCells) refuse("the data has more than the limit of {} values", kMaxTableCells);
     check_numbers(data);
-    if (!data_.try_emplace(data.name, &data.values).second)
-      refuse("the data for '{}' is given twice", data.name);
+    if (!data_.try_emplace(data.name, &data).second) refuse("the data for '{}' is given twice", data.name);
   }
 }
 
@@ -61,7 +62,7 @@ std::optional<double> Inputs::setting(std::string_view name) const {
   return found == settings_.end() ? std::nullopt : std::optional(found->second);
 }
 
-const std::vector<double>* Inputs::data(std::string_view name) const {
+const Data* Inputs::data(std::string_view name) const {
   const auto found = data_.find(name);
   return found == data_.end() ? nullptr : found->second;
 }

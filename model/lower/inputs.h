@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "model/source.h"
 #include "model/syntax/tree.h"
@@ -18,11 +17,11 @@ class Inputs {
   Inputs(const Source& source, const Syntax& syntax);
 
   std::optional<double> setting(std::string_view name) const;
-  const std::vector<double>* data(std::string_view name) const;  // Null if none came.
+  const Data* data(std::string_view name) const;  // Null if none came.
 
  private:
   std::map<std::string_view, double> settings_;
-  std::map<std::string_view, const std::vector<double>*> data_;
+  std::map<std::string_view, const Data*> data_;
 };
 
 }  // namespace mcpi::model

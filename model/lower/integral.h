@@ -19,6 +19,7 @@ class Integral {
 
   // For after the last variable is added.
   Value weighted(Value integrand);
+  Value weight() const { return weight_; }  // Up to a known factor.
   const std::vector<Variable>& variables() const { return variables_; }
 
  private:

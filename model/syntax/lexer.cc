@@ -6,47 +6,22 @@
 #include <string>
 
 #include "model/limits.h"
+#include "model/syntax/habits.h"
 
 namespace mcpi::model {
 namespace {
 
-constexpr auto kKeywords = std::to_array<std::string_view>(
-    {"and", "const", "for", "in", "not", "or", "out", "over", "param", "report"});
-constexpr auto kReserved = std::to_array<std::string_view>({"break", "def", "else", "while"});
+constexpr auto kKeywords =
+    std::to_array<std::string_view>({"and", "break", "const", "def", "else", "for", "in", "not", "or", "out",
+                                     "over", "param", "report", "while"});
 
 // Longer ones first.
-constexpr auto kPunctuation =
-    std::to_array<std::string_view>({"**", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "+", "-", "*", "/",
-                                     "^",  "<",  ">",  "=",  "(",  ")",  "[",  "]",  "{",  "}", ",", ":"});
+constexpr auto kPunctuation = std::to_array<std::string_view>(
+    {"**", "<=", ">=", "==", "!=", "+=", "-=", "*=", "/=", "+", "-", "*", "/",
+     "@",  "^",  "<",  ">",  "=",  "(",  ")",  "[",  "]",  "{", "}", ",", ":"});
 
 // With the no-break space, which comes along when a formula is copied from a page.
 constexpr auto kSpaces = std::to_array<std::string_view>({" ", "\t", "\f", "\v", "\u00a0"});
-
-struct Habit {
-  std::string_view typed;
-  std::string_view meant;
-};
-
-// From other languages, and from typeset formulas.
-constexpr auto kHabits = std::to_array<Habit>({{"&&", "and"},
-                                               {"&", "and"},
-                                               {"||", "or"},
-                                               {"!", "not"},
-                                               {"%", "mod(a, b)"},
-                                               {"?", "if(c, a, b)"},
-                                               {"−", "-"},
-                                               {"–", "-"},
-                                               {"×", "*"},
-                                               {"·", "*"},
-                                               {"÷", "/"},
-                                               {"≤", "<="},
-                                               {"≥", ">="},
-                                               {"≠", "!="},
-                                               {"²", "^2"},
-                                               {"³", "^3"},
-                                               {"π", "pi"},
-                                               {"∞", "inf"},
-                                               {"√", "sqrt(x)"}});
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
@@ -123,22 +98,35 @@ class Lexer {
     take(Token::Kind::kNumber, length, number);
   }
 
+  std::size_t end_of_word(std::size_t at) const {
+    while (is_letter(peek(at)) || is_digit(peek(at))) ++at;
+    return at;
+  }
+
+  // Such as np.exp, scipy.stats.norm.cdf or NORM.INV.
+  [[noreturn]] void refuse_dotted_name(std::size_t length) const {
+    while (peek(length) == '.' && is_letter(peek(length + 1))) length = end_of_word(length + 1);
+    std::string_view end = rest_.substr(0, length);
+    while (!foreign_name(end) && end.find('.') != std::string_view::npos)
+      end.remove_prefix(end.find('.') + 1);
+    if (end == "T") end = "transpose(m)";
+    text_.refuse(here(), "a name has no '.' in it; for '{}', write '{}'", printable(rest_.substr(0, length)),
+                 printable(foreign_name(end).value_or(end)));
+  }
+
   void scan_word() {
-    std::size_t length = 1;
-    while (is_letter(peek(length)) || is_digit(peek(length))) ++length;
+    const std::size_t length = end_of_word(1);
     if (length > kMaxNameLength)
       text_.refuse(here(), "this name is longer than the limit of {} characters", kMaxNameLength);
+    if (peek(length) == '.' && is_letter(peek(length + 1))) refuse_dotted_name(length);
     const std::string_view word = rest_.substr(0, length);
-    if (std::ranges::count(kReserved, word) > 0) {
-      text_.refuse(here(), "'{}' is reserved; the language has 'for' loops and if(c, a, b)", word);
-    }
     take(std::ranges::count(kKeywords, word) > 0 ? Token::Kind::kSymbol : Token::Kind::kName, length);
   }
 
   void scan_punctuation() {
     if (rest_.starts_with("//") || rest_.starts_with("/*")) text_.refuse(here(), "comments start with '#'");
     const std::size_t length = match(kPunctuation);
-    if (length == 0) refuse_character();
+    if (length == 0 || rest_.starts_with("<>")) refuse_character();
     const char c = rest_.front();
     if (c == '(' || c == '[') ++open_brackets_;
     if (c == ')' || c == ']') --open_brackets_;
@@ -146,9 +134,8 @@ class Lexer {
   }
 
   [[noreturn]] void refuse_character() const {
-    for (const auto& [typed, meant] : kHabits) {
-      if (rest_.starts_with(typed)) text_.refuse(here(), "unexpected '{}'; write '{}'", typed, meant);
-    }
+    if (const auto habit = foreign_sign(rest_))
+      text_.refuse(here(), "unexpected '{}'; write '{}'", habit->typed, habit->meant);
     const std::string_view character = first_character(rest_);
     if (printable(character) != character) {
       text_.refuse(here(), "unexpected byte {:#04x}; a model is UTF-8 text",

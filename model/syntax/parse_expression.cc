@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
+#include "model/syntax/habits.h"
 #include "model/syntax/parser.h"
 
 namespace mcpi::model {
@@ -28,12 +30,19 @@ constexpr auto kInfixes = std::to_array<Infix>({
     {"-", Level::kSum, Op::kSubtract},
     {"*", Level::kProduct, Op::kMultiply},
     {"/", Level::kProduct, Op::kDivide},
+    {"@", Level::kProduct, Op::kMultiply},
 });
 
 Expression around(Expression::Kind kind, int where, Expression operand) {
   Expression outer{.kind = kind, .where = where};
   outer.operands.push_back(std::move(operand));
   return outer;
+}
+
+[[noreturn]] void refuse_slice(const TokenReader& tokens) {
+  tokens.text().refuse(tokens.peek().where,
+                       "an index is one number; take a row as m[i], a column as transpose(m)[j], and part of "
+                       "a table in a loop, as in sum(i in 2:5, a[i])");
 }
 
 class ExpressionParser {
@@ -86,7 +95,7 @@ class ExpressionParser {
       if (level == Level::kComparison && !all.operators.empty()) {
         tokens_.text().refuse(tokens_.peek().where, "comparisons do not chain; write 'a < b and b < c'");
       }
-      all.operators.push_back({infix->op, infix->swapped, tokens_.take().where});
+      all.operators.push_back({infix->op, infix->swapped, tokens_.take().where, infix->symbol == "@"});
       all.operands.push_back(link(level));
     }
     return all;
@@ -99,7 +108,7 @@ class ExpressionParser {
       const TokenReader::Nested nested(tokens_);
       return tokens_.take().text == "-" ? around(Kind::kNegate, where, signed_power()) : signed_power();
     }
-    Expression base = primary();
+    Expression base = picked(primary());
     refuse_juxtaposition(base);
     if (!tokens_.at("^") && !tokens_.at("**")) return base;
     const TokenReader::Nested nested(tokens_);
@@ -113,16 +122,30 @@ class ExpressionParser {
     const Token& next = tokens_.peek();
     const Text& text = tokens_.text();
     if (next.starts_line) return;
-    if (left.name.text == "if" &&
-        (left.kind == Kind::kName ? tokens_.at(Token::Kind::kName) : tokens_.at("{"))) {
-      text.refuse(left.where, "'if' is a function: if(condition, a, b)");
+    if (tokens_.at("limit")) return;  // A while's condition ends there.
+    if (left.kind == Kind::kName && tokens_.at(Token::Kind::kName)) {
+      const std::string_view word = left.name.text;
+      if (word == "if") text.refuse(left.where, "in an expression, 'if' is a function: if(condition, a, b)");
+      if (word == "return") text.refuse(left.where, "a function's value is its last line, with no 'return'");
+      if (word == "assert") text.refuse(left.where, "the condition goes in brackets: assert(condition)");
+      if (const auto meant = foreign_name(word))
+        text.refuse(left.where, "for '{}', write '{}'", word, *meant);
     }
-    if (left.kind == Kind::kElement && tokens_.at("["))
-      text.refuse(next.where, "a matrix is indexed as m[i, j]");
+    if (tokens_.at("if"))
+      text.refuse(next.where, "in an expression, 'if' is a function: if(condition, a, b)");
     if (tokens_.at(Token::Kind::kName) || tokens_.at(Token::Kind::kNumber) || tokens_.at("(")) {
       text.refuse(next.where, "an operator or a comma is missing before '{}'; to multiply, write '*'",
                   printable(next.text));
     }
+  }
+
+  Expression picked(Expression table) {
+    if (table.kind == Kind::kNumber || !tokens_.at("[") || tokens_.peek().starts_line) return table;
+    const TokenReader::Nested nested(tokens_);
+    const int where = table.where;
+    Expression pick = around(Kind::kPick, where, std::move(table));
+    std::ranges::move(parse_bracketed(tokens_), std::back_inserter(pick.operands));
+    return picked(std::move(pick));
   }
 
   Expression primary() {
@@ -142,7 +165,9 @@ class ExpressionParser {
     const Name name = tokens_.expect_name();
     if (!tokens_.at("(") && !tokens_.at("[")) return {.kind = Kind::kName, .where = name.where, .name = name};
     const bool call = tokens_.at("(");
-    if (call && (name.text == "sum" || name.text == "prod")) return reduction(name);
+    if (call && (name.text == "sum" || name.text == "prod") && tokens_.peek(2).text == "in")
+      return reduction(name);
+    if (call) tokens_.note_call(name);
     return {.kind = call ? Kind::kCall : Kind::kElement,
             .where = name.where,
             .name = name,
@@ -150,9 +175,6 @@ class ExpressionParser {
   }
 
   Expression reduction(const Name& function) {
-    if (tokens_.peek(2).text != "in") {
-      tokens_.text().refuse(function.where, "'{0}' is written as {0}(i in 1:n, a[i])", function.text);
-    }
     const Token& opening = tokens_.take();
     Expression all{.kind = Kind::kReduce, .where = function.where, .name = tokens_.expect_name()};
     all.operators.push_back(
@@ -177,9 +199,13 @@ std::vector<Expression> parse_bracketed(TokenReader& tokens) {
   const std::string_view closing = opening.text == "(" ? ")" : "]";
   std::vector<Expression> list;
   while (!tokens.at(closing) && !tokens.at(Token::Kind::kEnd)) {
+    if (closing == "]" && tokens.at(":")) refuse_slice(tokens);
     list.push_back(parse_expression(tokens));
     if (!tokens.accept(",")) break;
   }
+  if (closing == "]" && tokens.at(":")) refuse_slice(tokens);
+  if (closing == "]" && tokens.at(";"))
+    tokens.text().refuse(tokens.peek().where, "a matrix is written [[1, 2], [3, 4]]");
   tokens.expect_closing(opening, closing);
   if (list.empty() && closing == "]") tokens.text().refuse(opening.where, "these brackets are empty");
   return list;

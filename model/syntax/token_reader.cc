@@ -7,10 +7,34 @@
 namespace mcpi::model {
 
 TokenReader::Nested::Nested(TokenReader& reader) : reader_(reader) {
-  if (++reader.nesting_ > kMaxNesting) {
-    reader.text_.refuse(reader.peek().where, "this is nested deeper than the limit of {} levels",
-                        kMaxNesting);
+  reader.reach(++reader.nesting_, reader.peek().where);
+}
+
+void TokenReader::reach(int nesting, int where) {
+  deepest_ = std::max(deepest_, nesting);
+  if (nesting > kMaxNesting) {
+    text_.refuse(where, "this is nested deeper than the limit of {} levels{}", kMaxNesting,
+                 nesting > nesting_ ? ", with the functions that it calls written out" : "");
   }
+}
+
+void TokenReader::begin_function(const Name& name) {
+  if (function_depths_.contains(name.id))
+    text_.refuse(name.where, "there is already a function '{}'", name.text);
+  function_ = name;
+  deepest_ = 0;
+}
+
+void TokenReader::end_function() {
+  if (function_) function_depths_[function_->id] = deepest_;
+  function_.reset();
+}
+
+void TokenReader::note_call(const Name& name) {
+  if (function_ && function_->id == name.id)
+    text_.refuse(name.where, "a function cannot call itself; write a loop, or give it another name");
+  const auto found = function_depths_.find(name.id);
+  if (found != function_depths_.end()) reach(nesting_ + found->second, name.where);
 }
 
 void TokenReader::start(Text::Part part) {

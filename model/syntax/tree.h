@@ -20,6 +20,7 @@ struct Operator {
   Op op = Op::kAdd;
   bool swapped = false;  // a > b is b < a.
   int where = 0;
+  bool of_tables = false;  // a @ b
 };
 
 struct Expression {
@@ -33,6 +34,7 @@ struct Expression {
     kChain,    // Operands with operators between them, from the left. It is flat, so 1+1+1+... is not deep.
     kCall,     // name(operands)
     kElement,  // name[operands]
+    kPick,     // operands[0][the other operands], where that is no name
     kList,     // [operands]
     kReduce,   // sum or prod(name in operands[0]:operands[1], operands[2]), by operators[0]
   };
@@ -48,12 +50,18 @@ struct Expression {
 struct Statement {
   enum class Kind : std::uint8_t {
     kExpression,
-    kAssign,  // name[indices] = operands[0], or with `update` as in +=
-    kParam,   // name = operands[0]
-    kConst,   // likewise
-    kData,    // param name[]
-    kOver,    // name[indices] = operands[0]:operands[1]
-    kFor,     // name in operands[0]:operands[1] { body }
+    kAssign,      // name[indices] = operands[0], or with `update` as in +=
+    kParam,       // name = operands[0]
+    kConst,       // likewise
+    kData,        // param name[]
+    kMatrixData,  // param name[,]
+    kDef,         // name(parameters) { body; operands[0] }
+    kOver,        // name[indices] = operands[0]:operands[1]
+    kFor,         // name in operands[0]:operands[1] { body }
+    kWhile,       // operands[0] limit operands[1] { body }
+    kBreak,
+    kIf,      // operands[0] { body } else { otherwise }
+    kAssert,  // (operands[0])
     kOut,     // name[indices] = operands[0]
     kReport,  // likewise
   };
@@ -64,7 +72,9 @@ struct Statement {
   std::vector<Expression> indices;
   std::vector<Expression> operands;
   std::optional<Operator> update;
+  std::vector<Name> parameters;
   std::vector<Statement> body;
+  std::vector<Statement> otherwise;
 };
 
 struct Syntax {

@@ -26,6 +26,7 @@ class Uses {
     for (const Expression& index : statement.indices) note(index, target);
     for (const Expression& operand : statement.operands) note(operand, target);
     for (const Statement& inner : statement.body) note(inner);
+    for (const Statement& inner : statement.otherwise) note(inner);
   }
 
   void note(const Expression& expression, int target) {

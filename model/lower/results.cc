@@ -1,0 +1,188 @@
+#include "model/lower/results.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <utility>
+
+#include "model/lower/reports.h"
+#include "model/lower/tables.h"
+
+namespace mcpi::model {
+namespace {
+
+constexpr std::string_view kUnnamedResult = "result";
+
+// Up to here, results that are written out have a register each.
+constexpr std::size_t kMostInRegisters = 256;
+
+int cells_in(const Term& term) { return term.array ? term.array->shape().size() : 1; }
+
+}  // namespace
+
+void Results::add_out(const Statement& statement) {
+  const bool is_last_expression = statement.kind == Statement::Kind::kExpression;
+  const Name own = is_last_expression ? Name{kUnnamedResult} : statement.name;
+  const std::string name = listed_ ? "" : expressions_.result_name(own, statement.indices);
+  Term term = expressions_.evaluate(statement.operands[0]);
+  if (const auto shelf = shelves_.find(&statement); shelf != shelves_.end()) {
+    shelve(shelf->second, term);
+    return;
+  }
+  if (!is_reached(statement)) return;
+  if (!listed_) {
+    for (std::string& each : names(statement, name, term.shape())) {
+      if (!is_last_expression)
+        expressions_.scope().add_result(own, each, static_cast<int>(roll_.results.size()));
+      roll_.results.push_back({std::move(each), &statement});
+    }
+  }
+  outs_.push_back({&statement, expressions_.independent(std::move(term))});
+  const bool in_loop = !seen_.insert(&statement).second;
+  if (in_loop && outs_.size() > kMostInRegisters && !listed_ && builder_.use() == Builder::Use::kProgram)
+    throw TooLong(statement.where, "too many results to write out");
+}
+
+void Results::add_report(const Statement& statement) {
+  if (listed_ || !is_reached(statement)) return;
+  const std::string name = expressions_.result_name(statement.name, statement.indices);
+  const Formulas formulas(workspace_, expressions_.scope(), statement.operands[0]);
+  for (int cell = 0; std::string & each : names(statement, name, formulas.shape())) {
+    expressions_.scope().add_result(statement.name, each, std::nullopt);
+    roll_.reports.push_back(formulas.report(std::move(each), cell++));
+  }
+}
+
+bool Results::is_reached(const Statement& statement) {
+  const Value mask = expressions_.guards().mask();
+  if (!mask.is_constant()) {
+    workspace_.at(statement.where)
+        .refuse(
+            "every sample has the same results, so only a constant may decide whether this one is there; set "
+            "a variable here, and name it afterwards");
+  }
+  return !mask.is(0);
+}
+
+std::vector<std::string> Results::names(const Statement& statement, const std::string& name,
+                                        std::optional<Shape> table) {
+  if (!table) return {name};
+  const Shape shape = *table;
+  workspace_.at(statement.where);
+  if (statement.indices.size() + shape.rank() > 2) workspace_.refuse("a result has at most two indices");
+  if (shape.size() > kMaxResults)
+    workspace_.refuse("the model has more than the limit of {} results", kMaxResults);
+  workspace_.spend(16 * static_cast<std::size_t>(shape.size()));
+  expressions_.scope().add_result_table(name, shape);
+  std::vector<std::string> all;
+  all.reserve(shape.size());
+  for (int k = 0; k < shape.size(); ++k) all.push_back(cell_name(name, shape, k));
+  return all;
+}
+
+std::vector<Value*> Results::places(std::span<const Statement* const> outs) {
+  std::vector<Value*> all;
+  for (const Statement* statement : outs) {
+    auto shelf = shelves_.find(statement);
+    if (shelf == shelves_.end()) {
+      workspace_.spend(listed_->results.size() / 16);
+      const auto count =
+          static_cast<int>(std::ranges::count(listed_->results, statement, &Roll::Entry::statement));
+      // A pass that does not reach the `out` writes where the next will, or in a spare cell.
+      const Array table({.rows = count}, builder_.add_writable_table(count + 1));
+      shelf = shelves_.try_emplace(statement, table).first;
+      if (count > 0) outs_.push_back({statement, as_term(table)});
+    }
+    all.push_back(&shelf->second.place);
+  }
+  return all;
+}
+
+void Results::shelve(Shelf& shelf, const Term& term) {
+  const Value step = expressions_.guards().masked(0, constant(1), constant(0));
+  const auto put = [&](Value value) {
+    shelf.table.set(builder_, {shelf.place}, value);
+    shelf.place = builder_.add(shelf.place, step);
+  };
+  if (!term.array) {
+    put(term.value);
+    return;
+  }
+  const Array& table = *term.array;
+  for_each_cell(
+      builder_, table.shape(), is_written_out(builder_, table.shape().size(), false),
+      [&](Position at) { put(table.cell(builder_, at)); }, &shelf.place);
+}
+
+std::vector<Result> Results::finish(Integral& integral) {
+  std::vector<Result> results;
+  results.reserve(roll().results.size());
+  std::map<const Statement*, std::deque<Result*>> waiting;
+  for (const auto& [name, statement] : roll().results)
+    waiting[statement].push_back(&results.emplace_back(name));
+
+  // A result that needs no sample stays exact if another can carry the sample's health.
+  const auto varying = std::ranges::find_if(outs_, [](const Out& out) { return !out.term.known(); });
+  const Out* carrier = varying == outs_.end() ? outs_.data() : &*varying;
+  for (Out& out : outs_) {
+    workspace_.at(out.statement->operands[0].where);
+    weigh(out.term, integral);
+    if (&out == carrier) add_health(out.term);
+    std::deque<Result*>& queue = waiting[out.statement];
+    for (int cell = 0; cell < cells_in(out.term); ++cell, queue.pop_front())
+      locate(out.term, cell, *queue.front());
+  }
+
+  const int known_table = known_cells_.empty() ? -1 : builder_.add_known_table(known_cells_);
+  for (Result& result : results) {
+    if (result.value == kNoRegister && result.table < 0) result.table = known_table;
+  }
+  return results;
+}
+
+// Leaves a table as a list, or in memory.
+void Results::weigh(Term& term, Integral& integral) {
+  if (!integral.variables().empty()) {
+    // The weight is an operand only so that a known table is not taken to stay known.
+    Term weighted =
+        cellwise(builder_, {term, {integral.weight()}}, [&](auto x) { return integral.weighted(x[0]); });
+    if (term.array && weighted.array && term.array->in_memory()) {
+      term.array->assign(builder_, *weighted.array);
+    } else {
+      term = std::move(weighted);
+    }
+  }
+  if (term.array) term.array = term.array->stored(builder_);
+}
+
+void Results::add_health(Term& term) {
+  Guards& guards = expressions_.guards();
+  if (guards.health().is(1)) return;
+  const Position first{constant(0)};
+  if (term.array) {
+    term.array->set(builder_, first, guards.if_healthy(term.array->cell(builder_, first)));
+  } else {
+    term.value = guards.if_healthy(term.value);
+  }
+}
+
+// One of many known results gets its cell here, and its table afterwards.
+void Results::locate(const Term& term, int cell, Result& result) {
+  if (term.array && term.array->in_memory()) {
+    result.table = term.array->table(builder_);
+    result.cell = cell;
+    return;
+  }
+  const Value value = term.array ? term.array->cells()[cell] : term.value;
+  if (value.known() && !std::isfinite(value.number))
+    workspace_.refuse("'{}' is {} in every sample", result.name,
+                      std::isnan(value.number) ? "NaN" : "infinite");
+  if (value.known() && roll().results.size() > kMostInRegisters) {
+    result.cell = static_cast<int>(known_cells_.size());
+    known_cells_.push_back(value);
+  } else {
+    result.value = builder_.register_of(value);
+  }
+}
+
+}  // namespace mcpi::model

@@ -1,0 +1,83 @@
+// The model's `out` and `report` statements.
+//
+// A loop that names results is written out, which makes each index a constant. Where that would be too long,
+// a survey writes it out with no code, only to list the names. Then the model is lowered again with the loop
+// kept, and each `out` in it fills a table.
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/lower/expressions.h"
+#include "model/lower/integral.h"
+
+namespace mcpi::model {
+
+// A model's results, in order, and its reports.
+struct Roll {
+  struct Entry {
+    std::string name;
+    const Statement* statement = nullptr;
+  };
+
+  std::vector<Entry> results;
+  std::vector<Report> reports;
+};
+
+class Results {
+ public:
+  // With the roll that a survey made, no loop is written out for its results.
+  Results(Expressions& expressions, const Roll* listed)
+      : expressions_(expressions),
+        builder_(expressions.builder()),
+        workspace_(builder_.workspace()),
+        listed_(listed) {}
+
+  bool are_listed() const { return listed_ != nullptr; }
+  bool empty() const { return outs_.empty(); }
+  const Roll& roll() const { return listed_ != nullptr ? *listed_ : roll_; }
+
+  void add_out(const Statement& statement);
+  void add_report(const Statement& statement);
+
+  // For a kept loop to carry: where each of its `out` statements writes next.
+  std::vector<Value*> places(std::span<const Statement* const> outs);
+
+  // For after the last statement. Weighs the results, and makes one of them fail with the sample.
+  std::vector<Result> finish(Integral& integral);
+
+ private:
+  struct Out {
+    const Statement* statement = nullptr;
+    Term term;
+  };
+
+  // What an `out` in a kept loop fills.
+  struct Shelf {
+    Array table;
+    Value place = constant(0);
+  };
+
+  bool is_reached(const Statement& statement);
+  std::vector<std::string> names(const Statement& statement, const std::string& name,
+                                 std::optional<Shape> table);
+  void shelve(Shelf& shelf, const Term& term);
+  void weigh(Term& term, Integral& integral);
+  void add_health(Term& term);
+  void locate(const Term& term, int cell, Result& result);
+
+  Expressions& expressions_;
+  Builder& builder_;
+  Workspace& workspace_;
+  const Roll* listed_;
+  Roll roll_;
+  std::vector<Out> outs_;
+  std::set<const Statement*> seen_;
+  std::map<const Statement*, Shelf> shelves_;
+  std::vector<Value> known_cells_;  // Of results that are too many for a register each.
+};
+
+}  // namespace mcpi::model
