@@ -148,7 +148,7 @@ void plan_model(Plan& plan, const ModelRequest& request) {
   const Sampling& sampling = plan.problem.sampling;
   const u32 dimensions = plan.problem.dimensions();
   const u32 own = sampling.own_dimensions(dimensions);
-  sampling.check(dimensions);
+  sampling.check(own);
   if (own == dimensions) return;
   plan.warnings.push_back(
       {Warning::Code::kPadded, "",

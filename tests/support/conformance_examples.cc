@@ -52,7 +52,7 @@ TEST_P(Conformance, TwentyStrikesSayWhichOneHeldUpTheRun) {
   EXPECT_TRUE(agrees(estimate.summary.results[9], 5.8368476, 1e-7));
   EXPECT_THAT(estimate.summary.warnings,
               testing::Contains(testing::FieldsAre(Warning::Code::kNoHits, "price[1000]", testing::_,
-                                                   testing::_, testing::_)));
+                                                   testing::_, testing::_, testing::_)));
 }
 
 TEST_P(Conformance, APosteriorKeepsTrueErrorsAtTinyLikelihoods) {
@@ -85,9 +85,10 @@ TEST_P(Conformance, AFailureProbabilityHasAnUpperBoundUntilEnoughHaveFailed) {
   EXPECT_TRUE(agrees(failure, kProbability));
 }
 
-TEST_P(Conformance, SobolRefusesTheQueueByNamingItsLimit) {
-  EXPECT_THAT([&] { summary_of(example_request("queue", 1024, Sampler::kSobol)); },
-              throws(Error::Kind::kBadInput, "at most 3667 dimensions, and this needs 4000"));
+TEST_P(Conformance, SobolPadsTheQueueAndSaysSo) {
+  const Summary summary = summary_of(example_request("queue", 1024, Sampler::kSobol));
+  EXPECT_TRUE(agrees(summary.results.at(0), 3.95, 0.005));
+  EXPECT_THAT(summary.warnings, has_warning(Warning::Code::kPadded));
 }
 
 }  // namespace mcpi::test

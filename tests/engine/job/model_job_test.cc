@@ -85,8 +85,8 @@ TEST(ModelJob, AReportIsNoSurerThanItsResults) {
   EXPECT_EQ(estimate.summary.results.at(0).tolerance_met, true);
   EXPECT_EQ(estimate.summary.results.at(2).tolerance_met, false);
   EXPECT_THAT(estimate.summary.warnings,
-              testing::Contains(
-                  testing::FieldsAre(Code::kNoHits, "r", testing::HasSubstr("'b'"), "samples", testing::_)));
+              testing::Contains(testing::FieldsAre(Code::kNoHits, "r", testing::HasSubstr("'b'"), "samples",
+                                                   testing::_, testing::IsEmpty())));
 }
 
 TEST(ModelJob, AReportThatIsUndefinedAtFirstMayRecover) {

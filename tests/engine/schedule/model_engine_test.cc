@@ -65,9 +65,10 @@ TEST(ModelEngine, FallsBackToTheCpuUnlessAGpuWasNamed) {
   Request request = model_request("uniform(0, 1)", 100'000);
   const Estimate estimate = submit(engine, request)->last();
   EXPECT_EQ(estimate.device_kind, DeviceKind::kCpu);
-  EXPECT_THAT(estimate.summary.warnings, testing::ElementsAre(testing::FieldsAre(
-                                             Warning::Code::kCpuFallback, "",
-                                             testing::HasSubstr("no compiler"), testing::_, testing::_)));
+  EXPECT_THAT(estimate.summary.warnings,
+              testing::ElementsAre(testing::FieldsAre(Warning::Code::kCpuFallback, "",
+                                                      testing::HasSubstr("no compiler"), testing::_,
+                                                      testing::_, testing::_)));
   request.device = DeviceKind::kGpu;
   EXPECT_THAT([&] { submit(engine, request)->last(); }, test::throws(Error::Kind::kNoDevice, "no compiler"));
 }
