@@ -25,7 +25,7 @@ inline constexpr int kMaxTableCells = 250'000;  // In one table, and in all data
 inline constexpr int kMaxValues = 1'000'000;    // In all read-only tables together.
 
 // A sample sorts with a fixed network of about n log2(n)^2 / 4 exchanges.
-inline constexpr int kMaxSortedCells = 4'096;
+inline constexpr int kMaxSortedCells = 2'048;
 
 inline constexpr int kMaxLoopBound = 1'000'000'000;
 

@@ -81,6 +81,7 @@ Term Expressions::call(const Expression& expression) {
   const auto found = callees().find(name.text);
   if (found == callees().end()) {
     const Binding* binding = scope_.find(name);
+    if (binding == nullptr && name.text == "c") workspace_.refuse("a table is written [1, 2, 3]");
     if (binding == nullptr) scope_.refuse_unknown(name, callable_names());
     workspace_.refuse("'{}' is not a function; {}", name.text,
                       binding->array ? "a table's index goes in square brackets" : "to multiply, write '*'");

@@ -25,7 +25,8 @@ constexpr auto kForeignNames = std::to_array<Habit>({
     {"maximum", "max(a, b)"}, {"minimum", "min(a, b)"}, {"pmax", "max(a, b)"}, {"pmin", "min(a, b)"},
     {"power", "x^y"}, {"clip", "min(max(x, low), high)"},
     // Tables.
-    {"array", "[a, b, c]"}, {"ones", "zeros(n) + 1"}, {"length", "len(a)"}, {"numel", "len(a)"},
+    {"array", "[a, b, c]"}, {"end", "len(a)"}, {"ones", "zeros(n) + 1"}, {"length", "len(a)"},
+    {"numel", "len(a)"},
     {"average", "sum(a) / len(a)"}, {"product", "prod(a)"}, {"dot", "a @ b"}, {"matmul", "a @ b"}, {"mmult", "a @ b"},
     {"sumproduct", "a @ b"}, {"chol", "cholesky(m)"}, {"sorted", "sort(a)"}, {"interp1", "interp(x, xs, ys)"},
     {"approx", "interp(x, xs, ys)"},

@@ -123,7 +123,7 @@ class ExpressionParser {
     const Text& text = tokens_.text();
     if (next.starts_line) return;
     if (tokens_.at("limit")) return;  // A while's condition ends there.
-    if (left.kind == Kind::kName && tokens_.at(Token::Kind::kName)) {
+    if (left.kind == Kind::kName && (tokens_.at(Token::Kind::kName) || tokens_.at(Token::Kind::kNumber))) {
       const std::string_view word = left.name.text;
       if (word == "if") text.refuse(left.where, "in an expression, 'if' is a function: if(condition, a, b)");
       if (word == "return") text.refuse(left.where, "a function's value is its last line, with no 'return'");

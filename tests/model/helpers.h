@@ -21,6 +21,14 @@ inline Model checked(const Source& source) {
 
 inline u32 word_at(double u) { return static_cast<u32>(u * 0x1p32); }
 
+// All the results, with the coordinates at these points.
+inline std::vector<double> results_at(const Model& model, const std::vector<double>& points) {
+  EXPECT_EQ(std::ssize(points), model.program.dimension);
+  std::vector<u32> words(model.program.dimension);
+  for (std::size_t k = 0; k < std::min(words.size(), points.size()); ++k) words[k] = word_at(points[k]);
+  return evaluate(model, words);
+}
+
 // The first result, with every coordinate at u.
 inline double value_of(const std::string& text, double u = 0.5) {
   const Model model = checked({text});

@@ -6,8 +6,10 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <random>
 #include <string>
+#include <utility>
 
 #include "core/distributions.h"
 
@@ -18,7 +20,8 @@ struct State {
   std::span<const u32> words;
   std::size_t next = 0;
   std::map<std::string, double> numbers;
-  std::map<std::string, std::array<double, 4>> tables;
+  std::map<std::string, std::vector<double>> tables;
+  bool left = false;  // By a `break`, until its loop ends.
 
   u32 word() { return words[next++]; }
   double uniform() { return (word() + 0.5) / 0x1p32; }
@@ -32,6 +35,16 @@ struct Piece {
   std::string text;
   std::function<double(State&)> run;
 };
+
+// What is not run still takes its coordinates.
+double run_if(bool runs, const Piece& piece, State& state) {
+  if (runs && !state.left) return piece.run(state);
+  State idle = state;
+  idle.left = false;
+  piece.run(idle);
+  state.next = idle.next;
+  return 0;
+}
 
 struct Formula {
   const char* text;
@@ -100,6 +113,53 @@ constexpr auto kDraws = std::to_array<Distribution>({
      [](double a, State& s) -> double { return 1 - s.uniform() <= std::pow(std::cos(a), 2); }},
 });
 
+// These take one number, and read the tables: `g` is long enough to be a loop, and `w` is not.
+constexpr auto kOfTables = std::to_array<Distribution>({
+    {"shifted({})", [](double a, State& s) { return std::tanh(a) + 0.75 * s.uniform(); }},
+    {"({} * tanh(g @ g))",
+     [](double a, State& s) {
+       const std::vector<double>& g = s.tables["g"];
+       return a * std::tanh(std::inner_product(g.begin(), g.end(), g.begin(), 0.0));
+     }},
+    {"({} + max(g) - min(w))",
+     [](double a, State& s) {
+       return a + std::ranges::max(s.tables["g"]) - std::ranges::min(s.tables["w"]);
+     }},
+    {"interp({}, knots, g)",
+     [](double a, State& s) {
+       const double place = std::clamp(4 * a + 6, 1.0, 12.0);
+       const double low = std::min(std::floor(place), 11.0);
+       return std::lerp(s.cell("g", low), s.cell("g", low + 1), place - low);
+     }},
+    {"choice([1, 2 + sin({}), 1])",
+     [](double a, State& s) {
+       const double mark = s.uniform() * (4 + std::sin(a));
+       return 1.0 + static_cast<int>(mark >= 1) + static_cast<int>(mark >= 3 + std::sin(a));
+     }},
+});
+
+struct TableUpdate {
+  const char* text;  // Of the table {0}.
+  void (*apply)(std::vector<double>& cells, State& state);
+};
+
+constexpr auto kTableUpdates = std::to_array<TableUpdate>({
+    {"{0} = sort({0})", [](std::vector<double>& cells, State&) { std::ranges::sort(cells); }},
+    {"{0} = tanh(cumsum({0}))",
+     [](std::vector<double>& cells, State&) {
+       for (double total = 0; double& cell : cells) cell = std::tanh(total += cell);
+     }},
+    {"{0} = sin(normal({0}, 0.5) + a)",
+     [](std::vector<double>& cells, State& s) {
+       for (double& cell : cells)
+         cell = std::sin(cell + 0.5 * standard_normal<double>(s.word()) + s.numbers["a"]);
+     }},
+    {"{0} -= {0}[2] / 8",
+     [](std::vector<double>& cells, State&) {
+       for (const double step = cells[1] / 8; double& cell : cells) cell -= step;
+     }},
+});
+
 constexpr std::string_view kPreamble = R"(param p = 0.75
 param k = 3
 const n = 4
@@ -110,6 +170,13 @@ over v[n] = 1:0.5
 order = [3, 1, 4, 2]
 a = 1; b = p; c = x
 z = zeros(n); w = [x, 2, u, p]
+knots = (cumsum(zeros(12) + 1) - 6) / 4
+g = x * knots
+def shifted(a) {
+  a = tanh(a)
+  assert(abs(a) < 2)
+  a + uniform(0, p)
+}
 )";
 
 // Gives the weight.
@@ -117,8 +184,9 @@ double run_preamble(State& s) {
   const double x = -1 + 1.75 * s.uniform();
   const double u = x + (2 - x) * s.uniform();
   s.numbers = {{"p", 0.75}, {"k", 3}, {"n", 4}, {"x", x}, {"u", u}, {"a", 1}, {"b", 0.75}, {"c", x}};
-  s.tables = {{"y", {0.5, -1, 2, 0}}, {"order", {3, 1, 4, 2}}, {"z", {}}, {"w", {x, 2, u, 0.75}}};
-  for (double& cell : s.tables["v"]) cell = 1 - 0.5 * s.uniform();
+  s.tables = {{"y", {0.5, -1, 2, 0}}, {"order", {3, 1, 4, 2}}, {"z", {0, 0, 0, 0}}, {"w", {x, 2, u, 0.75}}};
+  for (int i = 1; i <= 4; ++i) s.tables["v"].push_back(1 - 0.5 * s.uniform());
+  for (int i = 1; i <= 12; ++i) s.tables["g"].push_back(x * (i - 6) / 4);
   return 1.75 * (2 - x) * std::pow(-0.5, 4);
 }
 
@@ -128,15 +196,16 @@ class Generator {
   explicit Generator(u64 seed) : engine_(seed) {}
 
   Piece expression(int depth) {
-    const int choice = depth == 0 ? below(3) : below(10);
+    const int choice = depth == 0 ? below(3) : below(11);
     if (choice == 0) return literal((below(17) - 8) / 4.0);
     if (choice == 1)
       return name(counters_.empty() || below(2) == 0 ? pick({"a", "b", "c", "p", "x", "u"}) : counter());
     if (choice == 2) return cell(pick({"y", "order", "z", "w", "v"}));
     if (choice == 3) return loop(depth, true);
     const Piece a = expression(depth - 1);
-    if (choice == 4) {
-      const Distribution draw = kDraws.at(below(kDraws.size()));
+    if (choice <= 5) {
+      const Distribution draw =
+          choice == 4 ? kDraws.at(below(kDraws.size())) : kOfTables.at(below(kOfTables.size()));
       return {fmt::format(fmt::runtime(draw.text), a.text),
               [=](State& s) { return draw.value(a.run(s), s); }};
     }
@@ -154,7 +223,7 @@ class Generator {
       const Piece next = statement(depth);
       all = {all.text + "\n" + next.text, [first = all.run, next](State& s) {
                first(s);
-               return next.run(s);
+               return run_if(true, next, s);
              }};
     }
     return all;
@@ -181,7 +250,8 @@ class Generator {
     Piece i = name(counter());
     if (choice == 1) return {"5 - " + i.text, [=](State& s) { return 5 - i.run(s); }};
     if (choice == 2) return {"ceil(" + i.text + " / 2)", [=](State& s) { return std::ceil(i.run(s) / 2); }};
-    if (choice == 3) return {"order[" + i.text + "]", [=](State& s) { return s.cell("order", i.run(s)); }};
+    if (choice == 3 && !(for_bound && guarded_))
+      return {"order[" + i.text + "]", [=](State& s) { return s.cell("order", i.run(s)); }};
     return i;
   }
 
@@ -195,21 +265,79 @@ class Generator {
     const Piece last = below(2) == 0 ? name("n") : index(true);
     const std::string i = fmt::format("i{}", counters_.size());
     counters_.push_back(i);
-    const Piece body = is_sum ? expression(depth - 1) : block(depth - 1);
+    const Piece body = is_sum ? expression(depth - 1) : loop_body(depth, below(3) == 0);
     counters_.pop_back();
     const char* form = is_sum ? "sum({} in {}:{}, {})" : "for {} in {}:{} {{\n{}\n}}";
     return {fmt::format(fmt::runtime(form), i, first.text, last.text, body.text), [=](State& s) {
               double total = 0;
               for (s.numbers[i] = first.run(s); s.numbers[i] <= last.run(s); ++s.numbers[i])
-                total += body.run(s);
+                total += run_if(true, body, s);
+              s.left = false;
               return total;
+            }};
+  }
+
+  Piece loop_body(int depth, bool may_leave) {
+    const bool before = std::exchange(may_leave_, may_leave);
+    const Piece body = may_leave ? guarded_block(depth) : block(depth - 1);
+    may_leave_ = before;
+    return body;
+  }
+
+  Piece guarded_block(int depth) {
+    const bool before = std::exchange(guarded_, true);
+    const Piece body = block(depth - 1);
+    guarded_ = before;
+    return body;
+  }
+
+  Piece condition() {
+    const Piece value = expression(1);
+    return {value.text + " > 0.0317", [=](State& s) { return value.run(s) > 0.0317; }};
+  }
+
+  Piece branch(int depth) {
+    const Piece test = condition();
+    const Piece yes = may_leave_ && below(2) == 0 ? Piece{"break", [](State& s) { return s.left = true; }}
+                                                  : guarded_block(depth);
+    const Piece no = guarded_block(depth);
+    return {fmt::format("if {} {{\n{}\n}} else {{\n{}\n}}", test.text, yes.text, no.text), [=](State& s) {
+              const bool holds = test.run(s) != 0;
+              run_if(holds, yes, s);
+              return run_if(!holds, no, s);
+            }};
+  }
+
+  Piece while_loop(int depth) {
+    const Piece test = condition();
+    const Piece body = loop_body(depth, true);
+    return {fmt::format("t{0} = 0\nwhile t{0} < 3 and {1} limit 3 {{\nt{0} += 1\n{2}\n}}", depth, test.text,
+                        body.text),
+            [=](State& s) {
+              bool running = test.run(s) != 0;
+              for (int pass = 1; pass <= 3; ++pass) {
+                run_if(running, body, s);
+                running = run_if(running, test, s) != 0;
+              }
+              s.left = false;
+              return 0;
             }};
   }
 
   // What is stored is bounded, so that loops do not blow it up.
   Piece statement(int depth) {
-    const int choice = below(depth == 0 ? 6 : 10);
-    if (choice >= 6) return loop(depth, false);
+    const int choice = below(depth == 0 ? 7 : 13);
+    if (choice == 12) return while_loop(depth);
+    if (choice >= 10) return branch(depth);
+    if (choice >= 7) return loop(depth, false);
+    if (choice == 6) {
+      const std::string table = pick({"g", "w"});
+      const TableUpdate update = kTableUpdates.at(below(kTableUpdates.size()));
+      return {fmt::format(fmt::runtime(update.text), table), [=](State& s) {
+                update.apply(s.tables[table], s);
+                return 0;
+              }};
+    }
     if (choice == 0) {
       const std::array<std::string, 2> names = {pick({"z", "w"}), pick({"z", "w", "v", "y"})};
       return {names[0] + " = " + names[1],
@@ -237,6 +365,8 @@ class Generator {
 
   std::mt19937_64 engine_;
   std::vector<std::string> counters_;
+  bool guarded_ = false;  // There a sample may decide an index, so no loop's bound can use one.
+  bool may_leave_ = false;
 };
 
 }  // namespace
@@ -244,12 +374,12 @@ class Generator {
 RandomModel random_model(u64 seed) {
   Generator generator(seed);
   const Piece body = generator.block(3);
-  std::vector<Piece> results = {{"a + 2 * b + 3 * c + sum(i in 1:n, z[i] / i - w[i] * i)", [](State& s) {
-                                   double total = s.numbers["a"] + 2 * s.numbers["b"] + 3 * s.numbers["c"];
-                                   for (int i = 1; i <= 4; ++i)
-                                     total += s.cell("z", i) / i - s.cell("w", i) * i;
-                                   return total;
-                                 }}};
+  std::vector<Piece> results = {
+      {"a + 2 * b + 3 * c + g[3] + sum(i in 1:n, z[i] / i - w[i] * i)", [](State& s) {
+         double total = s.numbers["a"] + 2 * s.numbers["b"] + 3 * s.numbers["c"] + s.cell("g", 3);
+         for (int i = 1; i <= 4; ++i) total += s.cell("z", i) / i - s.cell("w", i) * i;
+         return total;
+       }}};
   for (u64 more = seed % 3; more > 0; --more) results.push_back(generator.expression(3));
 
   std::string text = std::string(kPreamble) + body.text;

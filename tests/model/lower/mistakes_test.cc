@@ -63,17 +63,79 @@ TEST(Mistakes, InSyntax) {
                    {"$σ = 1", "ASCII"},
                    {"1 $\x01", "byte 0x01"},
                    {"1 $// note", "'#'"},
-                   {"$while 1", "reserved"},
                    {"$1e999", "range of double"},
                    {"$1..5", "1:5"},
                    {"x = 0$:1", "over x"},
-                   {"$if x > 0 { }", "if(condition, a, b)"},
-                   {"$sum([1, 2])", "sum(i in"},
-                   {"m[1]$[2]", "m[i, j]"},
                    {"if(1 $= 1, 1, 1)", "'=='"},
                    {"1 + 1 $= 2", "'=='"},
                    {"a = $[]", "empty"},
                    {"for i in 1:2 { $param p = 1 }", "outside loops"}});
+}
+
+TEST(Mistakes, FromOtherLanguagesGetTheirCure) {
+  expect_mistakes({{"x = [1, 2]; x[$0]", "the first cell is a[1]"},
+                   {"x = [1, 2]; x[$-1]", "a[len(a)]"},
+                   {"x = [1, 2]; x[$end]", "len(a)"},
+                   {"x = [1, 2]; $x(1)", "square brackets"},
+                   {"x = [1, 2]; sum(x[1$:2])", "in a loop"},
+                   {"x $<- 3; x", "write '='"},
+                   {"x = $c(1, 2)", "[1, 2, 3]"},
+                   {"x = [1, 2$; 3, 4]", "[[1, 2], [3, 4]]"},
+                   {"x = [1]; x $.* x", "write '*'"},
+                   {"x = [1]; x $%*% x", "write '@'"},
+                   {"$np.exp(1)", "write 'exp'"},
+                   {"$NORM.INV(0.3, 0, 1)", "norminv(p)"},
+                   {"$rnorm(1)", "normal(mean, sd)"},
+                   {"$= 1 + 1", "no '='"},
+                   {"$gamma(2, 3)", "gamma_dist(shape, scale)"},
+                   {"$beta(2, 3)", "beta_dist(a, b)"},
+                   {"for i in $range(3) { }", "1:n"},
+                   {"for $(i in 1:3) { }", "for i in 1:n"},
+                   {"if 1 > 0$: x = 2", "braces"},
+                   {"if 1 { } $elif 1 { }", "else if"},
+                   {"def f(x) { $return x }", "last line"},
+                   {"x = 1; while x < 3 ${ x += 1 }", "limit 1000"}});
+}
+
+TEST(Mistakes, InFunctions) {
+  expect_mistakes({{"def f(x) = $f(x)", "cannot call itself"},
+                   {"def f(x) = $g(x); def g(x) = f(x); g(1)", "the lines below it"},
+                   {"def f(x) = x; def $f(y) = y", "already a function"},
+                   {"def f(x, $x) = 1", "two arguments"},
+                   {"def f(x) = x; $f(1, 2)", "f(x), not with 2"},
+                   {"def f(x) = x + $k; k = 1; f(1)", "only the names above it"},
+                   {"k = 1; def f(x) { $k = 2; x }; f(1)", "not set it"},
+                   {"def f(x) { y = x $}", "ends with its value"},
+                   {"def f(x) { $out a = x; x }", "outside functions"},
+                   {"def f(x) { y = x; y }; f(1) + $y", "inside a function"},
+                   {"def f() = $normal(0, 1); out a = 1; report r = mean(a) * f()", "cannot draw"}});
+}
+
+TEST(Mistakes, InBranchesAndWhileLoops) {
+  expect_mistakes({{"$break", "in a loop"},
+                   {"$else { }", "follows no"},
+                   {"if normal(0, 1) > 0 { y = 2 }; $y", "one side"},
+                   {"if normal(0, 1) > 0 { $out a = 1 }", "same results"},
+                   {"$while normal(0, 1) > 0 limit 3 { out a = 1 }", "same results"},
+                   {"param p = 5; while 0 limit $p { }", "'const'"},
+                   {"while 0 limit $0 { }", "from 1"},
+                   {"$while 1 limit 5 { }; 1", "still true after its limit of 5"},
+                   {"param p = 1; $assert(p < 1); 1", "assertion is false"}});
+}
+
+TEST(Mistakes, InTableArithmetic) {
+  expect_mistakes({{"[1, 2] $+ [1, 2, 3]", "length 2 and a table of length 3"},
+                   {"[[1, 2]] $@ [1, 2, 3]", "a 1 by 2 matrix by a table of length 3"},
+                   {"2 $@ [1]", "write '*'"},
+                   {"sum($1)", "where a table is needed"},
+                   {"sort($[[1]])", "one index"},
+                   {"x = 1; x = $[1, 2]", "start it as a table"},
+                   {"$interp(1, [2, 1], [1, 2])", "knot 2 is 1, after 2"},
+                   {"$interp(1, [1, 2], [1, 2, 3])", "2 knots, but 3 values"},
+                   {"$interp2(1, 1, [1, 2], [1], [[1, 2]])", "2 by 1"},
+                   {"choice($[1, -1])", "not negative"},
+                   {"$out a[1] = [[1]]", "two indices"},
+                   {"out a = $[1, 1 / 0]", "'a[2]' is infinite"}});
 }
 
 TEST(Mistakes, InNames) {
@@ -111,11 +173,11 @@ TEST(Mistakes, InResults) {
 TEST(Mistakes, InTablesAndLoops) {
   expect_mistakes({{"a = [1, 2]; a[$0]", "from 1 to 2"},
                    {"a = [1, 2]; a[$1.5]", "whole number"},
-                   {"a = [1]; $a + 1", "a[1]"},
+                   {"a = [1]; if $a { }", "a[1]"},
                    {"a = [1, 2]; sum(i in 1:2, a[$i + 1] * normal(0, 1))", "reaches 3"},
                    {"a = [1, 2]; for i in 1:2 { unused = a[$i / 2] * normal(0, 1) }; 1", "reaches 0.5"},
                    {"m = [[1, 2], [3, 4]]; m[1, $3]", "from 1 to 2"},
-                   {"m = [[1]]; $m[1]", "two indices"},
+                   {"m = [[1]]; $m[1, 1, 1]", "a row and a column"},
                    {"m = [[1, 2], $[3]]", "length 1"},
                    {"a = [1]; a = $[1, 2]", "keep its shape"},
                    {"a = 1; $a[1]", "not a table"},
@@ -155,6 +217,26 @@ TEST(Mistakes, InSettingsAndData) {
   EXPECT_THAT(refusal({}, {{"y", std::vector(kMaxTableCells + 1, 0.0)}}), HasSubstr("limit"));
 }
 
+TEST(Mistakes, InTheShapeOfData) {
+  const auto refusal = [](const char* text, std::size_t columns) {
+    return refusal_of({.text = text, .data = {{"m", {1, 2, 3, 4}, columns}}});
+  };
+  EXPECT_THAT(refusal("param m[,]; sum(m)", 0), HasSubstr("send a matrix"));
+  EXPECT_THAT(refusal("param m[,]; sum(m)", 3), HasSubstr("do not fill rows of 3"));
+  EXPECT_THAT(refusal("param m[]; sum(m)", 2), HasSubstr("param m[,]"));
+  EXPECT_EQ(refusal("param m[]; m[4]", 1), "accepted");
+  EXPECT_EQ(refusal("param m[]; m[4]", 4), "accepted");
+}
+
+// f0 to fn, each of which calls the one before it so many times.
+std::string tower_of_calls(int height, int calls) {
+  std::string text = "def f0(x) = sin(x)\n";
+  for (int k = 1; k <= height; ++k)
+    text += fmt::format("def f{}(x) = {}x{}\n", k, repeated(fmt::format("f{}(", k - 1), calls),
+                        repeated(")", calls));
+  return text + fmt::format("f{}", height);
+}
+
 TEST(Limits, AreNamed) {
   for (const auto& [text, limit] : std::vector<std::pair<std::string, int>>{
            {repeated(" ", kMaxTextBytes + 1), kMaxTextBytes},
@@ -165,6 +247,14 @@ TEST(Limits, AreNamed) {
            {repeated("not ", 50'000), kMaxNesting},
            {repeated("for i in 1:1 {", 10'000), kMaxNesting},
            {"for k in 1:1e9 { out a[k] = k }", kMaxResults},
+           {"out a = normal(zeros(10001), 1)", kMaxResults},
+           {repeated("if 1 {", 10'000), kMaxNesting},
+           {"if 0 { }" + repeated(" else if 0 { }", 10'000), kMaxNesting},
+           {tower_of_calls(1000, 1) + "(1)", kMaxNesting},
+           {tower_of_calls(20, 2) + "(normal(0, 1))", kMaxInstructions},
+           {tower_of_calls(15, 4) + "(1)", kMaxCheckingSteps},
+           {"while normal(0, 1) > 0 limit 1e9 { }; 1", kMaxDimension},
+           {"sort(normal(zeros(2049), 1))", kMaxSortedCells},
            {"sum(i in 1:1e9, normal(0, 1))", kMaxDimension},
            {"x = normal(0, 1); sum(i in 1:1e9, sum(j in 1:1e9, x))", kMaxCost},
            {"x = uniform(1, 2); sum(i in 1:1e5, poisson(x + i))", kMaxCost},
