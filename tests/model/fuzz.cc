@@ -23,14 +23,15 @@ void require_none(const std::string& broken) {
   std::abort();
 }
 
-// What comes before a '@' is a variable of the command line.
+// What comes before a '`' is a variable of the command line.
 Source source_from(std::string text) {
   Source source;
-  if (const std::size_t at = text.find('@'); at != std::string::npos) {
+  if (const std::size_t at = text.find('`'); at != std::string::npos) {
     source.variables.push_back(text.substr(0, at));
     text.erase(0, at + 1);
   }
   if (text.find("param y[]") != std::string::npos) source.data.push_back({"y", {0.5, -1, 2, 0}});
+  if (text.find("param m[,]") != std::string::npos) source.data.push_back({"m", {2, 1, 1, 3}, 2});
   source.text = std::move(text);
   return source;
 }
