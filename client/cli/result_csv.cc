@@ -52,7 +52,7 @@ std::string csv_results(const Row& before, const v1::EstimateResponse& run, cons
 }  // namespace
 
 std::string csv_text(const std::string& text) {
-  const std::string inert = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
+  std::string inert = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
   if (inert.find_first_of(",;\"\t\r\n") == std::string::npos) return inert;
   return '"' + absl::StrReplaceAll(inert, {{"\"", "\"\""}}) + '"';
 }

@@ -83,7 +83,7 @@ TEST(DataBlock, ABadCellIsRefusedByItsName) {
       {"1.234;2\n3;4\n", "", "cell A1: the mark in \"1.234\" may divide thousands"},
       {"a,b\nc,d\n", "", "it has no block of numbers"},
       {"a,b\n", "", "no values under its header"},
-      {",a,b\nx,1,2\ny,3,4\nTotal,4,6\n", "", "row 4 (\"Total\", \"4\", \"6\") looks like a total"},
+      {",a,b\nx,1,2\ny,3,4\nTotal,4,6\n", "", R"(row 4 ("Total", "4", "6") looks like a total)"},
       {"a,b,Total\n1,2,3\n0,4,4\n", "", "column C (\"Total\") sums up the others"},
   });
   EXPECT_EQ(block_outcome({"weight,mean,sd\n0.3,0,1\n0.7,4,2\n"}), "0.3 0 1 0.7 4 2 in rows of 3");

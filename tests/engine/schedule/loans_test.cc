@@ -9,8 +9,10 @@
 namespace mcpi {
 namespace {
 
+constexpr const char* kBulkyModel = "z = normal(0, 1); for k in 1:1000 { out a[k] = k * z }";
+
 Request bulky_request(u64 samples, Sampler sampler = Sampler::kPhilox) {
-  return test::model_request("z = normal(0, 1); for k in 1:1000 { out a[k] = k * z }", samples, sampler);
+  return test::model_request(kBulkyModel, samples, sampler);
 }
 
 // It holds its first estimate until it is let go, as if that took very long to build.
@@ -80,8 +82,7 @@ TEST(Loans, TimeAFaultAndAValueThatIsNotFiniteEachEndABulkyJob) {
   request.time = Seconds(0.05);
   EXPECT_EQ(test::submit(engine, request)->last().stop_reason, StopReason::kTime);
 
-  request = bulky_request(kMaxSamples);
-  request.model->source.text += "; out last = log(3 - z)";
+  request = test::model_request(std::string(kBulkyModel) + "; out last = log(3 - z)", kMaxSamples);
   EXPECT_THAT([&] { test::submit(engine, request)->last(); },
               test::throws(Error::Kind::kBadInput, "'last' is NaN"));
 
