@@ -85,6 +85,21 @@ TEST_F(CInterface, AModelTakesSettingsAndDataAndGivesResultsAndWarnings) {
   EXPECT_STREQ(estimate->warnings[0]->result, "none");
 }
 
+TEST_F(CInterface, AMatrixGoesAndComesBackRowByRow) {
+  const double cells[] = {1, 2, 3, 4, 5, 6};
+  ASSERT_EQ(mcpi_model_new("param m[,]; out t = transpose(m)", &model), MCPI_OK);
+  EXPECT_EQ(mcpi_model_matrix(model, "m", cells, 2, 0), MCPI_BAD_INPUT);
+  EXPECT_EQ(mcpi_model_matrix(model, "m", cells, SIZE_MAX / 2 + 2, 2), MCPI_BAD_INPUT);
+  EXPECT_EQ(mcpi_model_matrix(model, "m", cells, 2, 3), MCPI_OK);
+  ASSERT_EQ(run({}), MCPI_OK) << mcpi_last_error();
+  ASSERT_EQ(estimate->result_count, 6);
+  EXPECT_STREQ(estimate->results[1]->name, "t[1,2]");
+  EXPECT_EQ(estimate->results[1]->value, 4);
+
+  EXPECT_EQ(mcpi_model_data(model, "m", cells, 6), MCPI_OK);
+  EXPECT_EQ(run({}), MCPI_BAD_INPUT);
+}
+
 TEST_F(CInterface, TheCallbackCanCancelAndCannotThrowThrough) {
   int calls = 0;
   const mcpi_progress cancel = [](const mcpi_estimate*, void* count) { return ++*static_cast<int*>(count); };

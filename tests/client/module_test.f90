@@ -20,6 +20,7 @@ program module_test
   type(mcpi_estimate) :: first, second
   character(64) :: server, token
   real(real64) :: table(4) = [1, 2, 3, 4]
+  real(real64) :: matrix(2, 3) = reshape([1, 2, 3, 4, 5, 6], [2, 3])
   real(real64), allocatable :: rows(:, :)
   integer :: stat
 
@@ -58,6 +59,12 @@ program module_test
   if (first%results(1)%name /= "total" .or. first%results(1)%value /= 13) error stop "settings and data"
   if (first%results(2)%value /= 0 .or. .not. first%results(2)%tolerance_missed) error stop "single_precision"
   if (first%warnings(1)%result /= "tiny" .or. len(first%warnings(1)%message) == 0) error stop "warnings"
+
+  call model%define("param m[,]; out same = m; out corner = m[2, 1]")
+  call model%data("m", matrix)
+  call client%run(first, model)
+  if (first%results(7)%value /= matrix(2, 1)) error stop "a matrix"
+  if (any(reshape(first%results(1:6)%value, [2, 3], order=[2, 1]) /= matrix)) error stop "a matrix of results"
 
   call model%define("out u = uniform(0, 1); out two = 2")
   call client%run(first, model, samples=100000_int64, seed=3_int64)

@@ -23,6 +23,18 @@ ENDLESS = ["--samples", "1e18"]
 SINES = "sin(" * 10 + "y" + " * 1e300)" * 10
 SLOWEST = f"over x = 1:2; y = x; for i in 1:220000 {{ y = {SINES} }}; y"
 
+# The most results. Their state is several times gRPC's default for a message.
+WIDE = "z = normal(0, 1); k = cumsum(zeros(10000) + 1); out price = max(z - k / 2000, 0)"
+
+# About one sample in a hundred breaks line 2, which no result reads. Each comes with its error's words.
+BROKEN_RULES = {
+    "assert": ("over x = 0:1\nassert(x < 0.99)\nout one = 1", "assertion is false"),
+    "while": (
+        "over x = 0:1; y = x\nwhile y < 1 limit 7 { y = 2 * y }\nout a = [x, 2 * x]",
+        "still true after its limit of 7 passes",
+    ),
+}
+
 
 def tool(name):
     """The path of a program that not every machine has. CI must have it."""

@@ -1,4 +1,4 @@
-"""A server that refuses every call, as an older or a stopping mcpi would."""
+"""Servers that refuse calls, as an older or a stopping mcpi would."""
 
 import contextlib
 from concurrent.futures import ThreadPoolExecutor
@@ -22,10 +22,22 @@ class _Refuser(grpc.GenericRpcHandler):
         context.abort(*self.status)
 
 
+class _Relay(grpc.GenericRpcHandler):
+    def __init__(self, channel, refused):
+        self.channel = channel
+        self.refused = refused
+
+    def service(self, handler_call_details):
+        def relay(request, context):
+            if self.refused in request:
+                context.abort(grpc.StatusCode.INVALID_ARGUMENT, "this server cannot run that")
+            return self.channel.unary_stream(handler_call_details.method)(request)
+
+        return grpc.unary_stream_rpc_method_handler(relay)
+
+
 @contextlib.contextmanager
-def refusing(code, message, trailers=(), address="127.0.0.1:0"):
-    """Gives an object with an `address`, a `client` and a count of `calls`."""
-    mock = _Refuser(code, message, trailers)
+def _serving(mock, address="127.0.0.1:0"):
     server = grpc.server(ThreadPoolExecutor(1), [mock])
     mock.address = f"127.0.0.1:{server.add_insecure_port(address)}"
     mock.client = Client("--server", mock.address)
@@ -34,3 +46,16 @@ def refusing(code, message, trailers=(), address="127.0.0.1:0"):
         yield mock
     finally:
         server.stop(0).wait()
+
+
+def refusing(code, message, trailers=(), address="127.0.0.1:0"):
+    """Refuses every call. Gives an object with an `address`, a `client` and a count of `calls`."""
+    return _serving(_Refuser(code, message, trailers), address)
+
+
+@contextlib.contextmanager
+def relaying(server, refused):
+    """Passes calls on to a real server, except those whose request holds these bytes."""
+    channel = grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)])
+    with channel, _serving(_Relay(channel, refused)) as mock:
+        yield mock

@@ -8,7 +8,21 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import BIN, ENDLESS, ROOT, SAMPLERS, SLOWEST, Server, free_port, last_json, run, tool, wait_for
+from harness import (
+    BIN,
+    BROKEN_RULES,
+    ENDLESS,
+    ROOT,
+    SAMPLERS,
+    SLOWEST,
+    WIDE,
+    Server,
+    free_port,
+    last_json,
+    run,
+    tool,
+    wait_for,
+)
 
 CLUSTER = BIN / "mcpi-cluster"
 ODD_RANK = BIN / "mcpi-odd-rank"
@@ -144,6 +158,32 @@ def test_a_table_too_long_for_one_fragment_reaches_a_rank(server, start_cluster,
     ]
     cluster = start_cluster(2, "--device", "cpu")
     assert_same_on(server, job, cluster.shared_estimate(job, cluster.devices("cpu")))
+
+
+def test_loops_matrices_padding_and_the_most_results_reach_a_rank(server, start_cluster, tmp_path):
+    (tmp_path / "m.csv").write_text("1,2,3\n4,5,6\n")
+    waiting = "t = 0; while t < 3 limit 100 { t = t + exponential(1) }; out t_end = t"
+    product = "param m[,]; out y = sort(m @ normal(zeros(3), 1))"
+    padded = ["--sampler", "lattice", "--generating-vector", "1,182667"]
+    cluster = start_cluster(2, "--device", "cpu")
+    for words in [waiting], [waiting, *padded], [product, "--data", f"m={tmp_path}/m.csv"], [WIDE]:
+        job = ["integrate", *words, "--seed", 1, "--device", "cpu"]
+        assert_same_on(server, job, cluster.shared_estimate(job, cluster.devices("cpu")))
+
+
+def test_a_rule_that_a_sample_breaks_is_named_as_on_a_single_server(server, start_cluster):
+    cluster = start_cluster(2, "--device", "cpu")
+    for text, words in BROKEN_RULES.values():
+        job = ["integrate", text, "--seed", 1, "--device", "cpu"]
+        done = cluster.client.run(*job)
+        assert (done.returncode, done.stderr) == (2, server.client.run(*job).stderr)
+        assert words in done.stderr
+
+
+def test_a_sweep_equals_a_single_servers(server, start_cluster):
+    job = [*ASIAN, "--sweep", "strike=90:110:10", "--samples", "2^16", "--device", "cpu", "--csv"]
+    done = start_cluster(2, "--device", "cpu").client.run(*job)
+    assert (done.returncode, done.stdout) == (0, server.client.run(*job).stdout)
 
 
 def test_another_architecture_shares_pi_but_not_models(server, start_cluster):

@@ -125,3 +125,33 @@ def test_a_bare_file_gives_each_table_the_column_of_its_name(server, tmp_path):
         done = server.client.run("integrate", text, *(f"--data={source}" for source in data), cwd=tmp_path)
         assert (done.returncode, done.stdout) == (2, "")
         assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("part", "cells"), [("", [[4, 1.5, 10], [0.5, 9, -3]]), (":C2:D3", [[1.5, 10], [9, -3]])]
+)
+def test_a_matrix_reaches_the_model_row_by_row(server, tmp_path, part, cells):
+    (tmp_path / "p.csv").write_text(PORTFOLIO)
+    model = "param m[,]; out same = m; out turned = transpose(m)"
+    values, said = values_of(server.client, model, f"m=p.csv{part}", cwd=tmp_path)
+    assert values == [*np.ravel(cells), *np.transpose(cells).ravel()]
+    assert f"read m from p.csv: 2 by {len(cells[0])} values in " in said
+
+
+def test_the_largest_matrix_is_read_and_multiplied(server, tmp_path):
+    matrix = np.random.default_rng(1).integers(-9, 10, (500, 500))
+    np.savetxt(tmp_path / "m.csv", matrix, fmt="%d", delimiter=",")
+    model = "param m[,]; out y = m @ cumsum(zeros(500) + 1)"
+    assert values_of(server.client, model, "m=m.csv", cwd=tmp_path)[0] == list(matrix @ np.arange(1, 501))
+
+
+def test_a_checkpoint_knows_the_shape_of_a_matrix(server, tmp_path):
+    model = "param m[,]; t = 0; while t < m[2, 1] limit 200 { t = t + exponential(1) }; t"
+    job = ["integrate", model, "--data", f"m={tmp_path}/m.csv", "--seed", 1, "--device", "cpu"]
+    saving = ["--checkpoint", tmp_path / "run.json"]
+    (tmp_path / "m.csv").write_text("1,2,3\n4,5,6\n")
+    server.client.json(*job, "--samples", 50_000, *saving)
+    resumed, unbroken = (server.client.json(*job, "--samples", 100_000, *flags) for flags in (saving, []))
+    assert resumed["results"] == unbroken["results"]
+    (tmp_path / "m.csv").write_text("1,2\n3,4\n5,6\n")
+    assert "cannot continue from" in server.client.run(*job, *saving).stderr

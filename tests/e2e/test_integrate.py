@@ -5,8 +5,11 @@ import xml.etree.ElementTree as ET
 
 import pytest
 from harness import LOCAL, ROOT, SAMPLERS
+from mock_server import relaying
 
 QUICK = ["--samples", 4096, "--seed", 1]
+QUEUE = ["--file", ROOT / "examples/queue.mc", "--samples", 256, "--seed", 1]
+PADDED = "the first 3667 of the model's 4000 coordinates are quasi-random"
 SEVERAL = "out half = x; out one = 1; out never = x > 2; report twice = 2 * mean(half)"
 
 
@@ -118,19 +121,33 @@ def test_samples_that_are_all_zero_do_not_claim_a_bound_of_zero(server):
     assert done.stdout.startswith("result = 0 +/- unknown  (no hits)\n")
 
 
-def test_compare_skips_a_sampler_with_too_few_dimensions(server):
-    words = ["--file", ROOT / "examples/queue.mc", "--samples", 256, "--seed", 1]
-    done = server.client.run("compare", *words, "--relative-tolerance", 0.01)
+def test_compare_runs_a_sampler_with_too_few_dimensions_and_says_so(server):
+    done = server.client.run("compare", *QUEUE, "--relative-tolerance", 0.01)
     assert done.returncode == 0, done.stderr
     heading, *rows = done.stdout.split("\n\n")[0].splitlines()
     assert heading.endswith("time to 1%")
     assert "true error" not in heading
+    assert [row.split()[0] for row in rows] == SAMPLERS
+    assert done.stdout.count(PADDED) == 1
+
+
+def test_compare_skips_that_sampler_on_a_server_that_cannot_pad(server):
+    with relaying(server, refused=b"sobol") as old:
+        done = old.client.run("compare", *QUEUE)
+        assert "skipped sobol" in old.client.run("compare", *QUEUE, "--json").stderr
+    assert done.returncode == 0, done.stderr
+    _, *rows = done.stdout.split("\n\n")[0].splitlines()
     assert [row.split()[0] for row in rows] == [name for name in SAMPLERS if name != "sobol"]
     assert re.search(
         "skipped +sobol: it has at most 3,667 dimensions, and the model needs 4,000", done.stdout
     )
-    assert "skipped sobol" in server.client.run("compare", *words, "--json").stderr
-    assert "3667" in refusal(server.client, *words, "--sampler", "sobol").replace(",", "")
+
+
+@pytest.mark.parametrize("words", [["integrate"], ["integrate", "--csv"], ["sample"]], ids=" ".join)
+def test_padded_coordinates_get_one_notice(server, words):
+    done = server.client.run(*words, *QUEUE, "--sampler", "sobol")
+    assert done.returncode == 0, done.stderr
+    assert (done.stdout + done.stderr).count(PADDED) == 1
 
 
 @pytest.mark.parametrize("command", ["integrate", "compare"])
