@@ -9,6 +9,7 @@
 #include "tests/model/probes.h"
 #include "tests/model/random_model.h"
 #include "tests/support/jobs.h"
+#include "tests/support/language_models.h"
 #include "tests/support/models.h"
 
 namespace mcpi::gpu {
@@ -67,9 +68,24 @@ TEST(GeneratedSource, CallsCostlyOperationsInALargeModel) {
   for (std::size_t turn = 0; turn < kSamplers.size(); ++turn) expect_to_compile(source, turn);
 }
 
+TEST(GeneratedSource, LeavesLoopsWithEverySampler) {
+  const model::Source source = test::leaving_models().at("nested");
+  EXPECT_THAT(source_of(source), HasSubstr("warp_has_left"));
+  for (std::size_t turn = 0; turn < kSamplers.size(); ++turn) expect_to_compile(source, turn);
+}
+
+TEST(GeneratedSource, CompilesForTablesAndManyResults) {
+  std::size_t turn = 0;
+  for (const test::NamedModels& models :
+       {test::table_models(), test::wide_models(), test::largest_models()}) {
+    for (const auto& [name, source] : models) expect_to_compile(source, turn++);
+  }
+}
+
 TEST(GeneratedSource, CompilesPastAQuasiRandomSamplersDimensions) {
   for (const Sampler sampler : {Sampler::kSobol, Sampler::kLattice}) {
-    const std::string source = source_of({"sum(j in 1:20000, uniform(0, j))"}, sampler);
+    const std::string source =
+        source_of({"for j in 1:20000 { if bernoulli(0.5) { break } }; uniform(0, 1)"}, sampler);
     EXPECT_THAT(source, HasSubstr("Padded<"));
     EXPECT_THAT(compile_to_cubin(source, "sm_90"), StartsWith("\177ELF"));
   }
@@ -100,6 +116,13 @@ TEST(GeneratedSource, DoesNotGrowWithTheSteps) {
   const std::size_t daily = source_of(source).size();
   source.settings = {{"steps", 50'000}};
   EXPECT_LT(source_of(source).size(), daily + 100);
+}
+
+TEST(GeneratedSource, DoesNotGrowWithTheResults) {
+  for (const std::string text : {"const n = 300; out y = normal(zeros(n), 1)",
+                                 "const n = 300; for k in 1:n { out y[k] = normal(k, 1) }"}) {
+    EXPECT_LT(source_of({text, {}, {{"n", 10'000}}}).size(), source_of({text}).size() + 100) << text;
+  }
 }
 
 TEST(GeneratedSource, IsRefusedWhereItWouldHoldUpTheCompilerOrTheDevice) {

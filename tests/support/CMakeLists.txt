@@ -13,9 +13,11 @@ add_library(
   conformance.cc
   conformance_examples.cc
   conformance_integrals.cc
+  conformance_language.cc
   conformance_operations.cc
   conformance_released.cc
   conformance_tallies.cc
+  language_models.cc
   plain_tally.cc)
 target_link_libraries(mcpi_conformance PUBLIC mcpi_test_support mcpi_model_testing mcpi_pins)
 target_compile_options(mcpi_conformance PRIVATE -O1)
