@@ -22,8 +22,9 @@ using model::Type;
 // a slice to make many waves of leaves.
 constexpr u64 kLeafWork = u64{1} << 21;
 
-// A launch can't be interrupted, and lasts as long as one warp's samples at least.
-constexpr u64 kMaxSampleWork = u64{1} << 24;
+// A launch can't be interrupted, and lasts as long as one warp's samples at least. This admits a likelihood
+// that calls a function for each value of the most data.
+constexpr u64 kMaxSampleWork = u64{1} << 25;
 
 // Leaves and first slices are sized for the passes that loops are likely to make. Should every sample make
 // them all, those last at most this many times as long.

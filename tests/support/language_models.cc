@@ -94,7 +94,7 @@ NamedModels largest_models() {
        {.text = fmt::format("param m[,]; out y = m @ m @ normal(zeros({}), 1)", kSide),
         .data = {waves("m", kCells, kSide)}}},
       {"data",
-       {.text = "param y[]; centre = normal(0, 1); sum((y - centre)^2)",
+       {.text = "param y[]; centre = normal(0, 1); sum(log(1 + (y - centre)^2))",
         .data = {waves("y", model::kMaxTableCells)}}},
       {"results",
        {.text = "param strikes[]; out price = max(normal(0, 1) - strikes, 0)",
