@@ -1,10 +1,16 @@
 // Draws by inversion, in float or double, for the host and the device.
 //
 // Each takes one 32-bit word, which stands for the centre of its cell: u = (word + 1/2) / 2^32. Draws rise
-// with the word, and both tails keep all 32 bits in both precisions.
+// with the word, and both tails keep all 32 bits in both precisions. Those that work in double alone
+// take the word's Tails.
 #pragma once
 
+#include "core/distributions/binomial.h"
+#include "core/distributions/draw_table.h"
 #include "core/distributions/exponential.h"
+#include "core/distributions/gamma.h"
 #include "core/distributions/normal.h"
 #include "core/distributions/poisson.h"
+#include "core/distributions/student_t.h"
+#include "core/distributions/truncated_normal.h"
 #include "core/distributions/uniform.h"

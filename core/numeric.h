@@ -6,14 +6,16 @@
 #ifndef __CUDACC_RTC__
 #include <bit>
 #include <cmath>
+#include <cstring>
 #endif
 
 namespace mcpi::numeric {
 
 #ifdef __CUDACC_RTC__
-using ::exp, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::log, ::sqrt;
+using ::erf, ::erfc, ::exp, ::expm1, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::log, ::log1p, ::sqrt, ::tgamma;
 #else
-using std::exp, std::fabs, std::floor, std::fma, std::fmax, std::fmin, std::log, std::sqrt;
+using std::erf, std::erfc, std::exp, std::expm1, std::fabs, std::floor, std::fma, std::fmax, std::fmin,
+    std::log, std::log1p, std::sqrt, std::tgamma;
 #endif
 
 MCPI_PORTABLE u64 to_bits(double value) {
@@ -57,6 +59,13 @@ MCPI_PORTABLE T larger(T a, T b) {
   return b > a ? b : a;
 }
 
+template <class T>
+MCPI_PORTABLE T clamp(T value, T low, T high) {
+  return smaller(larger(value, low), high);
+}
+
+MCPI_PORTABLE bool is_positive_and_finite(double value) { return value > 0 && value < infinity(); }
+
 // Fused on the device whatever the compiler's flags. Not on the host, where fusing may be a library call.
 template <class T>
 MCPI_PORTABLE T multiply_add(T a, T b, T c) {
@@ -97,6 +106,23 @@ MCPI_PORTABLE u32 load(const u32* address) {
   return __ldg(address);
 #else
   return *address;
+#endif
+}
+
+// Two doubles that are stored as four words, from an address that is a multiple of 16.
+struct Pair {
+  double first;
+  double second;
+};
+
+MCPI_PORTABLE Pair load_pair(const u32* address) {
+#ifdef __CUDA_ARCH__
+  const double2 pair = __ldg(reinterpret_cast<const double2*>(address));
+  return {pair.x, pair.y};
+#else
+  Pair pair;
+  std::memcpy(&pair, address, sizeof(pair));
+  return pair;
 #endif
 }
 

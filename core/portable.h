@@ -5,10 +5,13 @@
 #include <cstdint>
 #endif
 
+// A long function is kept out of line on a device, where each copy of it would be slow to compile.
 #ifdef __CUDACC__
 #define MCPI_PORTABLE __host__ __device__ __forceinline__
+#define MCPI_PORTABLE_LONG __host__ __device__ __noinline__ inline
 #else
 #define MCPI_PORTABLE inline
+#define MCPI_PORTABLE_LONG inline
 #endif
 
 namespace mcpi {

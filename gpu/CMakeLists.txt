@@ -34,10 +34,20 @@ set_source_files_properties(
 mcpi_embed(
   ${CMAKE_CURRENT_BINARY_DIR}/headers.inc
   core/distributions.h
+  core/distributions/binomial.h
+  core/distributions/count_table.h
+  core/distributions/curve_table.h
+  core/distributions/draw_table.h
   core/distributions/exponential.h
   core/distributions/fits.h
+  core/distributions/gamma.h
+  core/distributions/log_ratio.h
+  core/distributions/log_ratio_quantile.h
   core/distributions/normal.h
   core/distributions/poisson.h
+  core/distributions/special.h
+  core/distributions/student_t.h
+  core/distributions/truncated_normal.h
   core/distributions/uniform.h
   core/moments.h
   core/moments/accumulator.h
@@ -57,8 +67,10 @@ mcpi_embed(
   gpu/model/device/operations.cuh
   gpu/model/device/padded_points.cuh
   gpu/model/device/points.cuh
+  gpu/model/device/quantiles.cuh
   gpu/model/device/quick_math.h
   gpu/model/device/quick_normal.h
   gpu/model/device/summarize.cuh
   gpu/model/device/summarize_wide.cuh
+  gpu/model/device/tabulated.cuh
   gpu/model/device/together.cuh)

@@ -4,6 +4,7 @@ add_library(
   eval/machine.cc
   eval/report.cc
   ir/builder.cc
+  ir/fixed_draws.cc
   ir/operations.cc
   ir/program.cc
   ir/range_rules.cc
@@ -11,6 +12,7 @@ add_library(
   ir/rewriter.cc
   ir/verify.cc
   ir/work.cc
+  lower/arguments.cc
   lower/array.cc
   lower/assignments.cc
   lower/block.cc

@@ -24,4 +24,16 @@ MCPI_PORTABLE T uniform_complement(u32 word) {
   return standard_uniform<T>(~word);
 }
 
+// The probabilities on the two sides of a point. They add up to 1, and the smaller keeps all its digits.
+struct Tails {
+  double below;
+  double above;
+
+  MCPI_PORTABLE Tails mirrored() const { return {above, below}; }
+};
+
+MCPI_PORTABLE Tails tails_of(u32 word) {
+  return {standard_uniform<double>(word), uniform_complement<double>(word)};
+}
+
 }  // namespace mcpi

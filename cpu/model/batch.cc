@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/distributions.h"
 #include "core/error.h"
 #include "model/ir/arithmetic.h"
 
@@ -47,6 +46,10 @@ auto Batch<T>::decode(int at) -> Step {
             .c = place_of(in.c)};
   if (step.out.lanes()) step.kernel = kernels_.find(in.op);
   step.action = action_of(step, bound_.layout.shortcuts[at]);
+  if (step.action == Action::kDraw && bound_.table_start(in) != 0) {
+    step.action = Action::kLookUp;
+    step.n = static_cast<int>(bound_.table_start(in));
+  }
   return step;
 }
 
@@ -95,6 +98,7 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
         break;
       case Action::kIndex: fill(out, model::checked_index(*a.uniform, n)); break;
       case Action::kDraw: draw(step, words(source)); break;
+      case Action::kLookUp: kernels_.look_up(DrawTable(&bound_.draw_tables[n]), words(source), out.lanes(), width()); break;
       case Action::kNext:
         ++coordinates_;
         words_ = nullptr;
@@ -199,14 +203,10 @@ void Batch<T>::calculate(const Step& step) {
 template <class T>
 void Batch<T>::draw(const Step& step, const u32* words) {
   const auto quantile = info(step.op).quantile;
-  if (step.op != Op::kDrawFixedPoisson) {
-    assign(step.out, [&](int lane) { return quantile(step.a[lane], step.b[lane], words[lane]); });
-  } else if (const auto found = bound_.poisson_tables.find(step.n); found == bound_.poisson_tables.end()) {
-    assign(step.out, [&](int lane) { return quantile(bound_.values[step.n], 0, words[lane]); });
-  } else {
-    const PoissonTable table(found->second.data());
-    assign(step.out, [table, words](int lane) { return table.count(words[lane]); });
-  }
+  const bool by_value = step.op == Op::kDrawFixedPoisson;
+  assign(step.out, [&](int lane) {
+    return quantile(by_value ? bound_.values[step.n] : step.a[lane], step.b[lane], words[lane]);
+  });
 }
 
 template <class T>

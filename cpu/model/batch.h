@@ -38,6 +38,7 @@ class Batch {
     kSet,
     kIndex,
     kDraw,
+    kLookUp,
     kNext,
     kMove,
     kView,
@@ -65,7 +66,7 @@ class Batch {
   struct Step {
     Action action;
     model::Op op;
-    int n;
+    int n;  // For kLookUp, where its table starts.
     typename Kernels<T>::Map kernel;
     Place out, a, b, c;
   };

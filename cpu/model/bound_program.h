@@ -1,11 +1,10 @@
 // A program with its values, and all that can be worked out from them before a run.
 #pragma once
 
-#include <map>
 #include <span>
 #include <vector>
 
-#include "core/portable.h"
+#include "core/distributions/draw_table.h"
 #include "cpu/model/row_layout.h"
 #include "model/ir/program.h"
 
@@ -15,9 +14,14 @@ struct BoundProgram {
   model::Program program;
   std::span<const double> values;  // They take megabytes, so they stay where they are.
   RowLayout layout;
+  std::vector<u32> draw_tables;  // See FixedDraws::tabulate.
 
-  // By the index of the mean in `values`. A mean that has no table is inverted draw by draw.
-  std::map<int, std::vector<u32>> poisson_tables;
+  // Where the table of a draw starts in those, or 0 if it must be inverted word by word.
+  u32 table_start(const model::Instruction& draw) const {
+    if (draw_tables.empty()) return 0;
+    const u32 start = draw_tables[draw.out];
+    return DrawTable(&draw_tables[start]).kind() == DrawTable::Kind::kBlank ? 0 : start;
+  }
 };
 
 BoundProgram bind_values(model::Program program, std::span<const double> values);

@@ -21,6 +21,7 @@
 #include "cpu/model/arithmetic-inl.h"
 #include "cpu/model/functions-inl.h"
 #include "cpu/model/draws-inl.h"
+#include "cpu/model/tabulated-inl.h"
 #include "cpu/model/lanes-inl.h"
 #include "cpu/model/summaries-inl.h"
 // clang-format on
@@ -38,7 +39,7 @@ typename Kernels<T>::Map find_kernel(model::Op op) {
 
 template <class T>
 Kernels<T> kernels() {
-  return {find_kernel<T>, gather<T>, mark_nonzero<T>, summarize<T>, sum_products};
+  return {find_kernel<T>, gather<T>, look_up<T>, mark_nonzero<T>, summarize<T>, sum_products};
 }
 
 Kernels<double> double_kernels() { return kernels<double>(); }

@@ -1,6 +1,7 @@
 // The interpreter's SIMD loops, behind plain function pointers so that nothing else needs Highway.
 #pragma once
 
+#include "core/distributions/draw_table.h"
 #include "core/moments.h"
 #include "model/ir/program.h"
 
@@ -37,6 +38,9 @@ struct Kernels {
 
   // Reads `values` at indices that are whole numbers, and gives NaN for one that is NaN.
   void (*gather)(const double* values, const T* indices, T* out, int size);
+
+  // The draws of at most kMaxBatch words, from a table that is not blank.
+  void (*look_up)(DrawTable table, const u32* words, T* out, int size);
 
   // Sets the bit of each value that is not 0, and clears the others, up to a whole word.
   void (*mark_nonzero)(const T* values, int size, u64* bits);

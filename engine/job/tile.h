@@ -6,6 +6,7 @@
 
 #include "core/portable.h"
 #include "core/precision.h"
+#include "model/ir/fixed_draws.h"
 #include "model/ir/work.h"
 
 namespace mcpi {
@@ -13,7 +14,8 @@ namespace mcpi {
 // A sample's likely time on a CPU, in simple instructions, which take about 0.3 ns in double precision.
 inline u64 cpu_work(const model::Program& program) {
   constexpr u64 kSummaryWork = 4;
-  const auto beyond_cost = [](const model::Instruction& step) -> u64 { return info(step.op).price.cpu; };
+  const model::FixedDraws fixed(program);
+  const auto beyond_cost = [&](const model::Instruction& step) -> u64 { return fixed.price(step).cpu; };
   constexpr model::Passes kLikely = model::Passes::kLikely;
   return cost_of(program, kLikely) + total_work(program, beyond_cost, kLikely) +
          kSummaryWork * program.results.size();

@@ -5,6 +5,7 @@
 
 #include "engine/job/milestones.h"
 #include "engine/job/sizes.h"
+#include "model/ir/fixed_draws.h"
 
 namespace mcpi {
 namespace {
@@ -42,11 +43,9 @@ u64 source_bytes(const model::Source& source) {
 
 u64 model_bytes(const model::Model& model) {
   constexpr u64 kTextBytes = 256 << 10;
-  constexpr u64 kPoissonTableBytes = 4 << 20;
-  const std::vector<model::Instruction>& code = model.program.code;
-  const bool tabulates = std::ranges::count(code, model::Op::kDrawFixedPoisson, &model::Instruction::op) > 0;
-  return kModelCopies * (bytes_in(model.values) + bytes_in(code)) + kTextBytes +
-         model.program.results.size() * kResultBytes + (tabulates ? kPoissonTableBytes : 0);
+  const u64 tables = model::FixedDraws(model.program).empty() ? 0 : model::kMaxDrawTableBytes;
+  return kModelCopies * (bytes_in(model.values) + bytes_in(model.program.code)) + kTextBytes +
+         model.program.results.size() * kResultBytes + tables;
 }
 
 // The rows that wait for the reader, a slice more, and their messages.

@@ -1,40 +1,11 @@
 #include "gpu/model/inputs.h"
 
-#include <map>
 #include <vector>
 
-#include "core/distributions/poisson_table.h"
 #include "gpu/model/outputs.h"
+#include "model/ir/fixed_draws.h"
 
 namespace mcpi::gpu {
-namespace {
-
-// Draws past this many words of tables find their counts without one.
-constexpr std::size_t kMaxPoissonWords = 1 << 20;
-
-// As `ModelLaunch::poisson_tables`.
-std::vector<u32> tabulate_fixed_draws(const model::Model& model) {
-  std::vector<int> means;
-  for (const model::Instruction& step : model.program.code) {
-    if (step.op == model::Op::kDrawFixedPoisson) means.push_back(step.n);
-  }
-  const u32 blank = low_word(means.size());
-  std::vector<u32> words = blank_poisson_table();
-  words.insert(words.begin(), means.size(), blank);
-  std::map<int, u32> starts;
-  for (std::size_t draw = 0; draw < means.size(); ++draw) {
-    const auto [start, is_new] = starts.try_emplace(means[draw], blank);
-    if (is_new && words.size() < kMaxPoissonWords) {
-      const std::vector<u32> table = make_poisson_table(model.values[means[draw]]);
-      if (!table.empty()) start->second = low_word(words.size());
-      words.insert(words.end(), table.begin(), table.end());
-    }
-    words[draw] = start->second;
-  }
-  return words;
-}
-
-}  // namespace
 
 Inputs upload_inputs(const Problem& problem, const Shape& shape, const MemoryPool& memory) {
   const model::Model& model = problem.model->model;
@@ -46,7 +17,7 @@ Inputs upload_inputs(const Problem& problem, const Shape& shape, const MemoryPoo
   if (problem.model->precision == Precision::kSingle) {
     inputs.single_values = memory.upload<float>(std::vector<float>(model.values.begin(), model.values.end()));
   }
-  inputs.poisson_tables = memory.upload<u32>(tabulate_fixed_draws(model));
+  inputs.draw_tables = memory.upload<u32>(model::FixedDraws(model.program).tabulate(model.values));
   if (shape.wide) inputs.places = memory.upload<int>(lay_out_wide(*problem.model).places);
 
   if (problem.sampling.sampler == Sampler::kMrg31k3p) {

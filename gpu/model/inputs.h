@@ -15,7 +15,7 @@ struct Inputs {
   std::vector<double> near_values;  // For each launch to carry.
   PoolArray<double> values;
   PoolArray<float> single_values;
-  PoolArray<u32> poisson_tables;
+  PoolArray<u32> draw_tables;
   PoolArray<mrg31k3p::Jump> jumps;
   PoolArray<sobol::Axis> plain_axes;
   PoolArray<u32> lattice_steps;

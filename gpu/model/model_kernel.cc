@@ -129,7 +129,7 @@ class ModelKernel final : public Kernel {
                          .begin = begin,
                          .values = inputs_.values.get(),
                          .single_values = inputs_.single_values.get(),
-                         .poisson_tables = inputs_.poisson_tables.get(),
+                         .draw_tables = inputs_.draw_tables.get(),
                          .normal_nodes = device_.normal_nodes.get(),
                          .normal_lines = device_.normal_lines.get(),
                          .round_keys = philox::round_keys(seed_),

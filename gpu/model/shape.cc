@@ -6,6 +6,7 @@
 
 #include "gpu/model/device/launch.h"
 #include "gpu/model/outputs.h"
+#include "model/ir/fixed_draws.h"
 #include "model/ir/work.h"
 
 namespace mcpi::gpu {
@@ -16,7 +17,7 @@ using model::Op;
 using model::Program;
 using model::Type;
 
-// Sizes and work are in machine instructions for one sample, as `weight` guesses them.
+// Sizes and work are in machine instructions for one sample, as Weight guesses them.
 
 // Enough for a leaf's start and its merge across the warp to be a few percent of it, and little enough for
 // a slice to make many waves of leaves.
@@ -52,11 +53,21 @@ constexpr int kMaxHeldCells = 32;  // Of tables, as results.
 // The driver keeps a kilobyte of stack for every thread. To give more, it would stall the device.
 constexpr int kMaxThreadCells = 32;
 
-u64 weight(const Program& program, const Instruction& step) {
-  // An index that is NaN fills the table.
-  const bool may_fill_table = step.op == Op::kStore && program.registers[step.a] == Type::kVarying;
-  return may_fill_table ? 8 + program.tables[step.n].size : info(step.op).price.gpu;
-}
+// Of each of a program's instructions.
+class Weight {
+ public:
+  explicit Weight(const Program& program) : program_(program), fixed_(program) {}
+
+  u64 operator()(const Instruction& step) const {
+    // An index that is NaN fills the table.
+    const bool may_fill_table = step.op == Op::kStore && program_.registers[step.a] == Type::kVarying;
+    return may_fill_table ? 8 + program_.tables[step.n].size : fixed_.price(step).gpu;
+  }
+
+ private:
+  const Program& program_;
+  model::FixedDraws fixed_;
+};
 
 // A stretch of code with its loops.
 struct Span {
@@ -67,19 +78,19 @@ struct Span {
 };
 
 // Chooses the unrolling of each loop from `at` to the matching kEnd, where it leaves `at`.
-Span plan_loops(const Program& program, std::size_t& at, std::vector<int>& unrolls) {
+Span plan_loops(const Program& program, const Weight& weight, std::size_t& at, std::vector<int>& unrolls) {
   Span span;
   for (; at < program.code.size() && program.code[at].op != Op::kEnd; ++at) {
     const Instruction& step = program.code[at];
     if (step.op != Op::kLoop) {
-      span.size += weight(program, step);
-      span.passes += weight(program, step);
+      span.size += weight(step);
+      span.passes += weight(step);
       span.draws += step.op == Op::kNext;
       continue;
     }
     int& unroll = unrolls[at];
     const bool may_leave = program.code[at + 1].op == Op::kLeave;
-    const Span body = plan_loops(program, ++at, unrolls);
+    const Span body = plan_loops(program, weight, ++at, unrolls);
     const u64 passes = std::min((body.passes + 1) * step.n, kMaxUnrolledNest + 1);
     if (passes <= kMaxUnrolledNest) {
       unroll = kUnrollAll;
@@ -119,17 +130,17 @@ bool is_wide(const ModelProblem& problem) {
 u64 sample_work(const ModelProblem& problem, model::Passes counted) {
   constexpr u64 kColumnWork = 20;
   const Program& program = problem.model.program;
-  return total_work(
-             program, [&](const Instruction& step) { return weight(program, step); }, counted) +
+  return total_work(program, Weight(program), counted) +
          kColumnWork * (program.results.size() + 2 * problem.pairs.size());
 }
 
 // `stores` are those that the kernel adds to the program's own.
 void check_fit(const Program& program, u64 most_work, u64 stores) {
   constexpr Error::Kind kKind = Error::Kind::kNoDevice;
+  const Weight weight(program);
   u64 compact_size = stores * info(Op::kStore).price.gpu;
   for (const Instruction& step : program.code) {
-    compact_size += step.op == Op::kLoop ? 2 * kCallSize : std::min(weight(program, step), kCallSize);
+    compact_size += step.op == Op::kLoop ? 2 * kCallSize : std::min(weight(step), kCallSize);
     if (may_round_otherwise(program, step)) {
       fail(kKind, "an index or a loop's bound uses {}, which a GPU may round another way",
            info(step.op).spelling);
@@ -162,7 +173,7 @@ Shape shape_of(const ModelProblem& problem, const Sampling& sampling) {
 
   std::size_t at = 0;
   shape.unrolls.assign(program.code.size(), 1);
-  const u64 size = plan_loops(program, at, shape.unrolls).size;
+  const u64 size = plan_loops(program, Weight(program), at, shape.unrolls).size;
   shape.compact = size > kMaxInlinedSize;
   if (shape.compact) std::ranges::fill(shape.unrolls, 1);
 

@@ -13,6 +13,7 @@
 #include "core/numeric.h"
 #include "gpu/model/device/launch.h"
 #include "gpu/model/outputs.h"
+#include "model/ir/fixed_draws.h"
 
 namespace mcpi::gpu {
 namespace {
@@ -45,7 +46,7 @@ u32 words[kWidth];
 }}
 )";
 
-constexpr int kHeldTables = 4;  // Of Poisson counts, at four registers each.
+constexpr int kHeldTables = 4;  // Of fixed draws, at four to seven registers each.
 
 // In the order of Sampler.
 constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Points",   "Mrg31k3pPoints",
@@ -75,6 +76,7 @@ class SourceWriter {
       : problem_(problem),
         program_(problem.model.program),
         shape_(shape),
+        fixed_(program_),
         layout_(shape.wide ? lay_out_wide(problem) : WideLayout()) {}
 
   std::string write() {
@@ -187,8 +189,8 @@ class SourceWriter {
 
   // A few operations are quicker on all of a thread's samples together.
   void write_formula(const Instruction& step) {
-    if (step.op == Op::kDrawFixedPoisson) {
-      write_fixed_poisson(step);
+    if (fixed_.has(step)) {
+      write_fixed_draw(step);
     } else if (varies(step.out) && step.op == Op::kDivide) {
       line("op::together<op::Divide<Real>>(r{}, r{}, r{});", step.out, step.a, step.b);
     } else if (varies(step.out) && step.op == Op::kExp && !single()) {
@@ -199,15 +201,23 @@ class SourceWriter {
   }
 
   // Its table is looked up before any loop, unless the program may have too many to hold.
-  void write_fixed_poisson(const Instruction& step) {
-    std::string table = fmt::format("PoissonTable(launch.poisson_tables + __ldg(launch.poisson_tables + {}))",
-                                    fixed_draws_++);
-    if (fixed_draws_ <= kHeldTables) {
+  void write_fixed_draw(const Instruction& step) {
+    const bool is_poisson = step.op == Op::kDrawFixedPoisson;
+    const std::string start = fmt::format("launch.draw_tables + __ldg(launch.draw_tables + {})", step.out);
+    std::string table = is_poisson ? fmt::format("PoissonTable({} + DrawTable::kHeaderWords)", start)
+                                   : fmt::format("DrawTable({})", start);
+    if (++fixed_draws_ <= kHeldTables) {
       prelude_ += fmt::format("const auto p{} = {};\n", step.out, table);
       table = fmt::format("p{}", step.out);
     }
-    line("op::together<op::FixedPoisson<Real>>(r{}, {}, {}, words);", step.out, table,
-         value("double", step.n));
+    if (is_poisson) {
+      line("op::together<op::FixedPoisson<Real>>(r{}, {}, {}, words);", step.out, table,
+           value("double", step.n));
+    } else {
+      line("op::together<op::Tabulated<Real, op::{}<Real>>>(r{}, {}, {}, {}, words);", info(step.op).name,
+           step.out, table, as("double", step.a),
+           step.b == model::kNoRegister ? "0.0" : as("double", step.b));
+    }
   }
 
   static std::string value(std::string_view type, const std::string& position, bool near) {
@@ -293,6 +303,7 @@ class SourceWriter {
   const ModelProblem& problem_;
   const model::Program& program_;
   const Shape& shape_;
+  model::FixedDraws fixed_;
   WideLayout layout_;  // Empty unless the kernel is wide.
   std::set<std::string> functions_;
   std::string prelude_;

@@ -93,6 +93,9 @@ double Machine::draw(const Instruction& step) {
 }
 
 Machine::Fault Machine::blame(const Instruction& step) const {
+  // An infinite argument that breaks a rule is better told by the rule than by where it came from.
+  if (step.op == Op::kRequire && value(step.b) == 0 && std::isinf(value(step.a)))
+    return {&step, value(step.a)};
   const Register chosen = step.op == Op::kSelect && value(step.a) == 0 ? step.c : step.b;
   for (const Register operand : {step.a, chosen}) {
     if (operand != kNoRegister && registers_[operand].fault.step != nullptr) return registers_[operand].fault;

@@ -38,6 +38,14 @@ enum class Op : std::uint8_t {
   kDrawPoisson,       // the Poisson quantile of u for the mean a; NaN unless 0 <= a <= kMaxPoissonMean
   kDrawFixedPoisson,  // the same for the mean values[n], so it can be tabulated once for the run
 
+  // The quantiles of u in core/distributions/, worked in double in both precisions. NaN for bad arguments.
+  kDrawGamma,             // of shape a and scale 1
+  kDrawBeta,              // of shapes a and b
+  kDrawStudentT,          // with a degrees of freedom
+  kDrawTruncatedNormal,   // standard and cut to (a, b), less the point of that interval that is nearest to 0
+  kDrawBinomial,          // the successes in a trials of probability b
+  kDrawNegativeBinomial,  // the failures before a successes of probability b
+
   kCopy,
   kNegate,
   kAdd,
@@ -88,6 +96,9 @@ enum class Op : std::uint8_t {
   kTgamma,
 
   kNorminv,  // The standard normal quantile of a: infinite at 0 and 1, and NaN beyond them.
+  kTCdf,     // Student's t distribution function at a, with b degrees of freedom,
+  kTInv,     // and its inverse.
+  kLbeta,    // The logarithm of the beta function of a and b, which are positive.
 
   kCount,  // Not an operation.
 };

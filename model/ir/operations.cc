@@ -1,12 +1,14 @@
 #include "model/ir/operations.h"
 
 #include <algorithm>
+#include <boost/math/differentiation/finite_difference.hpp>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <numbers>
 
 #include "core/distributions.h"
+#include "core/distributions/tabulate.h"
 #include "model/ir/arithmetic.h"
 #include "model/ir/row.h"
 
@@ -36,11 +38,23 @@ double log_gamma(double x) {
 // Through erfc, which keeps the digits of a tiny p. Subtracting from 0 makes the median 0, and not -0.
 double norminv(double p) { return 0 - sqrt2 * boost::math::erfc_inv(2 * p, Quiet()); }
 
+double t_density(double x, double freedom) {
+  const double half = std::min(freedom, 1e40) / 2;
+  return std::exp(-(half + 0.5) * std::log1p(x * x / (2 * half)) - log_beta(0.5, half)) / std::sqrt(2 * half);
+}
+
+// It has no closed form. The differences are of the smaller tail, which keeps its digits.
+double t_cdf_by_freedom(double x, double freedom) {
+  const auto tail = [&](double growth) { return t_cdf(-std::abs(x), freedom * std::exp(growth)); };
+  return boost::math::differentiation::finite_difference_derivative(tail, 0.0) / (x < 0 ? freedom : -freedom);
+}
+
 double unless_nan(double a, double b, double answer) { return std::isunordered(a, b) ? kNan : answer; }
 
 Slopes of_chosen(bool a_is_chosen) { return a_is_chosen ? Slopes{1, 0} : Slopes{0, 1}; }
 
 constexpr Price kSlowFunction = {.limit = 32, .cpu = 150, .gpu = 200};
+constexpr Price kIncompleteBeta = {.limit = 64, .cpu = 2000, .gpu = 2000};  // Without a table.
 
 // Formulas in the operands a, b and c. Slopes may use the value y too, and never square an operand that may
 // be as small as a likelihood, near 1e-177.
@@ -48,6 +62,7 @@ constexpr Price kSlowFunction = {.limit = 32, .cpu = 150, .gpu = 200};
 #define VALUE(formula) [](MAYBE a, MAYBE b, MAYBE c) -> double { return formula; }
 #define SLOPES(...) [](MAYBE a, MAYBE b, MAYBE c, MAYBE y) { return Slopes{__VA_ARGS__}; }
 #define QUANTILE(formula) [](MAYBE a, MAYBE b, u32 word) -> double { return formula; }
+#define TABLE(formula) [](MAYBE a, MAYBE b) { return formula; }
 
 // In the order of Op.
 // clang-format off
@@ -81,7 +96,30 @@ constexpr decltype(kOperations) kRows = {
         .priced({.limit = 64, .cpu = 250, .gpu = 400}).spelled("poisson")
         .inlined("op::draw_poisson({a}, {word})"),
     Row::draw(kDrawFixedPoisson, "draw_fixed_poisson", 0, "Poisson", QUANTILE(poisson(a, word)), not_negative)
-        .weighing(15).spelled("poisson"),
+        .tabulated(TABLE(tabulate_poisson(a))).weighing(15).spelled("poisson"),
+    Row::draw(kDrawGamma, "draw_gamma", 1, "standard gamma", QUANTILE(gamma_quantile(a, tails_of(word))),
+              not_negative)
+        .tabulated(TABLE(tabulate_gamma(a))).priced(kIncompleteBeta).spelled("gamma_dist")
+        .inlined("op::draw_gamma<Real>({a}, 0, {word})"),
+    Row::draw(kDrawBeta, "draw_beta", 2, "beta", QUANTILE(beta_quantile(a, b, tails_of(word))), zero_to_one)
+        .tabulated(tabulate_beta).priced(kIncompleteBeta).spelled("beta_dist")
+        .inlined("op::draw_beta<Real>({a}, {b}, {word})"),
+    Row::draw(kDrawStudentT, "draw_student_t", 1, "Student's t",
+              QUANTILE(student_t_quantile(a, tails_of(word))), unbounded)
+        .tabulated(TABLE(tabulate_student_t(a))).priced(kIncompleteBeta).spelled("student_t")
+        .inlined("op::draw_student_t<Real>({a}, 0, {word})"),
+    Row::draw(kDrawTruncatedNormal, "draw_truncated_normal", 2, "deviations from the mode",
+              QUANTILE(truncated_normal_from_mode(a, b, tails_of(word))), unbounded)
+        .tabulated(tabulate_truncated_normal).priced({.limit = 64, .cpu = 1000, .gpu = 1000})
+        .inlined("op::draw_truncated_normal<Real>({a}, {b}, {word})"),
+    Row::draw(kDrawBinomial, "draw_binomial", 2, "binomial", QUANTILE(binomial_quantile(a, b, tails_of(word))),
+              whole_up_to_a)
+        .tabulated(tabulate_binomial).priced(kIncompleteBeta).spelled("binomial")
+        .inlined("op::draw_binomial<Real>({a}, {b}, {word})"),
+    Row::draw(kDrawNegativeBinomial, "draw_negative_binomial", 2, "negative binomial",
+              QUANTILE(negative_binomial_quantile(a, b, tails_of(word))), not_negative)
+        .tabulated(tabulate_negative_binomial).priced(kIncompleteBeta).spelled("negative_binomial")
+        .inlined("op::draw_negative_binomial<Real>({a}, {b}, {word})"),
 
     Row::simple(kCopy, "copy", 1, VALUE(a), SLOPES(1), monotonic).weighing(1).integral().inlined("{a}"),
     Row::simple(kNegate, "negate", 1, VALUE(-a), SLOPES(-1), monotonic)
@@ -155,6 +193,15 @@ constexpr decltype(kOperations) kRows = {
     Row::function(kNorminv, "norminv", VALUE(norminv(a)), SLOPES(sqrt2 / inv_sqrtpi * std::exp(y * y / 2)),
                   monotonic)
         .taking("p").priced(kSlowFunction).called("normcdfinv({a})"),
+    Row::function(kTCdf, "t_cdf", VALUE(t_cdf(a, b)), SLOPES(t_density(a, b), t_cdf_by_freedom(a, b)),
+                  zero_to_one)
+        .of_two().lowered_by_hand().priced(kIncompleteBeta).called("op::t_cdf({a}, {b})"),
+    Row::function(kTInv, "t_inv", VALUE(t_inv(a, b)),
+                  SLOPES(1 / t_density(y, b), -t_cdf_by_freedom(y, b) / t_density(y, b)), unbounded)
+        .of_two().lowered_by_hand().priced(kIncompleteBeta).called("op::t_inv({a}, {b})"),
+    Row::function(kLbeta, "lbeta", VALUE(log_beta(a, b)),
+                  SLOPES(digamma(a) - digamma(a + b), digamma(b) - digamma(a + b)), monotonic)
+        .of_two().lowered_by_hand().priced(kSlowFunction).called("op::lbeta({a}, {b})"),
 };
 // clang-format on
 
@@ -162,6 +209,7 @@ constexpr decltype(kOperations) kRows = {
 #undef VALUE
 #undef SLOPES
 #undef QUANTILE
+#undef TABLE
 
 constexpr bool is_in_place(const Operation& row) { return static_cast<int>(row.op) == &row - kRows.data(); }
 static_assert(std::ranges::all_of(kRows, is_in_place), "each Op needs a row, in its place");

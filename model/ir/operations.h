@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "core/portable.h"
 #include "model/ir/op.h"
@@ -48,6 +49,9 @@ struct Operation {
   Slopes (*slopes)(double a, double b, double c, double y) = nullptr;  // Of arithmetic that gave y.
   double (*quantile)(double a, double b, u32 word) = nullptr;          // Of a draw.
   RangeRule range = nullptr;                                           // Of either.
+
+  // Of a draw that is slow without a table: the words of a DrawTable, or none. See fixed_draws.h.
+  std::vector<u32> (*tabulate)(double a, double b) = nullptr;
 
   bool on_integers = false;    // Whether it takes whole numbers to whole numbers, and may work in kInteger.
   bool is_comparison = false;  // Whether it gives 1 or 0.

@@ -11,6 +11,7 @@ namespace mcpi::model {
 struct Row : Operation {
   using SlopeRule = decltype(Operation::slopes);
   using Quantile = decltype(Operation::quantile);
+  using Tabulator = decltype(Operation::tabulate);
 
   // What each machine has code of its own for.
   static constexpr Row structure(Op op, std::string_view name, Form form, int operands) {
@@ -72,6 +73,7 @@ struct Row : Operation {
   constexpr Row of_two() const { return with(&Row::operands, 2); }
   constexpr Row priced(Price other) const { return with(&Row::price, other); }
   constexpr Row weighing(int gpu) const { return priced({price.limit, price.cpu, gpu}); }
+  constexpr Row tabulated(Tabulator maker) const { return with(&Row::tabulate, maker); }
   constexpr Row integral() const { return with(&Row::on_integers, true); }
   constexpr Row exact() const { return with(&Row::exact_on_gpu, true); }
   constexpr Row spelled(std::string_view text) const { return with(&Row::spelling, text); }

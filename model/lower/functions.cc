@@ -3,6 +3,7 @@
 #include <numbers>
 #include <vector>
 
+#include "model/lower/arguments.h"
 #include "model/lower/builtins.h"
 
 namespace mcpi::model {
@@ -73,6 +74,22 @@ Value lower_normpdf(const Call& call) {
   return b.multiply(constant(std::numbers::inv_sqrtpi / std::numbers::sqrt2), b.apply(Op::kExp, exponent));
 }
 
+Value lower_t_cdf(const Call& call) {
+  return call.builder.apply(Op::kTCdf, call[0], Arguments(call).above_zero(1, "the degrees of freedom"));
+}
+
+Value lower_t_inv(const Call& call) {
+  const Arguments arguments(call);
+  const Value p = arguments.within(0, constant(0), constant(1), "the probability must be from 0 to 1");
+  return call.builder.apply(Op::kTInv, p, arguments.above_zero(1, "the degrees of freedom"));
+}
+
+Value lower_lbeta(const Call& call) {
+  const Arguments arguments(call);
+  const Value a = arguments.positive(0, "the first argument, a,");
+  return call.builder.apply(Op::kLbeta, a, arguments.positive(1, "the second argument, b,"));
+}
+
 constexpr auto kLoweredByHand = std::to_array<Builtin>({
     {"exp2", "x", 1, lower_exp2},
     {"ln", "x", 1, apply_once, Op::kLog},
@@ -87,6 +104,9 @@ constexpr auto kLoweredByHand = std::to_array<Builtin>({
     {"mod", "a, b", 2, lower_mod},
     {"normcdf", "x", 1, lower_normcdf},
     {"normpdf", "x", 1, lower_normpdf},
+    {"t_cdf", "x, freedom", 2, lower_t_cdf},
+    {"t_inv", "p, freedom", 2, lower_t_inv},
+    {"lbeta", "a, b", 2, lower_lbeta},
 });
 
 }  // namespace

@@ -16,11 +16,13 @@ namespace {
 
 using Cases = std::vector<std::vector<double>>;
 
-constexpr int kParameter = 3;  // The values are a, b, c and the draws' parameter.
+constexpr int kParameter = 3;  // The values are a, b, c and the draws' two parameters.
+constexpr int kValues = kParameter + 2;
 
 // Zeros, ends of domains, whole numbers, and sizes that overflow, each as `a` beside several others.
 Cases awkward_cases(Precision precision) {
   constexpr std::array kParameters = {0.5, 3.0, 40.0, 1e4, -1.0};
+  constexpr std::array kSecondParameters = {0.25, 0.875, 0x1p-10, 41.0, 1e6, 0.0, 1.0};
   std::vector<double> awkward;
   for (const double size : {0.0, 1e-300, 1e-30, 0.25, 0.5, 1 - 0x1p-24, 1.0, 2.0, 3.0, 10.5, 88.5, 1e3,
                             0x1p40, 1e30, std::numeric_limits<double>::infinity(), kNan}) {
@@ -37,9 +39,20 @@ Cases awkward_cases(Precision precision) {
     for (int i = 0; i < 3; ++i) cases.push_back({ordinary(), any(), any()});
   }
   for (std::size_t i = 0; std::vector<double> & values : cases) {
-    values.push_back(kParameters.at(i++ % kParameters.size()));
+    values.push_back(kParameters.at(i % kParameters.size()));
+    values.push_back(kSecondParameters.at(i++ % kSecondParameters.size()));
     if (precision == Precision::kDouble) continue;
     for (double& value : values) value = static_cast<float>(value);
+  }
+  return cases;
+}
+
+// Each kind of table, and arguments that have none.
+Cases table_cases() {
+  Cases cases;
+  for (const auto& [a, b] :
+       {std::pair{3.0, 0.25}, {0.5, 4.0}, {0x1p30, 0.75}, {40.0, 41.0}, {0x1p-20, 1.0}, {-1.0, -2.0}}) {
+    cases.push_back({0, 0, 0, a, b});
   }
   return cases;
 }
@@ -47,7 +60,7 @@ Cases awkward_cases(Precision precision) {
 Cases whole_cases() {
   Cases cases;
   for (int a = -2; a <= 9; ++a) {
-    for (int b = -2; b <= 5; ++b) cases.push_back({1.0 * a, 1.0 * b, 7, 0});
+    for (int b = -2; b <= 5; ++b) cases.push_back({1.0 * a, 1.0 * b, 7, 0, 0});
   }
   return cases;
 }
@@ -64,7 +77,23 @@ class ProbeWriter {
       if (operation.form == Form::kDraw && probe_.type == Type::kVarying) write_draw(operation);
     }
     if (probe_.type == Type::kVarying) write_table_lookup();
-    program().values = kParameter + 1;
+    return finish(std::move(cases));
+  }
+
+  // Their operands come straight from the values, so a back end may give them tables.
+  Probe write_fixed_draws(Cases cases) && {
+    write_preamble();
+    for (const Operation& operation : kOperations) {
+      if (operation.tabulate != nullptr) write_draw(operation, inputs_[kParameter], inputs_[kParameter + 1]);
+    }
+    return finish(std::move(cases));
+  }
+
+ private:
+  Program& program() { return probe_.model.program; }
+
+  Probe finish(Cases cases) {
+    program().values = kValues;
     program().dimension = static_cast<int>(dimension_of(program()));
     program().cost = cost_of(program());
     verify(program());
@@ -72,9 +101,6 @@ class ProbeWriter {
     probe_.cases = std::move(cases);
     return std::move(probe_);
   }
-
- private:
-  Program& program() { return probe_.model.program; }
 
   bool suits_type(const Operation& operation) const {
     if (probe_.type == Type::kInteger) return operation.on_integers;
@@ -96,7 +122,7 @@ class ProbeWriter {
     for (int i = 0; i < std::ssize(wholes_); ++i)
       wholes_[i] = define({.op = Op::kLiteral, .number = i - 1.0}, Type::kInteger);
     if (probe_.type == Type::kInteger) {
-      inputs_ = {whole(-1), whole(2), whole(0), whole(0)};
+      inputs_ = {whole(-1), whole(2), whole(0), whole(0), whole(0)};
     } else {
       for (int i = 0; i < std::ssize(inputs_); ++i) inputs_[i] = define({.op = Op::kValue, .n = i});
     }
@@ -115,10 +141,18 @@ class ProbeWriter {
     add_results(operation.op, define({.op = operation.op, .a = input(0), .b = input(1), .c = input(2)}));
   }
 
+  // Copies hide that the parameters are fixed, so that the quantile itself is tried.
   void write_draw(const Operation& operation) {
+    const Register a = define({.op = Op::kCopy, .a = inputs_[kParameter]});
+    write_draw(operation, a, define({.op = Op::kCopy, .a = inputs_[kParameter + 1]}));
+  }
+
+  void write_draw(const Operation& operation, Register a, Register b) {
     program().code.push_back({.op = Op::kNext});
-    const Register parameter = operation.operands > 0 ? inputs_[kParameter] : kNoRegister;
-    add_results(operation.op, define({.op = operation.op, .a = parameter, .n = kParameter}));
+    add_results(operation.op, define({.op = operation.op,
+                                      .a = operation.operands > 0 ? a : kNoRegister,
+                                      .b = operation.operands > 1 ? b : kNoRegister,
+                                      .n = kParameter}));
   }
 
   // A loop copies a, b and c into a writable table, and then a picks a cell.
@@ -137,7 +171,7 @@ class ProbeWriter {
 
   Probe probe_;
   std::array<Register, 4> wholes_{};  // From -1 up.
-  std::array<Register, kParameter + 1> inputs_{};
+  std::array<Register, kValues> inputs_{};
 };
 
 }  // namespace
@@ -148,9 +182,10 @@ std::vector<Probe> make_probes() {
     for (const Type type : {Type::kVarying, Type::kUniform}) {
       probes.push_back(ProbeWriter(type, precision).write(awkward_cases(precision)));
     }
+    probes.push_back(ProbeWriter(Type::kVarying, precision).write_fixed_draws(table_cases()));
   }
   probes.push_back(ProbeWriter(Type::kDouble, Precision::kDouble).write(whole_cases()));
-  probes.push_back(ProbeWriter(Type::kInteger, Precision::kDouble).write({{0, 0, 0, 0}}));
+  probes.push_back(ProbeWriter(Type::kInteger, Precision::kDouble).write({{0, 0, 0, 0, 0}}));
   return probes;
 }
 

@@ -90,6 +90,8 @@ constexpr auto kFormulas = std::to_array<Formula>({
     {"(asinh({}) - acosh(3 + sin({})))",
      [](double a, double b) { return std::asinh(a) - std::acosh(3 + std::sin(b)); }},
     {"(norminv(normcdf(sin({}))) - {})", [](double a, double b) { return std::sin(a) - b; }},
+    {"(t_inv(t_cdf(sin({}), 3), 3) + lbeta(2 + sin({}), 1))",
+     [](double a, double b) { return std::sin(a) - std::log(2 + std::sin(b)); }},
     {"atan2(atanh(sin({}) / 2), gamma(2 + cos({})))",
      [](double a,
         double b) { return std::atan2(std::atanh(std::sin(a) / 2), std::tgamma(2 + std::cos(b))); }},
@@ -111,6 +113,16 @@ constexpr auto kDraws = std::to_array<Distribution>({
     {"({} + poisson(k) / 4)", [](double a, State& s) { return a + poisson(3.0, s.word()) / 4; }},
     {"bernoulli(cos({})^2)",
      [](double a, State& s) -> double { return 1 - s.uniform() <= std::pow(std::cos(a), 2); }},
+    {"gamma_dist(2 + sin({}), 0.5)",
+     [](double a, State& s) { return gamma_quantile(2 + std::sin(a), tails_of(s.word())) / 2; }},
+    {"({} + beta_dist(k, 1))", [](double a, State& s) { return a + std::cbrt(s.uniform()); }},
+    {"student_t(9 + sin({}))", [](double a, State& s) { return t_inv(s.uniform(), 9 + std::sin(a)); }},
+    {"truncated_normal(0, 1, 0, 2 + sin({}))",
+     [](double a, State& s) { return truncated_normal_from_mode(0, 2 + std::sin(a), tails_of(s.word())); }},
+    {"binomial(k, cos({})^2)",
+     [](double a, State& s) { return binomial_quantile(3, std::pow(std::cos(a), 2), tails_of(s.word())); }},
+    {"({} + negative_binomial(1, p))",
+     [](double a, State& s) { return a + std::floor(std::log1p(-s.uniform()) / std::log(0.25)); }},
 });
 
 // These take one number, and read the tables: `g` is long enough to be a loop, and `w` is not.

@@ -11,6 +11,7 @@ target_compile_options(mcpi_test_support PRIVATE -O1)
 add_library(
   mcpi_conformance OBJECT
   conformance.cc
+  conformance_draws.cc
   conformance_examples.cc
   conformance_integrals.cc
   conformance_language.cc

@@ -28,9 +28,14 @@ double allowed_ulps(Op op, Precision precision) {
       {Op::kDrawUniform, single ? 1 : 0},
       {Op::kDrawComplement, single ? 1 : 0},
       {Op::kDrawExponential, 8},
+      {Op::kDrawFixedPoisson, 0},
       {Op::kDrawNormal, single ? 1e-6 / 0x1p-23 + 1 : 3e-12 / 0x1p-52},  // As docs/language.md promises.
   };
   if (special.contains(op)) return special.at(op);
+  // These work in double, and are as accurate as docs/distributions.md promises.
+  if (info(op).tabulate != nullptr || op == Op::kTCdf || op == Op::kTInv || op == Op::kLbeta) {
+    return single ? 1 : 1e-9 / 0x1p-52;
+  }
   return info(op).form == model::Form::kArithmetic && !info(op).always_inlined ? 8 : 0;
 }
 
@@ -59,8 +64,8 @@ void expect_meanings(const model::Probe& probe, const model::Model& model, const
     const double found = moments.first_not_finite == kAllFinite ? moments.min : model::kNan;
     const Op op = probe.ops[i];
     EXPECT_TRUE(is_unbounded(op, values[0]) || is_close(probe, op, found, truth[i]))
-        << fmt::format("{} of {}, {}, {} or of the parameter {} gave {}, not {}", info(op).name, values[0],
-                       values[1], values[2], values[3], found, truth[i]);
+        << fmt::format("{} of {}, {}, {} or of the parameters {}, {} gave {}, not {}", info(op).name,
+                       values[0], values[1], values[2], values[3], values[4], found, truth[i]);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/distributions.h"
+#include "gpu/model/device/tabulated.cuh"
 #include "gpu/model/device/together.cuh"
 
 namespace mcpi::gpu::op {

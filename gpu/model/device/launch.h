@@ -33,7 +33,7 @@ struct ModelLaunch {
 
   const double* values;
   const float* single_values;  // The same, rounded.
-  const u32* poisson_tables;   // Word k is where the table of fixed draw k starts.
+  const u32* draw_tables;      // As FixedDraws::tabulate lays them out.
   const NormalNode* normal_nodes;
   const NormalLine* normal_lines;
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/distributions.h"
+#include "core/distributions/tabulate.h"
 #include "core/moments/accumulator.h"
 #include "cpu/model/coordinate_source.h"
 #include "model/ir/arithmetic.h"
@@ -71,15 +72,21 @@ void expect_calculates(Op op) {
   }
 }
 
-template <class T>
-void expect_draws(Op op, double (*truth)(u32), int ulps) {
-  std::mt19937 random(5);
-  for (int shift = 0; shift <= 32; ++shift) {
+// Most lie within 2^(32 - shift) of an end or the middle.
+Row<u32> words_near_the_ends(std::mt19937& random, int shift) {
     Row<u32> words;
     for (u32 i = 0; u32 & word : words) {
       const u32 distance = low_word(u64{random()} >> shift);
       word = std::array{distance, ~distance, distance ^ 0x80000000, low_word(random())}[i++ % 4];
     }
+return words;
+}
+
+template <class T>
+void expect_draws(Op op, double (*truth)(u32), int ulps) {
+  std::mt19937 random(5);
+  for (int shift = 0; shift <= 32; ++shift) {
+    const Row<u32> words = words_near_the_ends(random, shift);
     Row<T> out;
     best_kernels<T>().find(op)({.words = words.data()}, out.data(), kMaxBatch);
     for (int i = 0; i < kMaxBatch; ++i) {
@@ -120,6 +127,25 @@ TEST_P(KernelTest, DrawsMatchTheScalarOnes) {
   expect_draws<float>(Op::kDrawComplement, uniform_complement<double>, 1);
   expect_draws<float>(Op::kDrawExponential, standard_exponential<double>, 4);
   expect_draws<float>(Op::kDrawNormal, standard_normal<double>, 8);
+}
+
+template <class T>
+void expect_looks_up(DrawTable table) {
+  std::mt19937 random(6);
+  for (int shift = 0; shift <= 32; ++shift) {
+    const Row<u32> words = words_near_the_ends(random, shift);
+    Row<T> out;
+    best_kernels<T>().look_up(table, words.data(), out.data(), kMaxBatch);
+    for (int i = 0; i < kMaxBatch; ++i) ASSERT_TRUE(within_ulps(out[i], table.value(words[i]), 4)) << words[i];
+  }
+}
+
+TEST_P(KernelTest, LooksUpDrawsInEachKindOfTable) {
+  for (const std::vector<u32>& words : {tabulate_gamma(0.5), tabulate_beta(1e-3, 2), tabulate_poisson(50),
+                                        tabulate_binomial(1e4, 0.9), tabulate_binomial(1e9, 0.7)}) {
+    expect_looks_up<double>(DrawTable(words.data()));
+    expect_looks_up<float>(DrawTable(words.data()));
+  }
 }
 
 template <class T>
