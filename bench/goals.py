@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from . import units
-from .problems import MODELS
+from .problems import MODELS, PATH_MODELS
 from .results import BILLION, FIRST_ESTIMATE, FIRST_ESTIMATE_AT_ONCE, RATE, TIME_TO_ERROR, Entry, Results
 
 FIRST_ESTIMATE_SECONDS = 0.5
@@ -64,7 +64,7 @@ def outcomes(results: Results) -> Iterator[Outcome]:
     for measure in (FIRST_ESTIMATE, FIRST_ESTIMATE_AT_ONCE):
         yield from (_first_estimate(results, model, measure) for model in MODELS)
 
-    for model in MODELS:
+    for model in (*MODELS, *PATH_MODELS):
         ours, theirs = Entry("cpu", model, "mcpi philox"), Entry("cpu", model, "NumPy")
         yield _race(results, f"{model}, one core, philox", RATE, ours, theirs, 3)
 

@@ -44,9 +44,13 @@ PROBLEMS = {
     # From the kernels in native/, on 1.5e9 and 6e10 samples, with standard errors of 2e-4 and 5e-5.
     "heston_barrier": Problem(504, "normal", lambda: 5.5671, 7.9, slack=2e-4),
     "basket": Problem(5, "normal", lambda: 9.30788, 13, slack=3e-5),
+    # tests/bench/test_truths.py finds these without sampling.
+    "slab": Problem(3001, "uniform", lambda: 0.214568, 0.42),
+    "local_volatility": Problem(32, "normal", lambda: 11.0294, 15),
 }
 
 MODELS = ("asian", "keister", "poisson", "product_peak")  # Those that every peer runs.
+PATH_MODELS = ("slab", "local_volatility")  # With `while` and `interp2`. NumPy is their only peer.
 
 
 def model_file(problem: str) -> Path:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from .contenders import CONTENDERS, SAMPLERS
-from .problems import MODELS
+from .problems import MODELS, PATH_MODELS
 from .results import RATE, Entry, Figure
 from .runs import PeerError, Run
 from .session import Session, all_right
@@ -38,6 +38,12 @@ SUITES = {
             Entry("cpu", model, name)
             for model in MODELS
             for name in (*_OURS, "C++ loop", "NumPy", "qmc_quad", "QMCPy", "vegas")
+        ),
+        *(
+            Entry("cpu", model, name, precision)
+            for model in PATH_MODELS
+            for precision in ("double", "single")
+            for name in (_OURS[0], "NumPy")
         ),
     ],
 }

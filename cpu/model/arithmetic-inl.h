@@ -20,9 +20,19 @@ HWY_INLINE int lane_count() {
   return static_cast<int>(hn::Lanes(Tag<T>()));
 }
 
+// The vectors of kMinBatch lanes. Working on them in step hides the latency of a long chain of instructions.
+template <class T>
+using Group = std::array<Vector<T>, kMinBatch / hn::MaxLanes(Tag<T>())>;
+
+// A number with every bit set is a NaN.
+template <class V>
+HWY_INLINE V unless_nan(V a, V result) {
+  return hn::Or(result, hn::VecFromMask(hn::DFromV<V>(), hn::IsNaN(a)));
+}
+
 template <class V>
 HWY_INLINE V unless_nan(V a, V b, V result) {
-  return hn::IfThenElse(hn::And(hn::Eq(a, a), hn::Eq(b, b)), result, hn::Add(a, b));
+  return unless_nan(a, unless_nan(b, result));
 }
 
 template <model::Op kOp, class V>
@@ -46,7 +56,7 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (kOp == kLessEqual) return unless_nan(a, b, hn::IfThenElseZero(hn::Le(a, b), one));
   if constexpr (kOp == kEqual) return unless_nan(a, b, hn::IfThenElseZero(hn::Eq(a, b), one));
   if constexpr (kOp == kNotEqual) return unless_nan(a, b, hn::IfThenZeroElse(hn::Eq(a, b), one));
-  if constexpr (kOp == kSelect) return unless_nan(a, a, hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b));
+  if constexpr (kOp == kSelect) return unless_nan(a, hn::IfThenElse(hn::Eq(a, hn::Zero(d)), c, b));
   if constexpr (kOp == kRequire) return hn::IfThenElse(hn::Gt(hn::Abs(b), hn::Zero(d)), a, nan);
   if constexpr (kOp == kIndex) {
     const auto within = hn::And(hn::Le(one, a), hn::Le(a, b));

@@ -48,6 +48,12 @@ void draw_exponential(const Operands<T>& in, T* out, int size) {
     std::transform(in.words, in.words + size, out, standard_exponential<T>);
     return;
   }
+  if constexpr (numeric::kIsDouble<T>) {  // 1 - u is exact.
+    draw_uniform<T, ~u32{0}>(in, out, size);
+    take_logarithms({{out}}, out, size);
+    map_arithmetic<T, model::Op::kNegate>({{out}}, out, size);
+    return;
+  }
   HWY_ALIGN_MAX T lost[kMaxBatch];
   const Vector<T> one = hn::Set(d, 1);
   for (int i = 0; i < size; i += lane_count<T>()) {
@@ -62,11 +68,21 @@ void draw_exponential(const Operands<T>& in, T* out, int size) {
 }
 
 template <class T, int kTerms>
-HWY_INLINE Vector<T> horner(const Polynomial<T, kTerms>& polynomial, Vector<T> x) {
-  Vector<T> sum = hn::Set(Tag<T>(), polynomial.coefficient[kTerms - 1]);
-  for (int i = kTerms - 2; i >= 0; --i)
-    sum = hn::MulAdd(sum, x, hn::Set(Tag<T>(), polynomial.coefficient[i]));
-  return sum;
+HWY_INLINE Group<T> evaluate(const Rational<T, kTerms>& fit, const Group<T>& x) {
+  const Tag<T> d;
+  Group<T> above;
+  Group<T> below;
+  above.fill(hn::Set(d, fit.numerator.coefficient[kTerms - 1]));
+  below.fill(hn::Set(d, fit.denominator.coefficient[kTerms - 1]));
+  HWY_UNROLL(16)
+  for (int term = kTerms - 2; term >= 0; --term) {
+    for (std::size_t k = 0; k < x.size(); ++k) {
+      above[k] = hn::MulAdd(above[k], x[k], hn::Set(d, fit.numerator.coefficient[term]));
+      below[k] = hn::MulAdd(below[k], x[k], hn::Set(d, fit.denominator.coefficient[term]));
+    }
+  }
+  for (std::size_t k = 0; k < x.size(); ++k) above[k] = hn::Div(above[k], below[k]);
+  return above;
 }
 
 // One word in 500 lies in a tail. Those are redone afterwards, which keeps the main loop free of branches.
@@ -77,16 +93,25 @@ void draw_normal(const Operands<T>& in, T* out, int size) {
   const u32* words = in.words;
   int vectors_with_tails[kMaxBatch];
   int count = 0;
-  for (int i = 0; i < size; i += lane_count<T>()) {
-    const Vector<T> x = signed_centres<T>(words + i, kTopBit);
-    const Vector<T> outside = hn::Abs(signed_centres<T>(words + i, 0));
-    const Vector<T> q =
-        numeric::kIsDouble<T> ? hn::NegMulAdd(x, x, hn::Set(d, 1)) : hn::MulAdd(outside, hn::Abs(x), outside);
-    const auto in_tail = hn::Lt(q, hn::Set(d, T{fits::kNormalTailBelow}));
-    const Vector<T> z = hn::Mul(x, hn::Div(horner(kFit.numerator, q), horner(kFit.denominator, q)));
-    hn::Store(hn::IfThenZeroElse(in_tail, z), d, out + i);  // No word's quantile is 0.
-    vectors_with_tails[count] = i;
-    count += hn::AllFalse(d, in_tail) ? 0 : 1;
+  for (int start = 0; start < size; start += kMinBatch) {
+    Group<T> x;
+    Group<T> q;
+    for (int k = 0; k < std::ssize(x); ++k) {
+      const int i = start + k * lane_count<T>();
+      const Vector<T> outside = hn::Abs(signed_centres<T>(words + i, 0));
+      x[k] = signed_centres<T>(words + i, kTopBit);
+      q[k] = numeric::kIsDouble<T> ? hn::NegMulAdd(x[k], x[k], hn::Set(d, 1))
+                                   : hn::MulAdd(outside, hn::Abs(x[k]), outside);
+    }
+    const Group<T> ratio = evaluate(kFit, q);
+    for (int k = 0; k < std::ssize(x); ++k) {
+      const int i = start + k * lane_count<T>();
+      const auto in_tail = hn::Lt(q[k], hn::Set(d, T{fits::kNormalTailBelow}));
+      hn::Store(hn::IfThenZeroElse(in_tail, hn::Mul(x[k], ratio[k])), d,
+                out + i);  // No word's quantile is 0.
+      vectors_with_tails[count] = i;
+      count += hn::AllFalse(d, in_tail) ? 0 : 1;
+    }
   }
   for (const int start : std::span(vectors_with_tails, count)) {
     for (int i = start; i < start + lane_count<T>(); ++i) {

@@ -88,14 +88,33 @@ void map_binary(const Operands<T>& in, T* out, int size) {
 // Highway's exp is inlined and gathers from no table, so it takes a third less time. It is within an ulp over
 // most of the range.
 template <class T>
+HWY_INLINE Vector<T> any_exp(Vector<T> x) {
+  const Tag<T> d;
+  const auto usual = hn::Lt(hn::Abs(x), hn::Set(d, numeric::kIsDouble<T> ? 700 : 80));
+  const Vector<T> y = hn::Exp(d, x);
+  return hn::AllTrue(d, usual) ? y : hn::IfThenElse(usual, y, Vector<T>{libmvec::exp(x.raw)});
+}
+
+// Within log(2) / 2 of 0, as the steps of a path mostly are, there is no power of two to take out and put
+// back. The polynomial alone then gives the same bits.
+template <class T>
 void map_exp(const Operands<T>& in, T* out, int size) {
   const Tag<T> d;
-  for (int i = 0; i < size; i += lane_count<T>()) {
-    const Vector<T> x = load(in.a, i);
-    const auto usual = hn::Lt(hn::Abs(x), hn::Set(d, numeric::kIsDouble<T> ? 700 : 80));
-    Vector<T> y = hn::Exp(d, x);
-    if (!hn::AllTrue(d, usual)) y = hn::IfThenElse(usual, y, Vector<T>{libmvec::exp(x.raw)});
-    hn::Store(y, d, out + i);
+  const Operand<T> x = in.a;
+  for (int start = 0; start < size; start += kMinBatch) {
+    auto small = hn::FirstN(d, kMinBatch);
+    for (int i = 0; i < kMinBatch; i += lane_count<T>()) {
+      small = hn::And(small, hn::Lt(hn::Abs(load(x, start + i)), hn::Set(d, static_cast<T>(0.34))));
+    }
+    if (hn::AllTrue(d, small)) {
+      for (int i = 0; i < kMinBatch; i += lane_count<T>()) {
+        const Vector<T> rise = hn::impl::ExpImpl<T>().ExpPoly(d, load(x, start + i));
+        hn::Store(hn::Add(rise, hn::Set(d, 1)), d, out + start + i);
+      }
+    } else {
+      for (int i = start; i < start + kMinBatch; i += lane_count<T>())
+        hn::Store(any_exp<T>(load(x, i)), d, out + i);
+    }
   }
 }
 

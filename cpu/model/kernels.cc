@@ -2,6 +2,7 @@
 #include "cpu/model/kernels.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <span>

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <span>
 
 #include "core/sampler.h"
@@ -54,13 +55,17 @@ HWY_INLINE Words multiply_even(Words words, u32 by) {
 HWY_INLINE Words swap_halves(Words words) { return hn::Shuffle2301(words); }
 HWY_INLINE Words interleave(Words even, Words odd) { return hn::OddEven(swap_halves(odd), even); }
 
+HWY_INLINE std::array<Words, 2> round_keys(u64 seed, u32 round) {
+  return {splat(low_word(seed) + round * philox::kKeyStep0),
+          splat(high_word(seed) + round * philox::kKeyStep1)};
+}
+
 // Words lie in the even lanes, where the wide multiply takes them and leaves its low half. Odd lanes are
 // junk.
 HWY_INLINE void encrypt(PhiloxWords (&blocks)[kPhiloxSteps], u64 seed) {
   HWY_UNROLL(10)
   for (u32 round = 0; round < philox::kRounds; ++round) {
-    const Words key0 = splat(low_word(seed) + round * philox::kKeyStep0);
-    const Words key1 = splat(high_word(seed) + round * philox::kKeyStep1);
+    const auto [key0, key1] = round_keys(seed, round);
     HWY_UNROLL(4)
     for (PhiloxWords& block : blocks) {
       const Words product0 = multiply_even(block.a, philox::kMultiplier0);
@@ -91,28 +96,31 @@ HWY_INLINE void visit_philox(u64 seed, u32 column, u64 sample, u32 steps, Visit 
   }
 }
 
+HWY_INLINE Words multiply_high(Words words, u32 by) {
+  return hn::OddEven(multiply_even(swap_halves(words), by), swap_halves(multiply_even(words, by)));
+}
+
 // Calls visit(at, block) with the blocks of counter_of(numbers), a vector at a time. It goes on past their
-// end to an even count of vectors.
+// end to an even count of vectors. Every lane holds a block, so that the rounds fit AVX2's 16 registers.
 template <class CounterOf, class Visit>
 HWY_INLINE void visit_blocks(u64 seed, std::span<const u32> numbers, CounterOf counter_of, Visit visit) {
   constexpr int kWidth = kLanes;
-  constexpr int kVectors = kPhiloxSteps / 2;
-  for (int at = 0; at < std::ssize(numbers); at += kVectors * kWidth) {
-    PhiloxWords blocks[kPhiloxSteps];
-    HWY_UNROLL(2)
-    for (int i = 0; i < kVectors; ++i) {
-      const Words some = hn::Load(WordTag(), numbers.data() + at + std::ptrdiff_t{i} * kWidth);
-      blocks[i] = counter_of(some);
-      blocks[kVectors + i] = counter_of(swap_halves(some));
+  for (int at = 0; at < std::ssize(numbers); at += 2 * kWidth) {
+    PhiloxWords blocks[] = {counter_of(hn::Load(WordTag(), numbers.data() + at)),
+                            counter_of(hn::Load(WordTag(), numbers.data() + at + kWidth))};
+    HWY_UNROLL(10)
+    for (u32 round = 0; round < philox::kRounds; ++round) {
+      const auto [key0, key1] = round_keys(seed, round);
+      HWY_UNROLL(2)
+      for (PhiloxWords& block : blocks) {
+        block = {hn::Xor3(multiply_high(block.c, philox::kMultiplier1), block.b, key0),
+                 hn::Mul(block.c, splat(philox::kMultiplier1)),
+                 hn::Xor3(multiply_high(block.a, philox::kMultiplier0), block.d, key1),
+                 hn::Mul(block.a, splat(philox::kMultiplier0))};
+      }
     }
-    encrypt(blocks, seed);
-    HWY_UNROLL(2)
-    for (int i = 0; i < kVectors; ++i) {
-      const PhiloxWords& even = blocks[i];
-      const PhiloxWords& odd = blocks[kVectors + i];
-      visit(at + i * kWidth, PhiloxWords{interleave(even.a, odd.a), interleave(even.b, odd.b),
-                                         interleave(even.c, odd.c), interleave(even.d, odd.d)});
-    }
+    visit(at, blocks[0]);
+    visit(at + kWidth, blocks[1]);
   }
 }
 #endif

@@ -38,8 +38,11 @@ class Interval {
 
   Value pick(const ByIndex& of_interval) const {
     Value chosen = of_interval(index_);
-    for (int k = 1; const Value reached : reached_)
-      chosen = b_.select(reached, of_interval(constant(k++)), chosen);
+    for (int k = 1; const Value reached : reached_) {
+      const Value next = of_interval(constant(k++));
+      const bool same = chosen.is_constant() && next.is(chosen.number);  // As even knots' widths are.
+      if (!same) chosen = b_.select(reached, next, chosen);
+    }
     return chosen;
   }
 

@@ -1,10 +1,12 @@
 import math
 import re
 
+import numpy as np
 import pytest
 from scipy import integrate, stats
 
 from bench import truths
+from bench.peers import numpy_paths
 from bench.problems import PROBLEMS, model_file
 
 
@@ -41,6 +43,34 @@ def test_a_finer_grid_leaves_the_asian_call_unchanged():
 def test_keisters_value_agrees_with_its_radial_integral():
     mean = stats.chi(9).expect(lambda radius: math.cos(radius / math.sqrt(2)))
     assert PROBLEMS["keister"].truth() == pytest.approx(math.pi**4.5 * mean, rel=1e-9)
+
+
+def test_the_slabs_shares_agree_with_doubling_a_thin_layer():
+    """A matrix holds the chance of leaving at each cosine, by the cosine of entry. The last is head on."""
+    nodes, weights = np.polynomial.legendre.leggauss(32)
+    cosines, weights = np.append((nodes + 1) / 2, 1), np.append(weights / 2, 0)
+    doublings = 30
+    collides = 3 / 2**doublings / cosines
+    back = 0.9 / 2 * np.outer(weights, collides)
+    through = np.diag(1 - collides) + back
+    for _ in range(doublings):
+        at_middle = np.linalg.solve(np.eye(len(cosines)) - back @ back, through)
+        back, through = back + through @ back @ at_middle, through @ at_middle
+    assert through[:, -1].sum() == pytest.approx(PROBLEMS["slab"].truth(), abs=1e-6)
+    assert back[:, -1].sum() == pytest.approx(0.395824, abs=1e-6)
+
+
+def test_the_local_volatility_call_agrees_with_backward_induction():
+    prices = 100 * np.exp(np.linspace(-2, 2, 16001))
+    draws = np.linspace(-6, 6, 41)  # Evenly spaced, which suits kinks better than Gauss's nodes do.
+    weights = stats.norm.pdf(draws)
+    values = np.maximum(prices - 100, 0)
+    for row in numpy_paths.DEVIATIONS[::-1]:
+        deviations = np.interp(prices, numpy_paths.PRICES, row)
+        later = prices * np.exp(0.05 / 32 - deviations**2 / 2 + np.outer(draws, deviations))
+        values = weights @ np.interp(later, prices, values) / weights.sum()
+    price = math.exp(-0.05) * np.interp(100, prices, values)
+    assert price == pytest.approx(PROBLEMS["local_volatility"].truth(), abs=1e-4)
 
 
 @pytest.mark.parametrize("name", ["keister", "product_peak", "sharp_peak"])

@@ -16,6 +16,7 @@ MODELS = {
     "failure": (["--samples", "4e7"], {"failure": 9.8963e-7}),
     "heston_barrier": (["--samples", "1e5"], {"price": 5.567}),
     "keister": ([], {"result": -71.6332342802251}),
+    "local_volatility": ([], {"call": 11.0294}),
     "poisson": (["--samples", "1e5"], {"result": 1}),
     "posterior": (
         ["--data", f"y={ROOT}/examples/observations.csv:y"],
@@ -24,6 +25,7 @@ MODELS = {
     "product_peak": ([], {"result": 133.462432982422}),
     "queue": (["--samples", "1e4"], {"mean_wait": 3.95}),
     "sharp_peak": (["--samples", "2^28"], {"result": 0.87067591732831}),
+    "slab": ([], {"through": 0.214568, "back": 0.395824}),
     "strikes": ([], {"price[100]": 5.83685, "price[1000]": 0}),
     "triangle": ([], {"area": 1 / 2, "moment_x": 1 / 3, "moment_y": 1 / 6}),
 }

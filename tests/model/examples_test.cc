@@ -74,6 +74,13 @@ TEST(Examples, HestonBarrier) { expect_mean(example("heston_barrier"), 3'000, 0,
 // A kernel on cuRAND gave 9.30788 from 6e10 samples, with a standard error of 0.00005.
 TEST(Examples, Basket) { expect_mean(example("basket"), 100'000, 0, 9.30788); }
 
+// tests/bench/test_truths.py finds these without sampling.
+TEST(Examples, Slab) {
+  expect_mean(example("slab"), 2'000, 0, 0.214568);
+  expect_mean(example("slab"), 2'000, 1, 0.395824);
+}
+TEST(Examples, LocalVolatility) { expect_mean(example("local_volatility"), 5'000, 0, 11.0294); }
+
 TEST(Examples, StrikesShareTheAsianCallsPaths) {
   const Model strikes = example("strikes");
   ASSERT_EQ(strikes.program.results.size(), 20);

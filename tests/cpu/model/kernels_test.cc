@@ -118,6 +118,24 @@ TEST_P(KernelTest, EveryVectorTargetHasTheFunctionsThatAnyHas) {
   }
 }
 
+template <class T>
+void expect_exp_ignores_neighbours() {
+  const auto kernel = best_kernels<T>().find(Op::kExp);
+  if (!kernel) GTEST_SKIP() << "this target has no exp";
+  Row<T> alone;
+  for (int i = 0; i < kMaxBatch; ++i) alone[i] = static_cast<T>(0.9 * i / kMaxBatch - 0.45);
+  Row<T> among_large = alone;
+  for (int i = 0; i < kMaxBatch; i += 2) among_large[i] = 5;
+  kernel({{alone.data()}}, alone.data(), kMaxBatch);
+  kernel({{among_large.data()}}, among_large.data(), kMaxBatch);
+  for (int i = 1; i < kMaxBatch; i += 2) ASSERT_EQ(alone[i], among_large[i]) << i;
+}
+
+TEST_P(KernelTest, TheExpOfASmallNumberHasTheSameBitsInAnyCompany) {
+  expect_exp_ignores_neighbours<double>();
+  expect_exp_ignores_neighbours<float>();
+}
+
 TEST_P(KernelTest, DrawsMatchTheScalarOnes) {
   expect_draws<double>(Op::kDrawUniform, standard_uniform<double>, 0);
   expect_draws<double>(Op::kDrawComplement, uniform_complement<double>, 0);
