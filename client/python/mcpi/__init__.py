@@ -9,6 +9,9 @@
 Jobs go to the server that MCPI_SERVER names, or else to an mcpi-server that this process starts for itself.
 """
 
+from typing import TYPE_CHECKING, NoReturn
+
+from . import stats
 from ._request import Options, PointOptions, SampleOptions
 from ._settings import Settings
 from .client import Client, connect
@@ -27,9 +30,33 @@ from .errors import (
     UnavailableError,
 )
 from .model import Model
-from .results import Caveat, Estimate, Milestone, Result, Samples, ServerInfo
+from .results import Caveat, Estimate, Milestone, Result, Results, Samples, ServerInfo
 from .status import JobStatus
-from .tracing.draws import bernoulli, exponential, integer, lognormal, normal, poisson, uniform, weibull
+from .sweeps import Sweep
+from .tracing.control import require, while_loop
+from .tracing.draws import (
+    bernoulli,
+    beta_dist,
+    binomial,
+    chi_square,
+    choice,
+    exponential,
+    gamma_dist,
+    gumbel,
+    integer,
+    lognormal,
+    negative_binomial,
+    normal,
+    pareto,
+    pert,
+    poisson,
+    student_t,
+    triangular,
+    truncated_normal,
+    uniform,
+    weibull,
+)
+from .tracing.functions import interp2
 from .tracing.tracer import trace
 from .tracing.values import array, zeros
 
@@ -62,33 +89,67 @@ __all__ = [
     "Options",
     "PointOptions",
     "Result",
+    "Results",
     "SampleOptions",
     "Samples",
     "ServerFullError",
     "ServerInfo",
     "Settings",
     "StateError",
+    "Sweep",
     "ToleranceWarning",
     "TraceError",
     "UnavailableError",
     "array",
     "bernoulli",
+    "beta_dist",
+    "binomial",
     "cancel",
+    "chi_square",
+    "choice",
     "connect",
     "estimate",
     "exponential",
+    "gamma_dist",
+    "gumbel",
     "info",
     "integer",
     "integrate",
+    "interp2",
     "jobs",
     "lognormal",
+    "negative_binomial",
     "normal",
+    "pareto",
+    "pert",
     "points",
     "poisson",
+    "require",
     "sample",
+    "stats",
     "stream",
+    "student_t",
     "trace",
+    "triangular",
+    "truncated_normal",
     "uniform",
     "weibull",
+    "while_loop",
     "zeros",
 ]
+
+# NumPy's names for draws that the model language calls otherwise.
+_OUR_NAMES = {
+    "beta": "beta_dist",
+    "chisquare": "chi_square",
+    "gamma": "gamma_dist",
+    "integers": "integer",
+    "standard_normal": "normal",
+    "standard_t": "student_t",
+}
+
+if not TYPE_CHECKING:  # A checker would take it that every name exists.
+
+    def __getattr__(name: str) -> NoReturn:
+        hint = f"; the draw is mcpi.{_OUR_NAMES[name]}" if name in _OUR_NAMES else ""
+        raise AttributeError(f"module 'mcpi' has no attribute {name!r}{hint}")

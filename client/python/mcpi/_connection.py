@@ -11,7 +11,10 @@ from . import errors
 from ._api import SERVICE, Message, message_class
 from ._failure import translate
 
+_LARGEST_MESSAGE = 64 << 20  # The state of ten thousand results is far past gRPC's default.
+
 _CHANNEL_OPTIONS = {
+    "grpc.max_receive_message_length": _LARGEST_MESSAGE,
     "grpc.use_local_subchannel_pool": 1,
     "grpc.min_reconnect_backoff_ms": 3000,  # Despite its name, the time that a connection may take.
     "grpc.keepalive_time_ms": 10_000,
@@ -19,8 +22,6 @@ _CHANNEL_OPTIONS = {
     "grpc.http2.ping_timeout_ms": 10_000,  # Later releases of gRPC go by this one.
     "grpc.http2.max_pings_without_data": 0,
 }
-
-_LARGEST_REQUEST = 4 << 20  # gRPC would report a larger one as a full server.
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,8 @@ class Connection:
 
     def call(self, method: str, request: Message) -> Generator[Message, None, None]:
         """Yields the replies. Closing the generator, or an exception while it waits, cancels the call."""
-        if request.ByteSize() > _LARGEST_REQUEST:
-            raise errors.InputError("the model and its data are larger than a request's limit of 4 MiB")
+        if request.ByteSize() > _LARGEST_MESSAGE:  # gRPC would report it as a full server.
+            raise errors.InputError("the model, its data and its state are larger than the limit of 64 MiB")
         metadata = (("authorization", f"Bearer {self.token}"),) if self.token else ()
         with self._dial() as channel:
             stub: grpc.UnaryStreamMultiCallable[Message, Message] = channel.unary_stream(

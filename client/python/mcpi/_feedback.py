@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from ._caller import warn
 from .errors import AccuracyWarning, McpiWarning, ToleranceWarning
-from .results import Caveat, Estimate
+from .results import Caveat, Estimate, in_brief
 
 # Any other code, even one that is newer than this client, is taken as a doubt about the bound.
-_HARMLESS = {"count_rounded", "unused_option", "state_moved", "cpu_fallback"}
+_HARMLESS = {"count_rounded", "unused_option", "state_moved", "cpu_fallback", "padded"}
 
 _QUIET_SECONDS = 0.5
 
@@ -32,7 +32,7 @@ def with_bar(updates: Iterable[Estimate], wanted: bool | None) -> Iterator[Estim
 
 
 def warn_of(caveats: Iterable[Caveat]) -> None:
-    for caveat in caveats:
+    for caveat in in_brief(caveats):
         warn(str(caveat), McpiWarning if caveat.code in _HARMLESS else AccuracyWarning)
 
 

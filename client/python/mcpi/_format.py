@@ -1,8 +1,11 @@
 """Numbers for people."""
 
 import math
+from collections.abc import Sequence
 
 _DOUBLE_DIGITS = 17
+_MOST_ROWS = 20
+_END_ROWS = 5
 
 
 def _leading_place(number: float, digits: int) -> int:
@@ -19,3 +22,11 @@ def supported_digits(value: float, bound: float) -> str:
     if -4 <= first < _DOUBLE_DIGITS and last <= 0:
         return f"{value:.{digits - first - 1}f}"
     return f"{value:.{digits - 1}e}"
+
+
+def shortened(rows: Sequence[object]) -> list[str]:
+    """A line for each row, or for those at the ends of a long table."""
+    if len(rows) <= _MOST_ROWS:
+        return [str(row) for row in rows]
+    gap = f"... {len(rows) - 2 * _END_ROWS:,} more"
+    return [*map(str, rows[:_END_ROWS]), gap, *map(str, rows[-_END_ROWS:])]

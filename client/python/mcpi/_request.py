@@ -1,6 +1,7 @@
 """From Python's arguments to the API's requests."""
 
 import numbers
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -64,6 +65,10 @@ _CHOICES = {
     "precision": {"double": "PRECISION_DOUBLE", "single": "PRECISION_SINGLE"},
 }
 
+# Only the text tells a matrix from a `param y[]`, which takes any array in row order.
+_MATRIX = re.compile(r"\bparam\s+(\w+)\s*\[\s*,\s*\]")
+_LARGEST_DATA = 4 << 20
+
 # What other integrators call our arguments.
 _FOREIGN_NAMES = {
     "a b ranges limits domain": "give bounds as in mcpi.integrate(f, (0, 1)), and a model's own in `params`",
@@ -73,6 +78,7 @@ _FOREIGN_NAMES = {
     "n N size n_points n_samples neval limit": "write `samples`, or put a model's own in `params`",
     "random_state rng": "write `seed`, with a whole number",
     "method qrng": "write `sampler`",
+    "sweep": "only mcpi.integrate sweeps",
 }
 
 
@@ -179,10 +185,23 @@ def _add_model(
     elif bounds is not None:
         raise InputError("a traced model has its bounds already; give them to trace()")
 
+    set_model(request, model, params)
+    return model
+
+
+def set_model(request: Message, model: Model, params: Params | None) -> None:
+    """Replaces the text and its inputs."""
     request.model.text = model.text
-    for name, value in model.inputs(params or {}).items():
+    del request.model.settings[:], request.model.data[:]
+    matrices = set(_MATRIX.findall(re.sub("#.*", "", model.text)))
+    inputs = model.inputs(params or {})
+    if sum(value.nbytes for value in inputs.values()) > _LARGEST_DATA:
+        raise InputError("the model's data are larger than 4 MiB, and so far past the language's limit")
+    for name, value in inputs.items():
+        if name in matrices and value.ndim != 2:
+            raise InputError(f"the param {name!r} is a matrix, and can't have the shape {value.shape}")
         if value.ndim == 0:
             request.model.settings.add(name=name, value=float(value))
         else:
-            request.model.data.add(name=name, values=value.ravel().tolist())
-    return model
+            columns = value.shape[1] if name in matrices else 0
+            request.model.data.add(name=name, values=value.ravel().tolist(), columns=columns)

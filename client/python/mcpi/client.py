@@ -4,10 +4,11 @@ import atexit
 import operator
 import os
 import weakref
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
-from typing import Never, Unpack
+from functools import partial
+from typing import Never, Unpack, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ from ._feedback import warn_about, warn_of, with_bar
 from ._freshness import without_backlog
 from ._job import ResumableJob
 from ._private_server import private_connection
+from ._released_text import with_released_text
 from ._request import (
     Count,
     Options,
@@ -34,6 +36,8 @@ from .errors import InputError
 from .model import Bounds, Function, Model, Params
 from .results import Estimate, Samples, ServerInfo
 from .status import JobStatus
+from .sweeps import Sweep, run_sweep
+from .tracing.control import blaming_the_call
 
 _streams: weakref.WeakSet[Generator[Estimate, None, None]] = weakref.WeakSet()
 
@@ -56,15 +60,40 @@ class Client:
         """Estimates pi. It takes the options of `integrate`."""
         return _finish(self.stream(**options), progress)
 
+    @overload
     def integrate(
         self,
         model: str | Model | Function,
         bounds: Bounds | None = None,
         *misplaced: Never,
         params: Params | None = None,
+        sweep: None = None,
         progress: bool | None = None,
         **options: Unpack[Options],
-    ) -> Estimate:
+    ) -> Estimate: ...
+
+    @overload
+    def integrate(
+        self,
+        model: str | Model | Function,
+        bounds: Bounds | None = None,
+        *misplaced: Never,
+        params: Params | None = None,
+        sweep: Mapping[str, Iterable[float]],
+        progress: bool | None = None,
+        **options: Unpack[Options],
+    ) -> Sweep: ...
+
+    def integrate(
+        self,
+        model: str | Model | Function,
+        bounds: Bounds | None = None,
+        *misplaced: Never,
+        params: Params | None = None,
+        sweep: Mapping[str, Iterable[float]] | None = None,
+        progress: bool | None = None,
+        **options: Unpack[Options],
+    ) -> Estimate | Sweep:
         """Estimates a model's integral over `bounds`, and its mean over its draws.
 
         >>> mcpi.integrate(lambda x, y: np.exp(-x * y), [(0, 1), (0, 2)], tolerance=1e-4)
@@ -72,15 +101,22 @@ class Client:
         model: a function (see `trace`), what `trace` made of one, or text in the model language.
         bounds: a pair (low, high) for each variable. For text, a mapping such as {"x": (0, 1)}.
         params: numbers and arrays, by name, that may change without a new compile.
+        sweep: values for some params, by name. It gives a Sweep, with a run for each combination.
         progress: whether to show a bar. By default it shows on a terminal and in a notebook.
         options: the stop rules `samples`, `tolerance`, `relative_tolerance` and `time`; `sampler`, `seed`
             and the rest of `Options`.
 
         KeyboardInterrupt cancels the job, and carries the newest estimate, or None, as its `estimate`.
+        From a sweep it carries the Sweep so far.
         """
         if model is None:
             raise InputError("a model is a function or text, not None")
-        return _finish(self.stream(model, bounds, *misplaced, params=params, **options), progress)
+        refuse_loose_bounds(misplaced)
+        if sweep is not None:
+            return run_sweep(
+                partial(self.integrate, progress=progress), model, bounds, params, sweep, options
+            )
+        return _finish(self.stream(model, bounds, params=params, **options), progress)
 
     def stream(
         self,
@@ -97,7 +133,7 @@ class Client:
         To stop on what you see, pass anytime=True: ordinary bounds hold for one look only.
         """
         refuse_loose_bounds(misplaced)
-        updates = self._run(*estimate_request(model, bounds, params, options))
+        updates = with_released_text(self._run, *estimate_request(model, bounds, params, options), params)
         _streams.add(updates)
         return updates
 
@@ -115,9 +151,7 @@ class Client:
         >>> np.quantile(rows["w"], 0.99)
         """
         refuse_loose_bounds(misplaced)
-        request, made = sample_request(model, bounds, params, options)
-        with closing(self._connect().call("Sample", request)) as replies:
-            samples = Samples._read(replies, made.labels)
+        (samples,) = with_released_text(self._fetch, *sample_request(model, bounds, params, options), params)
         warn_of(samples.warnings)
         return samples
 
@@ -149,12 +183,16 @@ class Client:
         return ServerInfo._read(reply)
 
     def _run(self, request: Message, model: Model) -> Generator[Estimate, None, None]:
-        with closing(ResumableJob(self._connect(), request).run()) as replies:
+        with blaming_the_call(model.text), closing(ResumableJob(self._connect(), request).run()) as replies:
             for reply in without_backlog(replies):
                 estimate = Estimate._read(reply, model.labels)
                 if estimate.stop_reason:
                     warn_about(estimate)
                 yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))
+
+    def _fetch(self, request: Message, model: Model) -> Generator[Samples, None, None]:
+        with blaming_the_call(model.text), closing(self._connect().call("Sample", request)) as replies:
+            yield Samples._read(replies, model.labels)
 
     def _connect(self) -> Connection:
         address = self._server or os.environ.get("MCPI_SERVER")

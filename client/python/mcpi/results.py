@@ -1,16 +1,23 @@
 """What a server answers."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
-from typing import NoReturn, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._api import Message, enum_word, optional
-from ._format import supported_digits
+from ._format import shortened, supported_digits
+from ._frames import data_frame, pandas
+from ._shapes import Layout, layouts, respelled, stem
 from .errors import InputError
+
+_FIELDS = ("value", "standard_error", "error", "lower", "upper")
+_MOST_ALIKE = 5
+_SHARED = ". The like goes for "
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +46,49 @@ class Result:
         return f"{self.name} = {supported_digits(self.value, self.error)} {bound}"
 
 
+@dataclass(frozen=True, repr=False)
+class Results:
+    """An array of results. `value` and its kin have its shape, and an index from 0 picks from it."""
+
+    name: str
+    shape: tuple[int, ...]
+    cells: Sequence[Result]  # In row order.
+
+    def _field(self, name: str) -> NDArray[np.float64]:
+        return np.array([getattr(cell, name) for cell in self.cells]).reshape(self.shape)
+
+    @property
+    def value(self) -> NDArray[np.float64]:
+        return self._field("value")
+
+    @property
+    def standard_error(self) -> NDArray[np.float64]:
+        return self._field("standard_error")
+
+    @property
+    def error(self) -> NDArray[np.float64]:
+        return self._field("error")
+
+    @property
+    def lower(self) -> NDArray[np.float64]:
+        return self._field("lower")
+
+    @property
+    def upper(self) -> NDArray[np.float64]:
+        return self._field("upper")
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, index: Any) -> Any:
+        places = np.arange(len(self.cells)).reshape(self.shape)[index]
+        cells = [self.cells[place] for place in np.ravel(places)]
+        return Results(self.name, places.shape, cells) if places.ndim else cells[0]
+
+    def __repr__(self) -> str:
+        return "\n".join(shortened(self.cells))
+
+
 @dataclass(frozen=True)
 class Caveat:
     """A doubt, and what to do next. `code` is a word such as "heavy_tail"; `result` may be empty."""
@@ -51,55 +101,80 @@ class Caveat:
         return f"{self.result}: {self.message}" if self.result else self.message
 
     @classmethod
-    def _read(cls, warning: Message, labels: Mapping[str, str]) -> Self:
-        message = f"{warning.message} (see `{warning.option}=`)" if warning.option else warning.message
-        return cls(enum_word(warning, "code"), labels.get(warning.result, warning.result), message)
+    def _read(cls, reply: Message, labels: Mapping[str, str]) -> Iterator[Self]:
+        """A warning that results share becomes one for each, without its list of their names in the text."""
+        for warning in reply.warnings:
+            code, message = enum_word(warning, "code"), warning.message.partition(_SHARED)[0]
+            message += f" (see `{warning.option}=`)" if warning.option else ""
+            for name in (warning.result, *(reply.results[each].name for each in warning.other_results)):
+                yield cls(code, labels.get(name, name), message)
+
+
+def in_brief(caveats: Iterable[Caveat]) -> Iterator[Caveat]:
+    """With one for the many cells of an array that have the same doubt."""
+    alike: dict[tuple[str, str], list[Caveat]] = {}
+    for caveat in caveats:
+        alike.setdefault((caveat.code, stem(caveat.result)), []).append(caveat)
+    for first, *others in alike.values():
+        if first.result and len(others) >= _MOST_ALIKE:
+            yield replace(first, result=f"{first.result} and {len(others):,} more")
+        else:
+            yield from (first, *others)
 
 
 @dataclass(frozen=True)
 class Milestone:
     """The results of the first `samples` samples.
 
-    Index it by a result's name. With only one result, `value` and its kin need no name.
+    Index it by a name, for a Result or for the Results of an array. With only one result or one array,
+    `value` and its kin need no name.
     """
 
     samples: int
     results: Mapping[str, Result]
 
-    def __getitem__(self, name: str) -> Result:
-        if name not in self.results:
-            raise KeyError(f"{name!r} is not one of the results: {', '.join(self.results)}")
-        return self.results[name]
+    def __getitem__(self, name: str) -> Any:
+        for spelling in respelled(name):
+            if spelling in self.results:
+                return self.results[spelling]
+        if name not in self._layouts:
+            raise KeyError(f"{name!r} is not one of the results: {', '.join(self._layouts)}")
+        shape, names = self._layouts[name]
+        return Results(name, shape, [self.results[each] for each in names])
+
+    @cached_property
+    def _layouts(self) -> dict[str, Layout]:
+        return layouts(self.results)
 
     def __iter__(self) -> NoReturn:  # Python would otherwise try the indices 0, 1, ...
         raise TypeError("an estimate is not iterable; take its .value and .error, or its .results")
 
     @property
-    def _only(self) -> Result:
+    def _only(self) -> Any:
         first, *others = self.results.values()
-        if others:
-            raise InputError(f"there are several results; pick one, as in estimate[{first.name!r}]")
-        return first
+        if len(self._layouts) > 1:
+            raise _several(first)
+        return self[next(iter(self._layouts))] if others else first
 
     @property
-    def value(self) -> float:
+    def value(self) -> Any:
         return self._only.value
 
     @property
-    def standard_error(self) -> float:
+    def standard_error(self) -> Any:
         return self._only.standard_error
 
     @property
-    def error(self) -> float:
+    def error(self) -> Any:
         """How far the confidence interval reaches from the value."""
         return self._only.error
 
     @property
-    def lower(self) -> float:
+    def lower(self) -> Any:
         return self._only.lower
 
     @property
-    def upper(self) -> float:
+    def upper(self) -> Any:
         return self._only.upper
 
     @property
@@ -113,7 +188,22 @@ class Milestone:
         return np.array([result.error for result in self.results.values()])
 
     def __float__(self) -> float:
-        return self.value
+        first, *others = self.results.values()
+        if others:
+            raise _several(first)
+        return first.value
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each result."""
+        return data_frame(["result"], [((name,), row(result)) for name, result in self.results.items()])
+
+
+def _several(first: Result) -> InputError:
+    return InputError(f"there are several results; pick one, as in estimate[{first.name!r}]")
+
+
+def row(result: Result) -> dict[str, float]:
+    return {field: getattr(result, field) for field in _FIELDS}
 
 
 @dataclass(frozen=True, repr=False)
@@ -149,7 +239,7 @@ class Estimate(Milestone):
             samples=reply.samples,
             results=results(reply),
             confidence=reply.confidence,
-            warnings=tuple(Caveat._read(each, labels) for each in reply.warnings),
+            warnings=tuple(Caveat._read(reply, labels)),
             stop_reason=enum_word(reply, "stop_reason") or None,
             tolerance_met=optional(reply, "tolerance_met"),
             hits=optional(reply, "hits"),
@@ -171,10 +261,10 @@ class Estimate(Milestone):
             f"{100 * self.confidence:.10g}% confidence; {self.samples:,} samples of {self.sampler}, "
             f"seed {self.seed}; {self.elapsed_seconds:.3g} s on {self.device}"
         )
-        doubts = [f"warning: {caveat}" for caveat in self.warnings]
+        doubts = [f"warning: {caveat}" for caveat in in_brief(self.warnings)]
         if self.stop_reason and self.tolerance_met is False:
             doubts.append("warning: the tolerance was not met")
-        return "\n".join([*map(repr, self.results.values()), run, *doubts])
+        return "\n".join([*(repr(self[name]) for name in self._layouts), run, *doubts])
 
 
 def _read_result(message: Message, name: str) -> Result:
@@ -191,10 +281,21 @@ def _read_result(message: Message, name: str) -> Result:
 
 
 class Samples(dict[str, NDArray[np.float64]]):
-    """Each result's value in every sample, by its name. `pandas.DataFrame` takes it as it is."""
+    """Each result's value in every sample, by its name. `pandas.DataFrame` takes it as it is.
+
+    The name of an array of results gives them all, with the samples along the first axis.
+    """
 
     seed: int
     warnings: tuple[Caveat, ...]
+
+    def __missing__(self, name: str) -> NDArray[np.float64]:
+        shape, names = layouts(self)[name]
+        return np.stack([self[each] for each in names], axis=-1).reshape(-1, *shape)
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each sample."""
+        return pandas().DataFrame(self)
 
     @classmethod
     def _read(cls, replies: Iterator[Message], labels: Mapping[str, str]) -> Self:
@@ -207,7 +308,7 @@ class Samples(dict[str, NDArray[np.float64]]):
             filled += len(rows)
         samples = cls(zip((labels.get(name, name) for name in first.names), columns, strict=True))
         samples.seed = first.seed
-        samples.warnings = tuple(Caveat._read(each, labels) for each in first.warnings)
+        samples.warnings = tuple(Caveat._read(first, labels))
         return samples
 
 

@@ -1,47 +1,15 @@
 """A traced function gives what the same function gives in NumPy, on the same points."""
 
-import functools
 import math
 
 import mcpi
 import numpy as np
 import pytest
 from mcpi.tracing import ufuncs
+from replay import FIXED, RUN, check
 from scipy import special
 
 pytestmark = pytest.mark.filterwarnings("ignore::mcpi.AccuracyWarning")  # The runs are tiny.
-
-RUN = {"samples": 8, "seed": 7}
-FIXED = np.random.default_rng(1).uniform(0.5, 1.5, 20_000)
-
-
-class Replay:
-    """Stands in for mcpi, with plain numbers from one point."""
-
-    array = staticmethod(np.array)
-    zeros = staticmethod(np.zeros)
-
-    def __init__(self, point):
-        self.coordinates = iter(point)
-
-    def uniform(self, low=0, high=1, size=None):
-        u = np.reshape([next(self.coordinates) for _ in range(np.prod(size or 1))], size or ())
-        return low + (high - low) * u
-
-    def normal(self, mean=0, sd=1, size=None):
-        return mean + sd * special.ndtri(self.uniform(size=size))
-
-    def integer(self, low, high):
-        return math.floor(self.uniform(low, high + 1))
-
-
-def check(client, function, **params):
-    model = mcpi.trace(functools.partial(function, mcpi), params=params)
-    estimate = client.integrate(model, **RUN)
-    points = client.points(dimensions=estimate.dimensions, **RUN)
-    expected = np.mean([np.ravel(function(Replay(point), **params)) for point in points], axis=0)
-    np.testing.assert_allclose(estimate.values, expected, rtol=1e-8, atol=1e-9)
-    return model
 
 
 @pytest.mark.parametrize("name", sorted({*ufuncs.FORMS, *ufuncs.COMPOSITES} - {"clip"}))
@@ -52,6 +20,8 @@ def test_ufunc(client, name):
     )
     if name in ("sqrt", "log", "log2", "log10", "log1p", "logit", "ndtri", "xlogy", "power", "float_power"):
         low, high = 0, 1
+    if name in ("betaln", "stdtr", "stdtrit", "xlog1py"):
+        low, high = 0.5, 1
     check(client, lambda m: ufunc(*m.uniform(low, high, size=(ufunc.nin, 3))))
 
 
@@ -97,6 +67,20 @@ IDIOMS = {
     "built-ins": lambda m: [sum(x := m.normal(size=3)), math.prod(x), np.sum(x[0]), np.polyval([1, 2], x[1])],
     "plain arrays": lambda m: np.exp(np.array([m.normal(), m.normal()])) * m.normal(),
     "look-up": lambda m: [m.array([3, 1, 4])[m.integer(0, 2)], m.normal(size=3)[m.integer(0, 2)]],
+    "look-up in a matrix": lambda m: [
+        (x := m.normal(size=(3, 4)))[m.integer(0, 2), m.integer(0, 3)],
+        x[1, m.integer(0, 3)],
+        *x[m.integer(0, 2)],
+        *x[1:, m.integer(0, 3)],
+    ],
+    "sort": lambda m: [*np.sort(x := m.normal(size=5)), *np.sort(np.outer(x, x[:2]), axis=0).ravel()],
+    "interp": lambda m: [
+        np.interp(x := m.normal(), [-1, 0, 0.5], [3, 1, 4]),
+        np.interp(0.2, [0, 1], m.normal(size=2)),
+        *np.interp(x + np.arange(-2, 3), np.sort(m.normal(size=9)), FIXED[:9], left=-7, right=x),
+    ],
+    "cholesky of draws": lambda m: np.linalg.cholesky((x := m.normal(size=(3, 3))) @ x.T + np.eye(3)),
+    "a choice of conditions": lambda m: np.where((x := m.normal()) > 0, x > 1, False) | (x < -1),
     "unused draw": lambda m: [m.normal(), m.normal()][1],
     "in place": in_place,
 }
@@ -212,6 +196,8 @@ def test_a_value_used_twice_is_one_draw(client):
         (lambda: mcpi.poisson(mcpi.uniform(2, 4)), 3),
         (lambda: mcpi.bernoulli(0.2) | mcpi.bernoulli(), 0.6),
         (lambda: mcpi.integer(1, 6), 3.5),
+        (lambda: mcpi.choice([1, 0, 3]), 1.5),
+        (lambda: mcpi.array([10, 20])[mcpi.choice([1, mcpi.integer(3, 3)])], 17.5),
         (lambda: mcpi.normal([1, 2], size=(3, 2)).sum(), 9),
     ],
 )

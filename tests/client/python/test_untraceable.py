@@ -7,7 +7,7 @@ import random
 import mcpi
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import integrate, interpolate, stats
 
 GENERATOR = np.random.default_rng(0)
 
@@ -57,9 +57,23 @@ def irregular(x):
         (lambda x: (z := mcpi.normal(size=3))[z > x], "np.where(x > 0, x, 0)"),
         (lambda x: np.nextafter(x, 1), "nextafter can't be traced"),
         (lambda x: np.median(mcpi.normal(size=3)), "NumPy's median can't be traced"),
-        (lambda x: np.interp(x, [0, 1], [2, 3]), "NumPy's interp can't be traced"),
-        (lambda x: stats.norm.pdf(x), "np.exp(-((x - m) / s)**2 / 2)"),
-        (stats.norm(1, 2).cdf, "scipy.special.ndtr((x - m) / s)"),
+        (lambda x: np.interp(x, [0, 1], [2, 3], period=1), "x % period"),
+        (lambda x: interpolate.interp1d([0, 1], [2, 3])(x), "np.interp(x, xs, ys)"),
+        (lambda x: sorted([x, 1 - x]), "np.sort(mcpi.array(list))"),
+        (lambda x: np.linalg.cholesky([[1, x], [x, 1]]), "np.linalg.cholesky(mcpi.array(rows))"),
+        (lambda x: np.linalg.cholesky(mcpi.normal(size=(2, 3))), "one square matrix"),
+        (lambda x: np.linalg.solve(np.eye(2), mcpi.normal(size=2)), "inverse @ x"),
+        (lambda x: (z := mcpi.normal(size=500))[z > x], "np.where(x > 0, x, 0)"),
+        (lambda x: mcpi.normal(size=500) & (x > 0), "each comparison in brackets"),
+        (lambda x: np.median(mcpi.normal(size=500)), "NumPy's median can't be traced"),
+        (lambda x: mcpi.normal(size=10_001), "10,001 results"),
+        (lambda x: mcpi.normal(size=(10**5, 10**5)), "5,000,000 cells"),
+        (lambda x: np.outer(z := mcpi.normal(size=10**5), z), "5,000,000 cells"),
+        (lambda x: mcpi.stats.gamma.ppf(x, 2), "mcpi.gamma_dist(a, scale)"),
+        (lambda x: mcpi.stats.poisson.cdf(x, 2), "mcpi.poisson(mu) <= x"),
+        (lambda x: mcpi.stats.t(4).rvs(), "mcpi.student_t(df)"),
+        (lambda x: stats.norm.pdf(x), "mcpi.stats.norm.pdf(x, m, s)"),
+        (stats.norm(1, 2).cdf, "likewise logpdf, cdf, sf and ppf"),
         (lambda x: stats.norm.ppf(x), "mcpi.normal(m, s)"),
         (lambda x: stats.poisson.pmf(3, x), "scipy.special.gammaln"),
         (lambda x: stats.multivariate_normal.pdf([x, x], [0, 0]), "its formula"),
@@ -109,3 +123,8 @@ def test_values_belong_to_one_trace():
 def test_arguments_must_fit(bounds, params, message):
     with pytest.raises(mcpi.InputError, match=message):
         mcpi.trace(lambda x, y: x * y, bounds, params=params)
+
+
+def test_numpys_name_for_a_draw_leads_to_ours():
+    with pytest.raises(AttributeError, match=r"mcpi\.gamma_dist"):
+        mcpi.gamma(2, 3)

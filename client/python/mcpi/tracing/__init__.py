@@ -1,6 +1,13 @@
 """Turns a Python function into the model language.
 
-The function runs once, on stand-ins (values.py) that record each scalar operation in a graph (graph.py).
+The function runs on stand-ins (values.py) that take over NumPy's calls (dispatch.py) and record each
+operation (operations.py) in a graph (graph.py). A short array is recorded cell by cell. A long one is
+recorded whole (tables.py): NumPy rearranges its cells' addresses (addresses.py), and a table of the language
+is put together from them when it is needed (gather.py).
 Stretches that repeat are found again as loops (loops.py), and the whole is written out (writer.py).
 Slips that would trace to a wrong model are noticed by failures.py, foreign_draws.py and lone_statistics.py.
 """
+
+from . import functions, tables
+
+__all__ = ["functions", "tables"]  # Importing them registers their rules for NumPy's functions.

@@ -7,7 +7,9 @@ a traced value is neither true nor false, since it differs from sample to sample
   max(list), np.max(list) write  mcpi.array(list).max()
   and, or, not            write  (a < b) & (c < d), |, ~
   a < x < b               write  (a < x) & (x < b)
-  while, break            write  a loop of fixed length, with np.where to hold what has finished
+  while, break            write  mcpi.while_loop(condition, body, start, limit=1000)
+  assert c                write  mcpi.require(c)
+  sorted(list)            write  np.sort(mcpi.array(list))
   np.array([x, y])        write  mcpi.array([x, y])
   matrix.dot(x)           write  matrix @ x"""
 
@@ -25,7 +27,14 @@ a traced value can't become an int, since it differs from sample to sample. In p
 
 UNSUPPORTED = "{} can't be traced; write it with arithmetic, np.where, np.maximum, np.exp and the like"
 
-MASK = "a traced array can't pick or assign elements; in place of x[x > 0], write np.where(x > 0, x, 0)"
+MASK = """\
+a traced array can't pick or assign elements. In place of
+  x[x > 0]          write  np.where(x > 0, x, 0)
+  table[indices]    write  np.take(mcpi.array(table), indices)"""
+
+INDEX = """\
+a traced index can only read, and from one or two dimensions. In place of
+  x[k] = y    write  x = np.where(np.arange(len(x)) == k, y, x)"""
 
 IN_PLACE = "an array of floats can't hold traced values; write a = a + b for a += b, or make it by mcpi.zeros"
 
@@ -63,15 +72,22 @@ np.{} is given a single value: the function sees one sample, and never all of th
 If the one value is meant, leave the call out"""
 
 SCIPY_STATS = """\
-scipy.stats can't compute with traced values, but NumPy and scipy.special can. In place of
-  norm.pdf(x, m, s)       write  np.exp(-((x - m) / s)**2 / 2) / (s * np.sqrt(2 * np.pi))
-  norm.logpdf(x, m, s)    write  -((x - m) / s)**2 / 2 - np.log(s * np.sqrt(2 * np.pi))
-  norm.cdf(x, m, s)       write  scipy.special.ndtr((x - m) / s)
-  norm.sf(x, m, s)        write  scipy.special.ndtr((m - x) / s)
+scipy.stats can't compute with traced values, but mcpi.stats can, with the same names. In place of
+  norm.pdf(x, m, s)       write  mcpi.stats.norm.pdf(x, m, s), and likewise logpdf, cdf, sf and ppf
+  poisson.pmf(k, mean)    write  mcpi.stats.poisson.pmf(k, mean); help(mcpi.stats) lists the distributions
   another pdf or pmf      write  its formula, with np.exp and scipy.special.gammaln
-  norm.ppf(u, m, s)       write  m + s * scipy.special.ndtri(u)
-  rvs(), another ppf(u)   write  a draw: mcpi.normal(m, s), mcpi.poisson(mean) and their kin
+  rvs(), ppf(uniform)     write  a draw: mcpi.normal(m, s), mcpi.gamma_dist(shape, scale) and their kin
   sem(z), zscore(z)       return z: its estimate has the mean and the standard_error over the samples"""
+
+SCIPY_INTERPOLATE = """\
+scipy.interpolate can't compute with traced values. In place of
+  interp1d(xs, ys)(x)                              write  np.interp(x, xs, ys)
+  RegularGridInterpolator((xs, ys), m)((x, y))     write  mcpi.interp2(x, y, xs, ys, m)"""
+
+LINEAR_ALGEBRA = """\
+this linear algebra can't compute with traced values. In place of
+  cholesky(np.array(rows))    write  np.linalg.cholesky(mcpi.array(rows))
+  inv(m), solve(m, x)         take the inverse outside the function, and write  inverse @ x"""
 
 SCIPY_INTEGRATE = """\
 scipy.integrate can't compute with traced values. In place of
@@ -84,4 +100,6 @@ a traced value can't be a key, since it differs from sample to sample. In place 
   k in {1, 2}          write  (k == 1) | (k == 2)
   functools.cache      call the function itself"""
 
-STALE = "this traced value is left over from another run of a function; don't keep one in a global or a cache"
+STALE = """\
+this traced value is left over from another run of a function, or from the body of a while_loop.
+Don't keep one in a global or a cache, and have a body return all that it changes"""

@@ -4,12 +4,18 @@ Each call is a fresh draw, and takes the sample's next coordinate. Arguments may
 and broadcast against `size` as in NumPy.
 """
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .graph import Kind, current_graph
-from .values import Value, array, elementwise, operand
+from .definitions import Definition, counters
+from .functions import vector
+from .gather import table_shape
+from .graph import Kind, current_graph, shape_of
+from .operations import elementwise, spread
+from .spelling import spell_zeros
+from .values import Value, array, is_long, operand, read_shape, stand_in
 
 Size: TypeAlias = int | tuple[int, ...] | None
 
@@ -21,8 +27,17 @@ def _draw(name: str, size: Size, *parameters: Any) -> Any:
     def one(*arguments: Any, element: int | None) -> Value:
         return Value(graph.sample(Kind.DRAW, form, tuple(map(operand, arguments))))
 
-    if size is not None:
-        parameters = tuple(np.broadcast_to(array(each), size) for each in parameters)
+    shape = None if size is None else read_shape(size)
+    if whole := spread(parameters, shape):
+        operands, shape = whole
+        cells, text = table_shape(shape), form
+        if not any(map(shape_of, operands)):  # It takes a table among the arguments to draw a table.
+            text = form.replace("{}", f"{spell_zeros(cells)} + {{}}", 1)
+        node = graph.sample(Kind.DRAW, text, operands, cells)
+        node.holds_conditions = name == "bernoulli"
+        return stand_in(node, shape)
+    if shape is not None:
+        parameters = tuple(np.broadcast_to(array(each), shape) for each in parameters)
     return elementwise(one, *parameters)
 
 
@@ -64,3 +79,74 @@ def bernoulli(p: Any = 0.5, size: Size = None) -> Any:
 def integer(low: Any, high: Any, size: Size = None) -> Any:
     """Each whole number from low to high alike, with both ends."""
     return _draw("integer", size, low, high)
+
+
+def gamma_dist(shape: Any, scale: Any = 1, size: Size = None) -> Any:
+    """Gamma, with mean shape * scale."""
+    return _draw("gamma_dist", size, shape, scale)
+
+
+def beta_dist(a: Any, b: Any, size: Size = None) -> Any:
+    """Beta, between 0 and 1, with mean a / (a + b)."""
+    return _draw("beta_dist", size, a, b)
+
+
+def chi_square(freedom: Any, size: Size = None) -> Any:
+    """The sum of the squares of `freedom` standard normals, which need not be a whole number."""
+    return _draw("chi_square", size, freedom)
+
+
+def student_t(freedom: Any, size: Size = None) -> Any:
+    """Student's t. With one degree of freedom it is Cauchy's."""
+    return _draw("student_t", size, freedom)
+
+
+def triangular(low: Any, mode: Any, high: Any, size: Size = None) -> Any:
+    """A density that rises straight from low to mode, and falls straight to high."""
+    return _draw("triangular", size, low, mode, high)
+
+
+def pert(low: Any, mode: Any, high: Any, size: Size = None) -> Any:
+    """A beta between low and high, with mean (low + 4 * mode + high) / 6."""
+    return _draw("pert", size, low, mode, high)
+
+
+def pareto(shape: Any, least: Any, size: Size = None) -> Any:
+    """Above x with probability (least / x) ** shape. NumPy's pareto(a) is pareto(a, 1) - 1."""
+    return _draw("pareto", size, shape, least)
+
+
+def gumbel(location: Any = 0, scale: Any = 1, size: Size = None) -> Any:
+    """Gumbel's distribution of a largest value."""
+    return _draw("gumbel", size, location, scale)
+
+
+def truncated_normal(mean: Any, sd: Any, low: Any, high: Any, size: Size = None) -> Any:
+    """normal(mean, sd), given that it is between low and high. Either may be infinite."""
+    return _draw("truncated_normal", size, mean, sd, low, high)
+
+
+def binomial(n: Any, p: Any, size: Size = None) -> Any:
+    """The successes in n trials."""
+    return _draw("binomial", size, n, p)
+
+
+def negative_binomial(successes: Any, p: Any, size: Size = None) -> Any:
+    """The failures before that many successes, as in NumPy."""
+    return _draw("negative_binomial", size, successes, p)
+
+
+def choice(weights: Any, size: Size = None) -> Any:
+    """An index into `weights`, from 0, with chances in proportion to them.
+
+    NumPy's choice(values, p=weights) is mcpi.array(values)[mcpi.choice(weights)].
+    """
+    graph, table = current_graph(), vector("the weights", weights)
+    form = "(choice({}) - 1)"
+    shape = () if size is None else read_shape(size)
+    if not is_long(math.prod(shape)):
+        return elementwise(lambda _, element: Value(graph.sample(Kind.DRAW, form, (table,))), np.zeros(shape))
+    cells = table_shape(shape)
+    function = Definition(graph, cells)
+    function.loop(cells, f"_t[{counters(cells)}] = {form.format(function.take(table))}")
+    return stand_in(function.call(Kind.DRAW), shape)

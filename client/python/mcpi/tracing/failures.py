@@ -5,7 +5,13 @@ import traceback
 from ..errors import TraceError
 from . import advice
 
-_LIBRARIES = {"scipy.stats": advice.SCIPY_STATS, "scipy.integrate": advice.SCIPY_INTEGRATE}
+_LIBRARIES = {
+    "scipy.stats": advice.SCIPY_STATS,
+    "scipy.integrate": advice.SCIPY_INTEGRATE,
+    "scipy.interpolate": advice.SCIPY_INTERPOLATE,
+    "scipy.linalg": advice.LINEAR_ALGEBRA,
+    "numpy.linalg": advice.LINEAR_ALGEBRA,
+}
 
 
 def library_advice(error: BaseException) -> str | None:

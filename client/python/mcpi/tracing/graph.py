@@ -1,14 +1,23 @@
-"""The record of a function's scalar operations."""
+"""The record of a function's operations, on numbers and on the language's tables."""
 
 import enum
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..errors import TraceError
+from . import advice
 from .spelling import Names
+from .ufuncs import COMPARISONS, WHERE
+
+Shape: TypeAlias = tuple[int, ...]
+
+_CONDITIONS = {*COMPARISONS.values(), "bernoulli({})"}
 
 
 class Kind(enum.Enum):
@@ -17,6 +26,11 @@ class Kind(enum.Enum):
     TABLE = enum.auto()
     DRAW = enum.auto()
     OVER = enum.auto()  # The statement that declares a variable of integration.
+    WHILE = enum.auto()  # Its operands are its variables' first values, and then all else that it reads.
+    ASSERT = enum.auto()
+
+
+TAKES_COORDINATES = (Kind.DRAW, Kind.OVER, Kind.WHILE)
 
 
 class Rank(NamedTuple):
@@ -42,22 +56,51 @@ class Node:
     operands: tuple["Operand", ...]
     rank: Rank
     cell: int | None = None  # From 0.
+    shape: Shape = ()  # Of a table that operations take whole.
+    holds_conditions: bool = False  # Though its form is not a comparison.
+    body: "Body | None" = None
 
 
 Operand: TypeAlias = Node | float
+
+
+class Body(NamedTuple):
+    """One pass of a `while`."""
+
+    graph: "Graph"
+    updates: dict[str, Operand]  # What each of the loop's variables holds after it.
+
+
+@dataclass(eq=False)
+class Trace:
+    """What a function's graph shares with those of its loops' bodies."""
+
+    uses_tables: bool  # If not, even the longest array is recorded cell by cell.
+    names: Names = field(default_factory=Names)
+    refusal: TraceError | None = None  # The latest, as NumPy or the function may catch it.
+    lone_statistics: list[tuple[str, Operand]] = field(default_factory=list)  # Such as np.mean(z).
+    data: dict[object, tuple[Node, NDArray[np.float64]]] = field(default_factory=dict)  # Constant arrays.
+    definitions: dict[str, str] = field(default_factory=dict)  # Each function's name, by the rest of it.
+    vectors: dict[str, Node] = field(default_factory=dict)  # The short inputs, whole, by name.
+    owners: list[Node | NDArray[np.float64]] = field(default_factory=list)  # See addresses.py.
+    addresses: dict[object, int] = field(default_factory=dict)
+    table_cells: int = 0  # About the operations that it would take to go cell by cell.
+    took_a_table_apart: bool = False
+
 
 _current: ContextVar["Graph | None"] = ContextVar("graph", default=None)
 
 
 class Graph:
-    def __init__(self) -> None:
-        self.names = Names()
-        self.refusal: TraceError | None = None  # The latest, as NumPy or the function may catch it.
-        self.lone_statistics: list[tuple[str, Operand]] = []  # Such as np.mean(z), by name and value.
+    def __init__(self, trace: Trace, outer: "Graph | None" = None) -> None:
+        self.trace = trace
+        self.outermost: Graph = outer.outermost if outer else self
+        self._outer = outer
         self._nodes: list[Node] = []
         self._computed: dict[tuple[object, ...], Node] = {}
         self._tables: dict[tuple[Operand, ...], Node] = {}
-        self._coordinates = 0
+        self._cells: dict[tuple[Node, int], Node] = {}
+        self._coordinates: int = outer._coordinates + 1 if outer else 0
 
     @contextmanager
     def recording(self) -> Iterator[None]:
@@ -67,12 +110,23 @@ class Graph:
         finally:
             _current.reset(token)
 
-    def input(self, name: str, rank: Rank) -> Node:
-        return Node(self, Kind.INPUT, name, (), rank)
+    def own(self, node: Node) -> Node:
+        """Refuses a node of another trace, or of a loop's body that has ended."""
+        if node.graph is self:
+            return node
+        return self._outer.own(node) if self._outer else refuse(advice.STALE)
+
+    def now(self) -> Rank:
+        """The rank of what must follow every draw so far."""
+        return Rank(self._coordinates)
+
+    def input(self, name: str, rank: Rank, shape: Shape = ()) -> Node:
+        return Node(self, Kind.INPUT, name, (), rank, shape=shape)
 
     def input_cells(self, name: str, size: int, rank: Rank) -> tuple[Node, ...]:
         cells = tuple(Node(self, Kind.INPUT, name, (), rank, cell) for cell in range(size))
         self._tables[cells] = self.input(name, rank)
+        self.trace.vectors[name] = self.input(name, rank, (size,))
         return cells
 
     def table(self, cells: tuple[Operand, ...]) -> Node:
@@ -80,8 +134,26 @@ class Graph:
         form = f"[{', '.join(['{}'] * len(cells))}]"
         return self._tables.get(cells) or self.compute(form, cells, kind=Kind.TABLE)
 
+    def cell(self, table: Node, offset: int) -> Node:
+        """The cell of a table that is `offset` after its first, in row order."""
+        if (table, offset) not in self._cells:
+            if table.kind is Kind.INPUT and len(table.shape) == 1:
+                cell = Node(table.graph, Kind.INPUT, table.form, (), table.rank, offset)
+            else:
+                place = divmod(offset, table.shape[1]) if len(table.shape) == 2 else (offset,)
+                form = f"{{}}[{', '.join(['{}'] * len(place))}]"
+                cell = self.compute(form, (table, *(index + 1.0 for index in place)), offset)
+            cell.holds_conditions = is_condition(table)
+            self._cells[table, offset] = cell
+        return self._cells[table, offset]
+
     def compute(
-        self, form: str, operands: tuple[Operand, ...], element: int | None = None, kind: Kind = Kind.FORMULA
+        self,
+        form: str,
+        operands: tuple[Operand, ...],
+        element: int | None = None,
+        kind: Kind = Kind.FORMULA,
+        shape: Shape = (),
     ) -> Node:
         """An operation that is asked for twice is recorded once.
 
@@ -91,31 +163,52 @@ class Graph:
         if key not in self._computed:
             rank = max((each.rank for each in operands if isinstance(each, Node)), default=Rank())
             rank = rank if element is None else rank.at(element)
-            self._computed[key] = self._add(kind, form, operands, rank)
+            node = self._computed[key] = self._add(kind, form, operands, rank, shape)
+            node.holds_conditions = form == WHERE and all(map(is_condition, operands[1:]))
         return self._computed[key]
 
-    def sample(self, kind: Kind, form: str, operands: tuple[Operand, ...]) -> Node:
-        """A draw or a variable of integration. These keep their order, and so their coordinates."""
+    def sample(self, kind: Kind, form: str, operands: tuple[Operand, ...], shape: Shape = ()) -> Node:
+        """A draw, a variable of integration or a loop. These keep their order, and so their coordinates."""
         self._coordinates += 1
-        return self._add(kind, form, operands, Rank(self._coordinates))
+        return self._add(kind, form, operands, self.now(), shape)
+
+    def borrowed(self, results: Collection[Operand]) -> list[Node]:
+        """What a loop's body, which gives these results, reads from outside the loop."""
+        read = [*results, *(each for node in self.schedule(results) for each in node.operands)]
+        return [each for each in dict.fromkeys(read) if isinstance(each, Node) and each.graph is not self]
 
     def schedule(self, results: Iterable[Operand]) -> list[Node]:
-        """The statements that the results need, with every draw, in the order in which to run them."""
+        """The statements that the results need, with every draw and check, in the order to run them."""
         needed = {each for each in results if isinstance(each, Node)}
         for node in reversed(self._nodes):
-            if node in needed or node.kind in (Kind.DRAW, Kind.OVER):
+            if node in needed or node.kind in TAKES_COORDINATES or node.kind is Kind.ASSERT:
                 needed.add(node)
                 needed.update(each for each in node.operands if isinstance(each, Node))
         return sorted((node for node in self._nodes if node in needed), key=lambda node: node.rank)
 
-    def _add(self, kind: Kind, form: str, operands: tuple[Operand, ...], rank: Rank) -> Node:
-        self._nodes.append(Node(self, kind, form, operands, rank))
+    def _add(self, kind: Kind, form: str, operands: tuple[Operand, ...], rank: Rank, shape: Shape) -> Node:
+        self._nodes.append(Node(self, kind, form, operands, rank, None, shape))
         return self._nodes[-1]
+
+
+def shape_of(operand: Operand) -> Shape:
+    return operand.shape if isinstance(operand, Node) else ()
+
+
+def is_condition(operand: Operand) -> bool:
+    """Whether it can only be 0 or 1."""
+    if isinstance(operand, Node):
+        return operand.holds_conditions or operand.form in _CONDITIONS
+    return operand in (0, 1)
 
 
 def varies(operand: Operand) -> bool:
     """Whether it can differ from sample to sample, as a number or a param can't."""
     return isinstance(operand, Node) and operand.rank.coordinate > 0
+
+
+def is_tracing() -> bool:
+    return _current.get() is not None
 
 
 def current_graph() -> Graph:
@@ -125,8 +218,8 @@ def current_graph() -> Graph:
     return graph
 
 
-def refuse(advice: str) -> NoReturn:
-    error = TraceError(advice)
+def refuse(cure: str) -> NoReturn:
+    error = TraceError(cure)
     if graph := _current.get():
-        graph.refusal = error
+        graph.trace.refusal = error
     raise error

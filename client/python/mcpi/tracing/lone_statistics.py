@@ -31,13 +31,13 @@ def statistic_advice(name: str) -> str:
 
 def misleading_statistic(graph: Graph, results: Iterable[Operand]) -> str | None:
     """The name of the first that could make a result differ from what was meant."""
-    if not graph.lone_statistics:
+    if not graph.trace.lone_statistics:
         return None
     statements = graph.schedule(results)
-    means = {value for name, value in graph.lone_statistics if name in _MEANS}
+    means = {value for name, value in graph.trace.lone_statistics if name in _MEANS}
     harmless = _MEANS if _is_linear(statements, means) else set()
     divisors = {each.operands[1] for each in statements if _is_share(each)}
-    for name, value in graph.lone_statistics:
+    for name, value in graph.trace.lone_statistics:
         if value in divisors if name in _SUMS else name not in harmless:
             return name
     return None

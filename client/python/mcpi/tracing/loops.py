@@ -1,17 +1,18 @@
 """Finds loops again in a flat list of statements.
 
-Tracing unrolls every loop and array operation, but a model may have only so many operations as written, and
+Tracing unrolls every loop and short array, but a model may have only so many operations as written, and
 a long kernel is slow to compile. A stretch is a loop if its forms repeat, and each operand follows a rule.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from .graph import Kind, Node, Operand
+from .graph import Kind, Node, Operand, shape_of
 
 _SHORT_MODEL = 200  # Up to here, straight code compiles quickly and keeps every value in a register.
+_LONGEST_LIST = 64
 _LEAST_PASSES = 8
 _LONGEST_BODY = 3000
 _LONGEST_LAG = 4
@@ -66,20 +67,32 @@ class Loop:
         return statements[self.start + slot : self.end : self.period]
 
 
+def is_long_list(node: Node) -> bool:
+    return node.shape == (len(node.operands),) and len(node.operands) > _LONGEST_LIST
+
+
+def _likeness(node: Node) -> object:
+    """What a statement must share with those in its place in other passes."""
+    return (node.form, node.shape, *map(shape_of, node.operands))
+
+
 class LoopFinder:
-    def __init__(self, statements: list[Node]) -> None:
+    def __init__(self, statements: list[Node], last_use: Mapping[Operand, int]) -> None:
         self._statements = statements
+        self._last_use = last_use
         self._positions = {node: position for position, node in enumerate(statements)}
         self._looped: dict[Node, tuple[str | Node, int]] = {}
         # A character for each statement, so that repeats are found by comparing strings.
-        letters: dict[str, str] = {}
-        self._forms = "".join(letters.setdefault(node.form, chr(len(letters))) for node in statements)
+        letters: dict[object, str] = {}
+        self._forms = "".join(letters.setdefault(_likeness(node), chr(len(letters))) for node in statements)
 
     def blocks(self) -> Iterator[Node | Loop]:
         """The statements in order, with loops in place of the stretches that repeat."""
+        # The cells of a table that is listed take a statement each.
+        length = sum(len(node.operands) if is_long_list(node) else 1 for node in self._statements)
         start = 0
         while start < len(self._statements):
-            loop = self._longest(start) if len(self._statements) > _SHORT_MODEL else None
+            loop = self._longest(start) if length > _SHORT_MODEL else None
             if loop is None:
                 yield self._statements[start]
                 start += 1
@@ -112,7 +125,7 @@ class LoopFinder:
     def _fit(self, start: int, period: int) -> Loop | None:
         rules: list[list[Rule]] = []
         for slot, node in enumerate(self._statements[start : start + period]):
-            if node.kind not in (Kind.FORMULA, Kind.DRAW):
+            if node.kind not in (Kind.FORMULA, Kind.DRAW, Kind.ASSERT):
                 return None
             column = self._statements[start + slot : start + _LEAST_PASSES * period : period]
             rules.append([])
@@ -124,7 +137,13 @@ class LoopFinder:
         passes = _LEAST_PASSES
         while self._continues(start, period, rules, passes):
             passes += 1
-        return Loop(start, period, passes, rules)
+        loop = Loop(start, period, passes, rules)
+        return None if self._keeps_matrices(loop) else loop
+
+    def _keeps_matrices(self, loop: Loop) -> bool:
+        """No table has the three indices that would hold a matrix from each pass."""
+        earlier = self._statements[loop.start : loop.end - loop.period]
+        return any(len(node.shape) == 2 and self._last_use.get(node, 0) >= loop.end for node in earlier)
 
     def _continues(self, start: int, period: int, rules: list[list[Rule]], index: int) -> bool:
         first = start + index * period

@@ -15,6 +15,18 @@ def spell_number(number: float) -> str:
     return f"(-{digits})" if math.copysign(1, number) < 0 else digits
 
 
+def spell_zeros(shape: tuple[int, ...]) -> str:
+    return f"zeros({', '.join(map(str, shape))})" if shape else "0"
+
+
+def spell_sum(terms: dict[str, int], constant: int = 0) -> str:
+    """Whole multiples of names, and a constant, as in 2 * _i - 1."""
+    parts = [name if times == 1 else f"{times} * {name}" for name, times in terms.items() if times]
+    if constant or not parts:
+        parts.append(str(constant))
+    return " + ".join(parts).replace("+ -", "- ")
+
+
 class Names:
     """Gives out each name once. Only temporaries start with an underscore."""
 

@@ -1,9 +1,15 @@
 """Calls a function on stand-ins, and makes a Model of what it did."""
 
 import inspect
+import math
 import numbers
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Never
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +22,25 @@ from ..results import Caveat
 from . import advice
 from .failures import caught_advice, library_advice
 from .foreign_draws import DrawWatch
-from .graph import Graph, Kind, Operand, Rank, refuse
+from .graph import Graph, Kind, Rank, Shape, Trace
 from .lone_statistics import misleading_statistic, statistic_advice
+from .outputs import Output, name_outputs, read_outputs
 from .spelling import spell_number
-from .values import Value, array, operand
-from .writer import NUMBERS, Writer
+from .values import Value, array, is_long, operand, stand_in
+from .writer import NUMBERS, Page, Writer
+
+CELLS_WORTH_A_TRY = 200_000  # Some seconds of tracing: the most to spend on an error that may well stand.
+
+
+@dataclass
+class _Retracing:
+    run: Callable[[Trace], Model]
+    table_cells: int
+    model: Model | None = None
+
+
+# Apart from the models, so that those can be pickled though their functions can't.
+_retracings: WeakKeyDictionary[Model, _Retracing] = WeakKeyDictionary()
 
 
 def trace(
@@ -36,48 +56,104 @@ def trace(
     What may be a slip, such as an empty range or a caught TraceError, gives a ModelWarning.
     """
     refuse_loose_bounds(misplaced)
-    ranges = function_ranges(bounds)
-    graph = Graph()
     values = {name: read_param(name, value) for name, value in (params or {}).items()}
-    names = {name: graph.names.like(name) for name in values}
-    with graph.recording():
-        keywords = {name: _param(graph, names[name], value) for name, value in values.items()}
-        outputs, doubts = _record(graph, function, ranges, keywords)
-    doubts += range_doubts(ranges)
-    labels = {graph.names.like(label): label for label, _ in outputs}
-    if not outputs or len(set(labels.values())) < len(outputs):
-        refuse("the function must return at least one result, and no two with the same name")
-
-    writer = Writer(graph, {name: value for name, (_, value) in zip(labels, outputs, strict=True)})
-    if writer.numbers:
-        values[NUMBERS] = np.array(writer.numbers)
-    header = [
-        f"param {names.get(name, name)}" + ("[]" if value.ndim else f" = {spell_number(float(value))}")
-        for name, value in values.items()
-    ]
-    for doubt in doubts:
+    run = partial(_trace, function, function_ranges(bounds), values)
+    model = _with_tables(run)
+    for doubt in model.warnings:
         warn(doubt.message, ModelWarning)
-    return Model("\n".join([*header, *writer.lines]), values, names, labels, tuple(doubts))
+    return model
+
+
+def _with_tables(run: Callable[[Trace], Model]) -> Model:
+    """A Table's loose cells can't do all that an Array can, such as take a write, so that is tried next."""
+    record = Trace(uses_tables=True)
+    try:
+        model = run(record)
+    except (TypeError, ValueError):
+        if record.took_a_table_apart and record.table_cells <= CELLS_WORTH_A_TRY:
+            with suppress(TypeError, ValueError):
+                return run(Trace(uses_tables=False))
+        raise
+    if record.table_cells:
+        _retracings[model] = _Retracing(run, record.table_cells)
+    return model
+
+
+def cell_by_cell(model: Model, most_cells: float) -> Model | None:
+    """The same model with no operation on a table, which is how release 0.2.0 wrote it.
+
+    None if it is that already, or would take too long to trace, or if the function has changed since.
+    """
+    if (known := _retracings.get(model)) is None or known.table_cells > most_cells:
+        return None
+    if known.model is None:
+        again = known.run(Trace(uses_tables=True))
+        if again.text == model.text and all(map(_same, again.params.values(), model.params.values())):
+            with suppress(TraceError):
+                known.model = known.run(Trace(uses_tables=False))
+    return known.model
+
+
+def _same(a: NDArray[np.float64], b: NDArray[np.float64]) -> bool:
+    return np.array_equal(a, b, equal_nan=True)
+
+
+def _trace(
+    function: Function, ranges: list[Range], params: Mapping[str, NDArray[np.float64]], record: Trace
+) -> Model:
+    graph = Graph(record)
+    names = {name: graph.trace.names.like(name) for name in params}
+    with graph.recording():
+        keywords = {name: _param(graph, names[name], value) for name, value in params.items()}
+        outputs, doubts = _record(graph, function, ranges, keywords)
+        declarations = [_declare(names[name], value, _is_matrix(value)) for name, value in params.items()]
+    results, labels = name_outputs(graph.trace.names, outputs)
+    page = Page()
+    writer = Writer(graph, results.values(), page)
+    lines = [
+        *writer.lines,
+        *(f"out {name} = {text}" for name, text in zip(results, writer.results, strict=True)),
+    ]
+
+    used = set(re.findall(r"\w+", "\n".join(lines)))
+    data = {node.form: numbers for node, numbers in graph.trace.data.values() if node.form in used}
+    if page.numbers:
+        data[NUMBERS] = np.array(page.numbers)
+    declarations += [_declare(name, numbers, numbers.ndim == 2) for name, numbers in data.items()]
+    declarations += [f"def {name}{text}" for text, name in graph.trace.definitions.items() if name in used]
+    text = "\n".join([*declarations, *lines])
+    return Model(text, {**params, **data}, names, labels, (*doubts, *range_doubts(ranges)))
+
+
+def _declare(name: str, value: NDArray[np.float64], is_matrix: bool) -> str:
+    if value.ndim == 0:
+        return f"param {name} = {spell_number(float(value))}"
+    return f"param {name}[,]" if is_matrix else f"param {name}[]"
+
+
+def _is_matrix(param: NDArray[np.float64]) -> bool:
+    """Any other array is sent as a vector."""
+    return is_long(param.size) and param.ndim == 2 and min(param.shape) > 1
 
 
 def _record(
     graph: Graph, function: Function, ranges: list[Range], keywords: Params
-) -> tuple[list[tuple[str, Operand]], list[Caveat]]:
+) -> tuple[list[Output], list[Caveat]]:
     """The function's results by name, and any doubts that they are the ones meant."""
     watch = DrawWatch(function)
     returned = _call(graph, function, ranges, keywords)
     watch.refuse_near_draws()
 
     doubts = []
-    if graph.refusal is not None:
-        doubts.append(Caveat("caught_error", "", caught_advice(graph.refusal)))
+    if graph.trace.refusal is not None:
+        doubts.append(Caveat("caught_error", "", caught_advice(graph.trace.refusal)))
     if source := watch.suspect():
         doubts.append(Caveat("foreign_draw", "", advice.MAYBE_RANDOM.format(source)))
-    outputs = [] if doubts and returned is None else list(_outputs(returned))
-    results = [value for _, value in outputs]
+    outputs = [] if doubts and returned is None else list(read_outputs(returned))
+    results = [each.value for each in outputs]
     # Either may be meant, as in a fallback from math to NumPy, but not if it leaves nothing to estimate.
     if doubts and all(isinstance(each, float) for each in results):
-        raise TraceError(doubts[0].message) from graph.refusal
+        raise TraceError(doubts[0].message) from graph.trace.refusal
 
     if name := misleading_statistic(graph, results):
         doubts.append(Caveat("lone_statistic", "", statistic_advice(name)))
@@ -87,17 +163,21 @@ def _record(
 def _param(graph: Graph, name: str, value: NDArray[np.float64]) -> Any:
     if value.ndim == 0:
         return Value(graph.input(name, Rank()))
-    return _vector(graph, name, value.size, Rank()).reshape(value.shape)
+    return _input(graph, name, value.shape if _is_matrix(value) else (value.size,), Rank()).reshape(
+        value.shape
+    )
 
 
-def _vector(graph: Graph, name: str, size: int, rank: Rank) -> Any:
-    return array([Value(cell) for cell in graph.input_cells(name, size, rank)])
+def _input(graph: Graph, name: str, shape: Shape, rank: Rank) -> Any:
+    if not is_long(size := math.prod(shape)):
+        return array([Value(cell) for cell in graph.input_cells(name, size, rank)])
+    return stand_in(graph.input(name, rank, shape))
 
 
 def _variables(graph: Graph, names: list[str], ranges: list[Range]) -> list[Value]:
     variables: list[Value] = []
     for wanted, pair in zip(names, ranges, strict=True):
-        name = graph.names.like(wanted)
+        name = graph.trace.names.like(wanted)
         ends = tuple(operand(end(*variables) if callable(end) else end) for end in pair)
         declared = graph.sample(Kind.OVER, f"over {name} = {{}}:{{}}", ends)
         variables.append(Value(graph.input(name, declared.rank)))
@@ -107,11 +187,11 @@ def _variables(graph: Graph, names: list[str], ranges: list[Range]) -> list[Valu
 def _variable_vector(graph: Graph, wanted: str, ranges: list[Range]) -> Any:
     if len(set(ranges)) > 1 or not all(isinstance(end, numbers.Real) for end in ranges[0]):
         return array(_variables(graph, [f"{wanted}_{index}" for index in range(len(ranges))], ranges))
-    name = graph.names.like(wanted)
+    name = graph.trace.names.like(wanted)
     declared = graph.sample(
         Kind.OVER, f"over {name}[{len(ranges)}] = {{}}:{{}}", tuple(map(operand, ranges[0]))
     )
-    return _vector(graph, name, len(ranges), declared.rank)
+    return _input(graph, name, (len(ranges),), declared.rank)
 
 
 def _signature(function: Function) -> inspect.Signature:
@@ -154,19 +234,12 @@ def _call(graph: Graph, function: Function, ranges: list[Range], keywords: Param
     except (TypeError, ValueError, IndexError, AttributeError) as error:
         cure = library_advice(error)
         # A plain ValueError with no refusal behind it is the library's own complaint about its arguments.
-        if cure and (graph.refusal is not None or type(error) is not ValueError):
+        is_complaint = type(error) is ValueError and "object arrays" not in str(error)
+        if cure and (graph.trace.refusal is not None or not is_complaint):
             raise TraceError(cure) from error
         if isinstance(error, TraceError):
             raise
-        if graph.refusal is not None:
-            raise TraceError(*graph.refusal.args) from error
+        if graph.trace.refusal is not None:
+            raise TraceError(*graph.trace.refusal.args) from error
         error.add_note("mcpi was tracing the function: its variables, params and draws are stand-ins.")
         raise
-
-
-def _outputs(returned: object) -> Iterator[tuple[str, Operand]]:
-    if returned is None:
-        refuse("the function returned None; return the value to estimate")
-    for name, value in returned.items() if isinstance(returned, Mapping) else [("result", returned)]:
-        for index, cell in np.ndenumerate(np.asarray(value, dtype=object)):
-            yield f"{name}{list(index) if index else ''}", operand(cell)

@@ -21,6 +21,8 @@ COMPARISONS = {
     "logical_not": "(not {})",
 }
 
+WHERE = "if({}, {}, {})"
+
 # Each is one operation of the language. A form in brackets can stand anywhere.
 FORMS = {
     **COMPARISONS,
@@ -45,6 +47,9 @@ FORMS = {
     "gammaln": "lgamma({})",
     "ndtr": "normcdf({})",
     "ndtri": "norminv({})",
+    "betaln": "lbeta({}, {})",
+    "stdtr": "t_cdf({1}, {0})",
+    "stdtrit": "t_inv({1}, {0})",
 }
 
 # On conditions only, since the language has no bits.
@@ -96,6 +101,7 @@ COMPOSITES: dict[str, Callable[..., Any]] = {
     "expit": lambda x: 1 / (1 + np.exp(-x)),
     "logit": lambda p: np.log(p / (1 - p)),
     "xlogy": lambda x, y: np.where(x == 0, 0, x * np.log(y)),
+    "xlog1py": lambda x, y: np.where(x == 0, 0, x * np.log1p(y)),
 }
 
 # Those that are not ufuncs, and that NumPy can't apply to an array of objects.

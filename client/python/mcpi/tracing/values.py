@@ -1,24 +1,37 @@
 """The stand-ins that a traced function computes with.
 
 An Array is a NumPy array of objects, so indexing, broadcasting, dot products and the like are NumPy's own.
+A Table stands for a long array. What can't be done with one whole is done with an Array of its cells.
 """
 
+import math
 import numbers
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Iterator
 from functools import partial, partialmethod
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from ..errors import TraceError
 from . import advice
-from .graph import Node, Operand, current_graph, refuse, varies
-from .lone_statistics import is_lone_statistic, statistic_advice
-from .ufuncs import BITWISE, COMPARISONS, COMPOSITES, FORMS, FUNCTIONS, IDENTITIES
+from .addresses import (
+    Addresses,
+    address_of,
+    check_size,
+    node_addresses,
+    number_addresses,
+    operand_at,
+)
+from .gather import gather
+from .graph import Node, Operand, Shape, current_graph, is_tracing, refuse
+from .ufuncs import COMPOSITES, FORMS, FUNCTIONS
 
-_CONDITIONS = {*COMPARISONS.values(), "bernoulli({})"}
+# Up to a year of days, cells are quick to record, and the model's loops over them need store no table.
+LONGEST_SHORT = 400
+
 _NUMPY_SCALAR_METHODS = {"sum", "prod", "mean", "std", "var", "min", "max", "any", "all", "round"}
+_NUMPY_METHODS = {*_NUMPY_SCALAR_METHODS, "cumsum", "cumprod", "dot", "take", "repeat", "squeeze", "swapaxes"}
 
 
 class _Traced:
@@ -27,37 +40,10 @@ class _Traced:
     __slots__ = ()
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        out = options.pop("out", (None,))[0]
-        result = _apply_ufunc(ufunc, method, inputs, options)
-        if out is None or isinstance(out, Value):  # x += y makes a new number, as it does for a float.
-            return result
-        if out.dtype != object:
-            refuse(advice.IN_PLACE)
-        out[...] = result
-        return out
+        return dispatch.call_ufunc(ufunc, method, inputs, options)
 
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
-        if function is np.where:
-            if len(arguments) != 3:
-                refuse(advice.MASK)
-            return elementwise(partial(_compute, "if({}, {}, {})"), *arguments)
-        if function in FUNCTIONS:
-            return FUNCTIONS[function](*arguments, **options)
-        name = function.__name__
-        is_lone = self is next(iter([*arguments, *options.values()])) and _is_lone(name, self)
-        arguments = tuple(array(each) if isinstance(each, Value) else each for each in arguments)
-        try:
-            result = np.empty(0).__array_function__(function, (np.ndarray,), arguments, options)
-        except (TypeError, AttributeError) as error:
-            if is_lone:
-                refuse(statistic_advice(name))
-            # Advice about NumPy's own insides would not help: name the function that the user called.
-            if isinstance(error, TraceError) and not str(error).startswith((advice.BRANCH, "NumPy's")):
-                raise
-            refuse(advice.UNSUPPORTED.format(f"NumPy's {name}"))
-        if is_lone:
-            _note_statistic(name, result)
-        return result if function is np.empty_like else _wrap(result)  # Its caller fills it in.
+        return dispatch.call_function(self, function, arguments, options)
 
 
 class Value(_Traced, NDArrayOperatorsMixin):
@@ -101,12 +87,12 @@ class Value(_Traced, NDArrayOperatorsMixin):
         return np.trunc(self)
 
     def astype(self, dtype: Any) -> Any:
-        return {"b": self != 0, "i": np.trunc(self), "u": np.trunc(self)}.get(np.dtype(dtype).kind, self)
+        return _convert(self, dtype)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         """On a plain array of objects, such as np.array([x, y]), np.exp calls each element's exp()."""
         if name in FORMS or name in COMPOSITES:
-            return partial(_scalar_rule(name), self)
+            return partial(dispatch.scalar_rule(name), self)
         if name in _NUMPY_SCALAR_METHODS:
             return partial(getattr(np, name), self)
         raise AttributeError(f"a traced value has no attribute {name!r}")
@@ -116,10 +102,7 @@ class Array(_Traced, np.ndarray[Any, np.dtype[np.object_]]):
     """An array of Values and plain numbers."""
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, Value) and self.ndim == 1:
-            table = current_graph().table(tuple(map(operand, _plain(self))))
-            return _compute("{}[{} + 1]", Value(table), index)
-        return super().__getitem__(_fixed(index))
+        return operations.look_up(self, index) if _is_drawn(index) else super().__getitem__(_fixed(index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
         super().__setitem__(_fixed(index), value)
@@ -128,13 +111,16 @@ class Array(_Traced, np.ndarray[Any, np.dtype[np.object_]]):
         def convert(cell: Any, element: int | None) -> Any:
             return cell.astype(dtype) if isinstance(cell, Value) else np.dtype(dtype).type(cell)
 
-        return elementwise(convert, self)
+        return operations.elementwise(convert, self)
+
+    def sort(self, *arguments: Any, **options: Any) -> None:
+        self[...] = np.sort(self, *arguments, **options)
 
     def _statistic(self, name: str, *arguments: Any, **options: Any) -> Any:
         """As methods, these don't pass through __array_function__."""
         result = getattr(super(), name)(*arguments, **options)
-        if _is_lone(name, self):
-            _note_statistic(name, result)
+        if dispatch.is_lone(name, self):
+            dispatch.note_statistic(name, result)
         return result
 
     mean: Any = partialmethod(_statistic, "mean")
@@ -142,21 +128,126 @@ class Array(_Traced, np.ndarray[Any, np.dtype[np.object_]]):
     var: Any = partialmethod(_statistic, "var")
 
 
+class Table(_Traced, NDArrayOperatorsMixin):
+    """A long array, as its cells' addresses. A slice shares them, so writes show where NumPy's would."""
+
+    dtype = np.dtype(object)
+
+    def __init__(self, addresses: Addresses) -> None:
+        self._addresses = addresses
+        self._trace = current_graph().trace
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """To isinstance it is an array of NumPy's, as a short one is."""
+        return np.ndarray
+
+    @property
+    def addresses(self) -> Addresses:
+        if self._trace is not current_graph().trace:
+            refuse(advice.STALE)
+        return self._addresses
+
+    @property
+    def shape(self) -> Shape:
+        return self._addresses.shape
+
+    @shape.setter
+    def shape(self, shape: Shape) -> None:
+        self.resize(shape)
+
+    def resize(self, *shape: Any) -> None:
+        self._addresses = self.addresses.reshape(*shape)
+
+    def cells(self) -> Any:
+        return np.asarray(self).view(Array)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """Always a copy. Unless one was asked for it is read-only, since a write to it would be lost."""
+        self._trace.took_a_table_apart = True
+        cells = np.fromiter(map(_cell_at, self.addresses.ravel().tolist()), object).reshape(self.shape)
+        cells.flags.writeable = bool(copy)
+        return cells.astype(dtype or object, copy=False)
+
+    def __repr__(self) -> str:
+        return f"<traced array of the shape {self.shape}>"
+
+    def __bool__(self) -> NoReturn:
+        refuse(advice.BRANCH)
+
+    def __len__(self) -> int:
+        return len(self._addresses)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(at_addresses, self.addresses)
+
+    def __getitem__(self, index: Any) -> Any:
+        return (
+            operations.look_up(self, index)
+            if _is_drawn(index)
+            else at_addresses(self.addresses[_fixed(index)])
+        )
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self.addresses[_fixed(index)] = addresses_of(value)
+
+    def __copy__(self, *_: object) -> "Table":
+        return Table(self.addresses.copy())
+
+    __deepcopy__ = __copy__
+
+    def astype(self, dtype: Any, *_: Any, **__: Any) -> Any:
+        return _convert(self, dtype).copy()
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        return np.clip(self, min, max)
+
+    def fill(self, value: Any) -> None:
+        self[...] = value
+
+    def sort(self, *arguments: Any, **options: Any) -> None:
+        self[...] = np.sort(self, *arguments, **options)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name in ("ndim", "size"):
+            return getattr(self._addresses, name)
+        if name in ("T", "mT", "real"):
+            return Table(getattr(self.addresses, name))
+        if name in ("copy", "reshape", "ravel", "flatten", "transpose", "diagonal", "conj"):
+            return lambda *given, **options: Table(getattr(self.addresses, name)(*given, **options))
+        return partial(getattr(np, name), self) if name in _NUMPY_METHODS else getattr(self.cells(), name)
+
+
 def array(values: Any) -> Any:
-    """Like np.array, for traced values. A traced value can index one that has one dimension."""
-    return np.array(values, dtype=object).view(Array)
+    """Like np.array, for traced values. Traced values can index one that has one or two dimensions."""
+    return values.copy() if isinstance(values, Table) else np.array(values, dtype=object).view(Array)
 
 
 def zeros(shape: int | tuple[int, ...]) -> Any:
     """Like np.zeros, for an array to fill with traced values."""
-    return array(np.zeros(shape))
+    lengths = read_shape(shape)
+    if is_tracing() and is_long(math.prod(lengths)):
+        return Table(np.full(lengths, addresses_of(0.0)))
+    return array(np.zeros(lengths))
+
+
+def read_shape(size: Any) -> Shape:
+    shape = tuple(map(operator.index, size if np.iterable(size) else [size]))
+    if any(length < 0 for length in shape):
+        raise ValueError(f"the shape {shape} has a negative length")
+    check_size(shape)
+    return shape
+
+
+def is_long(size: int) -> bool:
+    return size > LONGEST_SHORT and current_graph().trace.uses_tables
 
 
 def operand(value: object) -> Operand:
     if isinstance(value, Value):
-        if value.node.graph is not current_graph():
-            refuse(advice.STALE)
-        return value.node
+        return current_graph().own(value.node)
     if isinstance(value, np.ndarray) and value.ndim == 0:
         return operand(value.item())
     if not isinstance(value, float | numbers.Real | np.bool_):
@@ -164,77 +255,84 @@ def operand(value: object) -> Operand:
     return float(value)
 
 
-def elementwise(rule: Callable[..., Any], *inputs: Any) -> Any:
-    """Calls `rule` on the inputs' elements, with `element` their position, or None if there is no array."""
-    if all(isinstance(each, Value | float | int) for each in inputs):
-        return rule(*inputs, element=None)
-    cells = np.broadcast(*map(_plain, inputs))
-    result = np.empty(cells.shape, object)
-    for element, operands in enumerate(cells):
-        result.flat[element] = rule(*operands, element=element if cells.ndim else None)
-    return _wrap(result)
+def as_array(value: Any) -> Any:
+    """Anything with a shape, with no work for each cell where it has one already."""
+    if isinstance(value, Table | Value):
+        return value
+    return np.asarray(value) if isinstance(value, np.ndarray) and value.dtype.kind in "biuf" else plain(value)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     return np.asarray(value, dtype=object)
 
 
-def _wrap(result: Any) -> Any:
+def wrap(result: Any) -> Any:
     if isinstance(result, np.ndarray) and result.dtype == object:
         return result.view(Array) if result.ndim else result.item()
     return result
 
 
-def _compute(form: str, *inputs: Any, element: int | None = None) -> Value:
-    return Value(current_graph().compute(form, tuple(map(operand, inputs)), element))
+def addresses_of(value: Any) -> Addresses:
+    graph, cells = current_graph(), as_array(value)
+    if isinstance(cells, Table):
+        return cells.addresses
+    if cells.ndim == 0:
+        return np.array(address_of(graph, operand(cells)))
+    if cells.dtype != object:
+        return number_addresses(graph, cells)
+    operands = [operand(each) for each in cells.flat]
+    addresses = number_addresses(
+        graph, np.array([0 if isinstance(each, Node) else each for each in operands])
+    )
+    for place, each in enumerate(operands):
+        if isinstance(each, Node):
+            addresses[place] = address_of(graph, each)
+    return addresses.reshape(cells.shape)
 
 
-def _is_lone(statistic: str, values: Any) -> bool:
-    return is_lone_statistic(statistic, values.shape) and varies(operand(_plain(values).item()))
+def at_addresses(addresses: Any) -> Any:
+    return Table(addresses) if np.ndim(addresses) else _cell_at(int(addresses))
 
 
-def _note_statistic(name: str, result: Any) -> None:
-    cells = (each.node if isinstance(each, Value) else 0.0 for each in _plain(result).flat)
-    current_graph().lone_statistics += [(name, cell) for cell in cells]
+def stand_in(node: Node, shape: Shape | None = None) -> Any:
+    """The value or array that a node holds, in its own shape or another."""
+    if not node.shape and not shape:
+        return Value(node)
+    addresses = node_addresses(current_graph(), node)
+    return at_addresses(addresses if shape is None else addresses.reshape(shape))
 
 
-def _is_condition(value: Operand) -> bool:
-    return value.form in _CONDITIONS if isinstance(value, Node) else value in (0, 1)
+def table_of(value: Any, shape: Shape | None = None) -> Node:
+    """An array as a table of the language, in its own shape or another."""
+    addresses = addresses_of(value)
+    return gather(current_graph(), addresses if shape is None else addresses.reshape(shape))
 
 
-def _scalar_rule(name: str) -> Callable[..., Any]:
-    def bitwise(*inputs: Any, element: int | None = None) -> Value:
-        if not all(_is_condition(operand(each)) for each in inputs):
-            refuse(advice.BITS)
-        return _compute(FORMS[BITWISE[name]], *inputs, element=element)
-
-    if name in FORMS:
-        return partial(_compute, FORMS[name])
-    if name in BITWISE:
-        return bitwise
-    if name not in COMPOSITES:
-        refuse(advice.UNSUPPORTED.format(name))
-    return lambda *inputs, element=None: COMPOSITES[name](*inputs)
+def _cell_at(address: int) -> Value | float:
+    cell = operand_at(current_graph(), address)
+    return Value(cell) if isinstance(cell, Node) else cell
 
 
-def _apply_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    name = ufunc.__name__
-    options.pop("dtype", None)
-    if options.pop("where", True) is not True or method == "at":
-        refuse(advice.MASK)
-    if ufunc.signature is not None:  # Such as matmul, which NumPy does by the elements' own operators.
-        return _wrap(ufunc(*map(_plain, inputs), **options))
-    rule = _scalar_rule(name)
-    if method == "__call__":
-        return elementwise(rule, *inputs)
-    on_objects = np.frompyfunc(rule, ufunc.nin, 1, identity=IDENTITIES.get(name))
-    return _wrap(getattr(on_objects, method)(*map(_plain, inputs), **options))
+def _convert(value: Any, dtype: Any) -> Any:
+    return {"b": value != 0, "i": np.trunc(value), "u": np.trunc(value)}.get(np.dtype(dtype).kind, value)
+
+
+def index_parts(index: Any) -> tuple[Any, ...]:
+    return index if isinstance(index, tuple) else (index,)
+
+
+def _is_drawn(index: Any) -> bool:
+    return any(isinstance(part, Value) for part in index_parts(index))
 
 
 def _fixed(index: Any) -> Any:
-    for part in index if isinstance(index, tuple) else (index,):
-        if isinstance(part, Array):
+    for part in index_parts(index):
+        if isinstance(part, Array | Table):
             refuse(advice.MASK)
         if isinstance(part, Value):
-            refuse("a traced index can only read from an array of one dimension; otherwise use np.where")
+            refuse(advice.INDEX)
     return index
+
+
+# These are written in terms of the stand-ins, whose methods in turn call them.
+from . import dispatch, operations  # noqa: E402

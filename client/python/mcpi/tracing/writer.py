@@ -1,16 +1,21 @@
 """Writes a graph's statements in the model language."""
 
+import bisect
+import itertools
 import math
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection
+from dataclasses import dataclass, field
 
-from .graph import Graph, Kind, Node, Operand, refuse
-from .loops import Cells, Invariant, Loop, LoopFinder, Recent, Rule
-from .spelling import spell_number
+from .graph import TAKES_COORDINATES, Body, Graph, Kind, Node, Operand, refuse, shape_of
+from .loops import Cells, Invariant, Loop, LoopFinder, Recent, Rule, is_long_list
+from .spelling import spell_number, spell_sum, spell_zeros
 
 NUMBERS = "_numbers"  # The data table for runs of plain numbers that would crowd the text.
 
 _LONGEST_INLINE = 60  # Characters. It also keeps brackets far from the language's limit on nesting.
+_LONGEST_INLINE_TABLE = 250  # A table with a name is stored, where one inside a formula need not be.
 _MOST_NUMBERS_IN_TEXT = 2000
 _MOST_LINES = 10_000  # Each holds an operation or more, and this is the language's limit on those.
 
@@ -20,38 +25,50 @@ def _bare(text: str) -> str:
     return text[1:-1] if text.startswith("(") else text
 
 
-class Writer:
-    """Gives `lines`, and the `numbers` to send with them."""
+@dataclass
+class Page:
+    """What the writers of a function and of its loops' bodies share."""
 
-    def __init__(self, graph: Graph, results: Mapping[str, Operand]) -> None:
+    texts: dict[Node, str] = field(default_factory=dict)  # How to read each value, once it is written.
+    numbers: list[float] = field(default_factory=list)  # To send as NUMBERS.
+    numbers_in_text: int = 0
+
+
+class Writer:
+    """Gives `lines`, and the text of each of the `results` once those have run."""
+
+    def __init__(self, graph: Graph, results: Collection[Operand], page: Page) -> None:
         self.lines: list[str] = []
-        self.numbers: list[float] = []
-        self._names = graph.names
-        self._statements = graph.schedule(results.values())
-        self._texts: dict[Node, str] = {}  # How to read each value, once its statement or loop is written.
+        self._names = graph.trace.names
+        self._page = page
+        self._texts = page.texts
+        self._statements = graph.schedule(results)
         self._columns: dict[Node, str] = {}  # The tables that loops fill, by their first node.
-        self._numbers_in_text = 0
+        self._places: dict[Operand, tuple[str, int]] = {}  # Where in those each value is, from 0.
+        self._drawing: set[Operand] = set()  # Those whose text has a draw in it.
+        self._draws = [at for at, node in enumerate(self._statements) if node.kind in TAKES_COORDINATES]
+        self._must_name = {each for node in self._statements for each in _read_by_name(node)}
 
         self._uses: Counter[Operand] = Counter()
         self._last_use: dict[Operand, int] = {}
-        for position, operands in enumerate(
-            [*(node.operands for node in self._statements), results.values()]
-        ):
+        for position, operands in enumerate([*(node.operands for node in self._statements), results]):
             for operand in operands:
                 self._uses[operand] += 1
                 self._last_use[operand] = position
 
-        for block in LoopFinder(self._statements).blocks():
+        position = 0
+        for block in LoopFinder(self._statements, self._last_use).blocks():
             if isinstance(block, Loop):
                 self._loop(block)
             else:
-                self._statement(block)
+                self._statement(block, position)
+            position = block.end if isinstance(block, Loop) else position + 1
             if len(self.lines) > _MOST_LINES:
                 refuse(
                     f"the function has more than {_MOST_LINES:,} operations that don't repeat as a simple "
                     "loop; make every pass do the same, give data in `params`, or write the model as text"
                 )
-        self.lines += [f"out {name} = {_bare(self._read(value))}" for name, value in results.items()]
+        self.results = [_bare(self._read(value)) for value in results]
 
     def _read(self, operand: Operand) -> str:
         if not isinstance(operand, Node):
@@ -65,15 +82,65 @@ class Writer:
         lines.append(f"{name} = {_bare(text)}")
         return name
 
-    def _inlines(self, node: Node, text: str) -> bool:
-        return node.kind is Kind.FORMULA and self._uses[node] == 1 and len(text) <= _LONGEST_INLINE
+    def _inlines(self, node: Node, position: int, text: str) -> bool:
+        """Whether to write it where it is used. A table's draw can go there if it passes no other draw."""
+        longest = _LONGEST_INLINE_TABLE if node.shape else _LONGEST_INLINE
+        if self._uses[node] != 1 or len(text) > longest or node in self._must_name:
+            return False
+        if node.kind is Kind.FORMULA and self._drawing.isdisjoint(node.operands):
+            return True
+        if node.kind is not Kind.FORMULA and not node.shape:
+            return False
+        following = bisect.bisect_right(self._draws, position)
+        if following < len(self._draws) and self._draws[following] <= self._last_use[node]:
+            return False
+        self._drawing.add(node)
+        return True
 
-    def _statement(self, node: Node) -> None:
-        text = node.form.format(*map(self._read, node.operands))
-        if node.kind is Kind.OVER:
-            self.lines.append(text)
+    def _statement(self, node: Node, position: int) -> None:
+        if node.body:
+            self._while(node, node.body)
+        elif is_long_list(node):
+            self._texts[node] = self._long_list(node.operands)
         else:
-            self._texts[node] = text if self._inlines(node, text) else self._assign(text, self.lines)
+            text = node.form.format(*map(self._read, node.operands))
+            if node.kind in (Kind.OVER, Kind.ASSERT):
+                self.lines.append(text)
+            else:
+                inlines = self._inlines(node, position, text)
+                self._texts[node] = text if inlines else self._assign(text, self.lines)
+
+    def _long_list(self, cells: tuple[Operand, ...]) -> str:
+        """Copies each stretch that a loop has filled with a loop."""
+
+        def source(index: int) -> tuple[str, int] | None:
+            table, place = self._places.get(cells[index], ("", 0))
+            return (table, place - index) if table else None
+
+        name = self._assign(spell_zeros((len(cells),)), self.lines)
+        for found, stretch in itertools.groupby(range(len(cells)), source):
+            indices = list(stretch)
+            if found and len(indices) > 1:
+                cell = _cell(found[0], found[1], 1)
+                self.lines.append(f"for _i in {indices[0] + 1}:{indices[-1] + 1} {{ {name}[_i] = {cell} }}")
+            else:
+                self.lines += [
+                    f"{name}[{index + 1}] = {_bare(self._read(cells[index]))}" for index in indices
+                ]
+        return name
+
+    def _while(self, loop: Node, body: Body) -> None:
+        names = list(body.updates)
+        firsts = zip(names, loop.operands, strict=False)
+        self.lines += [f"{name} = {_bare(self._read(first))}" for name, first in firsts]
+        inner = Writer(body.graph, body.updates.values(), self._page)
+        late = []  # A variable keeps its value until all that read it have theirs.
+        for index, (name, text) in enumerate(zip(names, inner.results, strict=True)):
+            if any(re.search(rf"\b{name}\b", later) for later in inner.results[index + 1 :]):
+                late.append(f"{name} = {self._assign(text, inner.lines)}")
+            else:
+                inner.lines.append(f"{name} = {text}")
+        self.lines += [loop.form, *(f"  {line}" for line in [*inner.lines, *late]), "}"]
 
     def _loop(self, loop: Loop) -> None:
         body: list[str] = []
@@ -82,9 +149,9 @@ class Writer:
         rules = [rule for each in loop.rules for rule in each if isinstance(rule, Recent)]
         lagged = {rule.slot for rule in rules if rule.lag}
 
-        def read(rule: Rule, operands: tuple[Operand, ...]) -> str:
+        def read(rule: Rule, operands: tuple[Operand, ...], indexes: bool) -> str:
             if not isinstance(rule, Recent):
-                return self._read_from_outside(rule, operands)
+                return (_counted(operands) if indexes else None) or self._read_from_outside(rule, operands)
             if rule.lag == 0:
                 return texts[rule.slot]
             names = [self._assign(self._read(each), self.lines) for each in operands[: rule.lag]]
@@ -94,9 +161,12 @@ class Writer:
         for slot, its_rules in enumerate(loop.rules):
             column = loop.column(self._statements, slot)
             operands = zip(*(node.operands for node in column), strict=True)
-            text = column[0].form.format(*map(read, its_rules, operands))
+            indexes = itertools.repeat(any(map(shape_of, column[0].operands)))
+            text = column[0].form.format(*map(read, its_rules, operands, indexes))
             escapes = [self._last_use.get(node, 0) >= loop.end for node in column]
-            if any(escapes) or slot in lagged or not self._inlines(column[0], text):
+            if column[0].kind is Kind.ASSERT:
+                body.append(text)
+            elif any(escapes) or slot in lagged or not self._inlines(column[0], loop.start + slot, text):
                 text = self._assign(text, body)
             texts.append(text)
             self._keep(column, escapes, text, body)
@@ -109,12 +179,14 @@ class Writer:
 
     def _keep(self, column: list[Node], escapes: list[bool], name: str, body: list[str]) -> None:
         """Makes a statement's values last beyond its loop, if they are read there."""
+        shape = column[0].shape
         if any(escapes[:-1]):
-            table = self._columns[column[0]] = self._assign(f"zeros({len(column)})", self.lines)
+            table = self._columns[column[0]] = self._assign(spell_zeros((len(column), *shape)), self.lines)
             body.append(f"{table}[_i] = {name}")
             self._texts.update((node, f"{table}[{index}]") for index, node in enumerate(column, 1))
+            self._places.update((node, (table, index)) for index, node in enumerate(column))
         elif escapes[-1]:
-            self.lines.append(f"{name} = 0")
+            self.lines.append(f"{name} = {spell_zeros(shape)}")
             self._texts[column[-1]] = name
 
     def _read_from_outside(self, rule: Rule, operands: tuple[Operand, ...]) -> str:
@@ -127,11 +199,28 @@ class Writer:
         if len(set(spelled)) == 1:
             return spelled[0]
         finite = [each for each in operands if isinstance(each, float) and math.isfinite(each)]
-        if len(finite) == len(operands) and self._numbers_in_text + len(finite) > _MOST_NUMBERS_IN_TEXT:
-            self.numbers += finite
-            return _cell(NUMBERS, len(self.numbers) - len(finite), 1)
-        self._numbers_in_text += len(spelled)
+        page = self._page
+        if len(finite) == len(operands) and page.numbers_in_text + len(finite) > _MOST_NUMBERS_IN_TEXT:
+            page.numbers += finite
+            return _cell(NUMBERS, len(page.numbers) - len(finite), 1)
+        page.numbers_in_text += len(spelled)
         return _cell(self._assign(f"[{', '.join(map(_bare, spelled))}]", self.lines), 0, 1)
+
+
+def _read_by_name(node: Node) -> list[Operand]:
+    """The operands that it reads again and again, or by an index."""
+    if node.kind is Kind.WHILE:
+        return list(node.operands)
+    return [each for each in node.operands if shape_of(each)] if "}[" in node.form else []
+
+
+def _counted(operands: tuple[Operand, ...]) -> str | None:
+    """Evenly spaced whole numbers in terms of the pass, which as an index needs no table of its own."""
+    whole = [int(each) for each in operands if isinstance(each, float) and each.is_integer()]
+    steps = {later - earlier for earlier, later in itertools.pairwise(whole)}
+    if len(whole) < len(operands) or len(steps) > 1 or (step := steps.pop()) == 0 or abs(whole[0]) > 1e6:
+        return None
+    return f"({spell_sum({'_i': step}, whole[0] - step)})"
 
 
 def _cell(table: str, first: int, step: int) -> str:

@@ -1,0 +1,44 @@
+"""Finds the arrays among results, from names such as price[3], r[1,2] and r[1, 2]."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_CELL = re.compile(r"(.*)\[(-?\d+(?:, ?-?\d+)*)\]", re.DOTALL)
+
+
+class Layout(NamedTuple):
+    shape: tuple[int, ...]  # Empty for a single result.
+    names: list[str]  # In row order.
+
+
+def stem(name: str) -> str:
+    return cell[1] if (cell := _CELL.fullmatch(name)) else name
+
+
+def respelled(name: str) -> list[str]:
+    """A table's cells are named with no space after a comma, and those that a loop writes with one."""
+    if not isinstance(name, str) or not (cell := _CELL.fullmatch(name)):
+        return [name]
+    return [name, *(f"{cell[1]}[{re.sub(', ?', comma, cell[2])}]" for comma in (",", ", "))]
+
+
+def layouts(names: Iterable[str]) -> dict[str, Layout]:
+    """Each single result and each array, in the order in which they start."""
+    names = dict.fromkeys(names)
+    indices: dict[str, dict[str, tuple[int, ...]]] = {}
+    for name in names:
+        cell = _CELL.fullmatch(name)
+        if cell is None or cell[1] in names:  # The stem may be a result of its own.
+            indices[name] = {name: ()}
+        else:
+            indices.setdefault(cell[1], {})[name] = tuple(map(int, cell[2].split(",")))
+    return {name: _layout(cells) for name, cells in indices.items()}
+
+
+def _layout(cells: dict[str, tuple[int, ...]]) -> Layout:
+    """An axis has the indices that occur, such as strikes. Cells that fill no grid make a vector."""
+    shape = tuple(len(set(axis)) for axis in zip(*cells.values(), strict=False))
+    is_grid = math.prod(shape) == len(cells) and len(set(map(len, cells.values()))) == 1
+    return Layout(shape if is_grid else (len(cells),), sorted(cells, key=cells.__getitem__))
