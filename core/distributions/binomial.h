@@ -1,4 +1,5 @@
-// The binomial and negative binomial distributions: the smallest count whose cumulative probability reaches u.
+// The binomial and negative binomial distributions: the smallest count whose cumulative probability reaches
+// u.
 //
 // That is exact unless u is within 1e-11, a twentieth of a cell, of a step of the distribution function. Past
 // a billion trials the margin grows with the standard deviation.

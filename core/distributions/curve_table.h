@@ -5,10 +5,10 @@
 
 namespace mcpi {
 
-// A word's place is x = 2u in the lower half and 2u - 2 in the upper, so that both tails keep their digits. The
-// sign and exponent of x pick one of 64 octaves, which is cut into as many equal pieces as it needs, a power
-// of two. The leading bits of x then pick a piece. Its polynomial is in the distance from its inner end, the
-// one that is further from 0.
+// A word's place is x = 2u in the lower half and 2u - 2 in the upper, so that both tails keep their digits.
+// The sign and exponent of x pick one of 64 octaves, which is cut into as many equal pieces as it needs, a
+// power of two. The leading bits of x then pick a piece. Its polynomial is in the distance from its inner
+// end, the one that is further from 0.
 //
 // The table is one array: for each octave an Octave, and then for each piece its coefficients, lowest first.
 class CurveTable {

@@ -98,7 +98,9 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
         break;
       case Action::kIndex: fill(out, model::checked_index(*a.uniform, n)); break;
       case Action::kDraw: draw(step, words(source)); break;
-      case Action::kLookUp: kernels_.look_up(DrawTable(&bound_.draw_tables[n]), words(source), out.lanes(), width()); break;
+      case Action::kLookUp:
+        kernels_.look_up(DrawTable(&bound_.draw_tables[n]), words(source), out.lanes(), width());
+        break;
       case Action::kNext:
         ++coordinates_;
         words_ = nullptr;

@@ -22,8 +22,9 @@ HWY_INLINE void find_pieces(CurveTable curve, const u32* words, u64* pieces, dou
   for (int i = 0; i < size; i += lane_count<double>()) {
     const Vector<double> x = signed_centres<double>(words + i, 0);
     const Vector<u64> high = hn::ShiftRight<32>(hn::BitCast(du, x));
-    const Vector<u64> number = hn::Or(hn::And(hn::ShiftRight<CurveTable::kExponentShift>(high), hn::Set(du, 31)),
-                                      hn::And(hn::ShiftRight<26>(high), hn::Set(du, 32)));
+    const Vector<u64> number =
+        hn::Or(hn::And(hn::ShiftRight<CurveTable::kExponentShift>(high), hn::Set(du, 31)),
+               hn::And(hn::ShiftRight<26>(high), hn::Set(du, 32)));
     const Vector<u64> octave = hn::GatherIndex(du, octaves, hn::BitCast(di, number));
     const Vector<u64> shift = hn::And(octave, hn::Set(du, 31));
     const Vector<u64> leading = hn::Shr(high, shift);
@@ -62,11 +63,12 @@ void follow_curve(DrawTable table, const u32* words, T* out, int size) {
       sum = hn::MulAdd(sum, step, hn::InterleaveUpper(d, even, odd));
       sum = hn::MulAdd(sum, step, hn::InterleaveLower(d, even, odd));
     }
-    if (table.kind() == DrawTable::Kind::kWholeCurve) sum = hn::Add(hn::Set(d, table.origin()), hn::Floor(sum));
+    if (table.kind() == DrawTable::Kind::kWholeCurve)
+      sum = hn::Add(hn::Set(d, table.origin()), hn::Floor(sum));
     if constexpr (numeric::kIsDouble<T>) {
       hn::Store(sum, d, out + i);
     } else {
-      const hn::Rebind<float, Tag<double>> narrow;
+      const hn::Rebind<float, Tag<double> > narrow;
       hn::Store(hn::DemoteTo(narrow, sum), narrow, out + i);
     }
   }

@@ -74,12 +74,12 @@ void expect_calculates(Op op) {
 
 // Most lie within 2^(32 - shift) of an end or the middle.
 Row<u32> words_near_the_ends(std::mt19937& random, int shift) {
-    Row<u32> words;
-    for (u32 i = 0; u32 & word : words) {
-      const u32 distance = low_word(u64{random()} >> shift);
-      word = std::array{distance, ~distance, distance ^ 0x80000000, low_word(random())}[i++ % 4];
-    }
-return words;
+  Row<u32> words;
+  for (u32 i = 0; u32 & word : words) {
+    const u32 distance = low_word(u64{random()} >> shift);
+    word = std::array{distance, ~distance, distance ^ 0x80000000, low_word(random())}[i++ % 4];
+  }
+  return words;
 }
 
 template <class T>
@@ -154,7 +154,8 @@ void expect_looks_up(DrawTable table) {
     const Row<u32> words = words_near_the_ends(random, shift);
     Row<T> out;
     best_kernels<T>().look_up(table, words.data(), out.data(), kMaxBatch);
-    for (int i = 0; i < kMaxBatch; ++i) ASSERT_TRUE(within_ulps(out[i], table.value(words[i]), 4)) << words[i];
+    for (int i = 0; i < kMaxBatch; ++i)
+      ASSERT_TRUE(within_ulps(out[i], table.value(words[i]), 4)) << words[i];
   }
 }
 
