@@ -27,7 +27,8 @@ FixedDraws::FixedDraws(const Program& program) : is_fixed_(program.registers.siz
 Price FixedDraws::price(const Instruction& step) const {
   constexpr int kLookUpOnGpu = 30;
   const Price full = info(step.op).price;
-  return has(step) ? Price{.limit = full.limit, .gpu = std::min(full.gpu, kLookUpOnGpu)} : full;
+  if (!has(step) || step.op == Op::kDrawFixedPoisson) return full;  // Poisson's own price is for its table.
+  return {.limit = full.limit, .gpu = std::min(full.gpu, kLookUpOnGpu)};
 }
 
 std::vector<u32> FixedDraws::tabulate(std::span<const double> values) const {
