@@ -1,5 +1,7 @@
 """while_loop and require."""
 
+from types import SimpleNamespace
+
 import mcpi
 import numpy as np
 import pytest
@@ -101,6 +103,32 @@ def test_require(client, size):
     assert f"test_control.py, line {checked.__code__.co_firstlineno + 1}" in str(raised.value)
 
 
+@pytest.mark.parametrize(
+    "change", ["variable", "short", "long", "floats", "list", "attribute", "iterator", None]
+)
+def test_a_change_outside_the_body_is_a_slip(change):
+    def model():
+        year, tally, rates = 0, SimpleNamespace(years=0), iter([1, 2])
+        arrays = {"short": mcpi.zeros(2), "long": mcpi.zeros(500), "floats": np.zeros(2), "list": [0]}
+
+        def body(total):
+            nonlocal year
+            year += change == "variable"
+            tally.years += change == "attribute"
+            if change in arrays:
+                arrays[change][0] += 1
+            rate = next(rates) if change == "iterator" else 1
+            return total + rate * mcpi.exponential() + arrays["long"].sum() + arrays["short"][1]
+
+        return mcpi.while_loop(lambda total: total < 9, body, 0, limit=99)
+
+    if change is None:
+        assert not mcpi.trace(model).warnings
+        return
+    with pytest.warns(mcpi.ModelWarning, match="changes something outside"):
+        assert [each.code for each in mcpi.trace(model).warnings] == ["outer_change"]
+
+
 def leak():
     seen = []
     mcpi.while_loop(lambda x: x < 1, lambda x: seen.append(x + 1) or x + 1, 0, limit=1)
@@ -117,6 +145,9 @@ def leak():
         (lambda: mcpi.while_loop(np.sign, lambda x: [x, x], 1, limit=9), "its body returns [(2,)]"),
         (lambda: mcpi.while_loop(np.sign, np.sin, mcpi.zeros(2), limit=9), "use np.any or np.all"),
         (lambda: mcpi.while_loop(lambda x: 0 < x < 1, np.sin, 1, limit=9), "(a < x) & (x < b)"),
+        (lambda: mcpi.while_loop(np.sign, np.sin, {"k": 1}, limit=9), "not a dict"),
+        (lambda: mcpi.normal(size=mcpi.poisson(3)), "mcpi.while_loop("),
+        (lambda: mcpi.stats.lognorm(0.5).mean(), "use scipy.stats"),
         (leak, "have a body return all that it changes"),
     ],
 )

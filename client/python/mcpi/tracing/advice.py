@@ -23,7 +23,8 @@ INTEGER = """\
 a traced value can't become an int, since it differs from sample to sample. In place of
   int(x)              write  np.trunc(x)
   table[k]            write  mcpi.array(table)[k]
-  range(n), size=n    take n from a default argument or functools.partial, and not from `params`"""
+  range(n), size=n    take n from a default argument or functools.partial, and not from `params`
+  a drawn count n     write  mcpi.while_loop(lambda k, total: k < n, body, (0, 0), limit=1000)"""
 
 UNSUPPORTED = "{} can't be traced; write it with arithmetic, np.where, np.maximum, np.exp and the like"
 
@@ -54,6 +55,10 @@ CAUGHT = """\
 an error of tracing was caught{}, so every sample takes the path that handles it.
 Remove the `try`, and guard with np.where, as in np.where(x > 0, np.log(x), 0). The error was that
 {}"""
+
+OUTER_CHANGE = """\
+the body of a while_loop changes something outside it. The body runs only once, so that happens once, and not
+in each pass. Put all that changes in the loop's state, and return it"""
 
 LONE_STATISTIC = """\
 np.{} is given a single value: the function sees one sample, and never all of them.

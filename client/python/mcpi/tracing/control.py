@@ -13,6 +13,7 @@ import numpy as np
 from ..errors import InputError
 from .gather import table_shape
 from .graph import Body, Graph, Kind, Operand, Rank, Shape, current_graph, is_condition, refuse, shape_of
+from .outer_changes import ChangeWatch
 from .values import Table, addresses_of, array, as_array, operand, stand_in, table_of
 
 
@@ -32,7 +33,12 @@ def while_loop(condition: Callable[..., Any], body: Callable[..., Any], start: A
     """
     outer = current_graph()
     if not (isinstance(limit, numbers.Real) and limit >= 1 and float(limit).is_integer()):
-        refuse(f"the limit of a while_loop must be a plain whole number from 1 up, not {limit!r:.80}")
+        refuse(
+            f"the limit of a while_loop must be a plain whole number from 1 up, not {limit!r:.80}; "
+            "it can't be drawn, or come from `params`"
+        )
+    if isinstance(start, dict):
+        refuse("the state of a while_loop is a tuple, and not a dict")
     is_tuple = isinstance(start, tuple)
     state = [_copied(each) for each in (start if is_tuple else (start,))]
     shapes = [(), *(as_array(each).shape for each in state)]  # The first variable holds the condition.
@@ -47,9 +53,11 @@ def while_loop(condition: Callable[..., Any], body: Callable[..., Any], start: A
         return [stand_in(node, shape) for node, shape in zip(nodes, shapes, strict=True)][1:]
 
     inner = Graph(outer.trace, outer)
+    watch = ChangeWatch(condition, body)
     with inner.recording():
         state = _next_state(body(*variables(inner, inner.now())), is_tuple, shapes[1:])
         updates = [_held(each) for each in (_test(condition, state), *state)]
+    outer.trace.has_outer_change |= watch.has_seen_a_change()
     flags = [flag and is_condition(update) for flag, update in zip(flags, updates, strict=True)]
 
     header = f"while {names[0]} limit {int(limit)} {{  {_caller()}"

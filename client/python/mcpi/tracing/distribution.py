@@ -59,6 +59,13 @@ class _Distribution:
     def rvs(self, *_: Any, **__: Any) -> NoReturn:
         refuse(f"in place of rvs(), write {self.draw}")
 
+    def _of_plain_numbers(self, *_: Any, **__: Any) -> NoReturn:
+        refuse(
+            "mcpi.stats has no moments or summaries; write the formula, or use scipy.stats on plain numbers"
+        )
+
+    mean = median = std = var = moment = stats = interval = entropy = _of_plain_numbers
+
     def _lacks(self, method: str) -> NoReturn:
         refuse(
             f"the model language has no {method} for this distribution. In place of\n"
@@ -79,13 +86,16 @@ class _Distribution:
 
     def _chance(self, formula: Formula, x: Any, arguments: list[Any]) -> Any:
         *shapes, loc, scale = arguments
-        z = (_traced(x) - loc) / scale
+        return formula(self._nearest_supported((_traced(x) - loc) / scale, shapes), *shapes)
+
+    def _nearest_supported(self, z: Any, shapes: list[Any]) -> Any:
+        """Outside the support, a formula may give a function an argument that it refuses."""
         low, high = self.support(*shapes)
         z = z if low is None else np.maximum(z, low)
-        return formula(z if high is None else np.minimum(z, high), *shapes)
+        return z if high is None else np.minimum(z, high)
 
     def _supported(self, z: Any, shapes: list[Any]) -> Any:
-        density = self.log_density(z, *shapes)
+        density = self.log_density(self._nearest_supported(z, shapes), *shapes)
         low, high = self.support(*shapes)
         density = density if low is None else np.where(z < low, -math.inf, density)
         return density if high is None else np.where(z > high, -math.inf, density)

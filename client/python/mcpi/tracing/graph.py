@@ -86,6 +86,7 @@ class Trace:
     addresses: dict[object, int] = field(default_factory=dict)
     table_cells: int = 0  # About the operations that it would take to go cell by cell.
     took_a_table_apart: bool = False
+    has_outer_change: bool = False  # See outer_changes.py.
 
 
 _current: ContextVar["Graph | None"] = ContextVar("graph", default=None)
@@ -214,7 +215,10 @@ def is_tracing() -> bool:
 def current_graph() -> Graph:
     graph = _current.get()
     if graph is None:
-        refuse("draws and traced values exist only inside a function that mcpi.integrate is given")
+        refuse(
+            "draws, traced values and mcpi.stats work only inside a function that mcpi.integrate is given; "
+            "outside one, use NumPy and scipy.stats"
+        )
     return graph
 
 

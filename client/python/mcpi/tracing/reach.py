@@ -25,11 +25,11 @@ def names_in(code: CodeType) -> set[str]:
 
 def near_reach(function: object) -> list[object]:
     """What the function holds or names, by way of its own module's functions and objects."""
-    home = _home(function)
+    home = home_of(function)
 
     def neighbours(thing: object) -> Iterable[object]:
         if isinstance(thing, FunctionType):
-            return [*_globals(thing), *_captured(thing)] if thing.__module__ == home else []
+            return [*globals_of(thing), *_captured(thing)] if thing.__module__ == home else []
         if isinstance(thing, tuple | list | dict):
             return gc.get_referents(thing) if len(thing) <= _LARGEST_SEARCHED else []
         return (
@@ -44,7 +44,7 @@ def far_reach(function: object) -> list[object]:
 
     Which object an attribute will be read from isn't known, so each name is tried on them all.
     """
-    home = _package(_home(function))
+    home = _package(home_of(function))
     names = set(_IMPLICIT_METHODS)
 
     def neighbours(thing: object) -> Iterable[object]:
@@ -56,7 +56,7 @@ def far_reach(function: object) -> list[object]:
             return [each for each in held if not isinstance(each, type)]
         mentioned = names_in(thing.__code__)
         names.update(mentioned)
-        return [*_globals(thing), *_captured(thing), *map(sys.modules.get, mentioned)]
+        return [*globals_of(thing), *_captured(thing), *map(sys.modules.get, mentioned)]
 
     while True:
         known = len(names)
@@ -76,7 +76,7 @@ def _search(start: object, neighbours: Callable[[object], Iterable[object]]) -> 
     return list(seen.values())
 
 
-def _home(function: object) -> str | None:
+def home_of(function: object) -> str | None:
     while isinstance(function, functools.partial):
         function = function.func
     return getattr(function, "__module__", None)
@@ -93,7 +93,7 @@ def _is_from_library(function: FunctionType, home: str) -> bool:
     return package in _LIBRARIES or (is_installed and package != home)
 
 
-def _globals(function: FunctionType) -> list[object]:
+def globals_of(function: FunctionType) -> list[object]:
     return [function.__globals__.get(name) for name in names_in(function.__code__)]
 
 

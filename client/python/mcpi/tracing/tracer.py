@@ -157,6 +157,8 @@ def _record(
 
     if name := misleading_statistic(graph, results):
         doubts.append(Caveat("lone_statistic", "", statistic_advice(name)))
+    if graph.trace.has_outer_change:
+        doubts.append(Caveat("outer_change", "", advice.OUTER_CHANGE))
     return outputs, doubts
 
 
