@@ -29,8 +29,9 @@ SweepCheckpoint::SweepCheckpoint(const std::string& path, const std::vector<Sett
     const std::string theirs = format_point(saved.points(i).settings());
     if (i < points_ && theirs == format_point(grid[i])) continue;
     throw std::invalid_argument(
-        fmt::format("cannot continue from {}: it holds another sweep, whose point {} is {}", path, i + 1,
-                    printable(theirs)));
+        fmt::format("cannot continue from {}: it holds another sweep, whose point {} is {}. Points may be "
+                    "added only at the end",
+                    path, i + 1, printable(theirs)));
   }
   if (saved.points().empty()) return;
   checksum_ = request_checksum(request_, saved.points(0).estimate().seed());

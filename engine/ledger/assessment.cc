@@ -164,8 +164,9 @@ class Assessor {
     const u64 misses = samples_.count - samples_.nonzero;
     const auto few = [&](u64 count, std::string_view did) {
       doubt(Warning::Code::kFewHits,
-            fmt::format("only {} of {} samples {}, so the bound is rough; take more{}", count, samples_.count,
-                        did, indicator_ ? "" : ", or narrow the ranges to where it is not 0"),
+            fmt::format("{} of {} samples {}, so the bound is rough; take more{}",
+                        count == 0 ? "none" : fmt::format("only {}", count), samples_.count, did,
+                        indicator_ ? "" : ", or narrow the ranges to where it is not 0"),
             "samples");
     };
     if (has_no_hits(samples_) && indicator_) {

@@ -47,6 +47,7 @@ class Builder {
   Value multiply(Value a, Value b) { return apply(Op::kMultiply, a, b); }
   Value divide(Value a, Value b) { return apply(Op::kDivide, a, b); }
   Value select(Value condition, Value yes, Value no);
+  Value unless_nan(Value other, Value value) { return select(other, value, value); }
   // The value, unless the condition is false. A sample whose result depends on it then fails with the rule's
   // words, in which "{}" may stand for the value.
   Value require(Value value, Value condition, std::string_view rule);

@@ -20,6 +20,14 @@ bool has_break(std::span<const Statement> statements) {
 
 }  // namespace
 
+bool has_out_in_loop(std::span<const Statement> statements, bool in_loop) {
+  return std::ranges::any_of(statements, [in_loop](const Statement& statement) {
+    return (in_loop && statement.kind == Statement::Kind::kOut) ||
+           has_out_in_loop(statement.body, in_loop || statement.kind == Statement::Kind::kFor) ||
+           has_out_in_loop(statement.otherwise, in_loop);
+  });
+}
+
 void Block::lower(std::span<const Statement> statements) {
   for (const Statement& statement : statements) lower(statement);
 }
@@ -87,6 +95,7 @@ std::map<int, Binding> Block::side(Value condition, bool negated, std::span<cons
 void Block::for_loop(const Statement& statement) {
   Value running = constant(1);
   workspace_.spend(statement.body.size() / 8);
+  const bool may_leave = has_break(statement.body);
   expressions_.lower({
       .counter = &statement.name,
       .first = expressions_.loop_bound(statement.operands[0]),
@@ -99,7 +108,8 @@ void Block::for_loop(const Statement& statement) {
             return results_ ? results_->places(footprint.outs) : std::vector<Value*>();
           },
       .keeps_results = results_ != nullptr && results_->are_listed(),
-      .running = has_break(statement.body) ? &running : nullptr,
+      .running = may_leave ? &running : nullptr,
+      .skips_passes = may_leave && !has_out_in_loop(statement.body, true),
   });
 }
 

@@ -47,4 +47,6 @@ class Block {
   Guards& guards_;
 };
 
+bool has_out_in_loop(std::span<const Statement> statements, bool in_loop = false);
+
 }  // namespace mcpi::model

@@ -139,8 +139,12 @@ Position Expressions::position(Shape shape, std::span<const Subscript> subscript
 
 Term Expressions::pick(const Array& table, std::span<const Subscript> subscripts) {
   const Position at = position(table.shape(), subscripts);
-  if (std::ssize(subscripts) < table.shape().rank()) return as_term(row_of(builder_, table, at.row));
-  return {table.cell(builder_, at)};
+  const bool is_row = std::ssize(subscripts) < table.shape().rank();
+  Term part = is_row ? as_term(row_of(builder_, table, at.row)) : Term{table.cell(builder_, at)};
+  if (table.formula() == nullptr || (at.row.known() && at.column.known())) return part;
+  // A formula need not read its position, which is NaN for a bad index.
+  return cellwise(builder_, {{builder_.add(at.row, at.column)}, std::move(part)},
+                  [&b = builder_](auto x) { return b.unless_nan(x[0], x[1]); });
 }
 
 std::string Expressions::result_name(const Name& name, std::span<const Expression> indices) {

@@ -70,6 +70,7 @@ class Expressions {
     // For a loop that may be left: whether it makes a first pass, and afterwards whether it would make
     // another.
     Value* running = nullptr;
+    bool skips_passes = true;  // Once it is left. Not if they must be counted, as an `out`'s are.
   };
 
   Value loop_bound(const Expression& expression);

@@ -28,11 +28,12 @@ class Interval {
       return;
     }
     for (int left = count; left > 1; left -= left / 2) {
+      const bool was_known = index_.known();
       const Value middle = b_.add(index_, constant(std::floor(left / 2.0)));
       index_ = b_.select(b_.apply(Op::kLessEqual, edge(middle), x), middle, index_);
       // An index from a bound number belongs to each sample, even where x does not. So x may be NaN, or be
       // rounded another way on a GPU, without a refusal.
-      if (left == count && !index_.known()) index_ = b_.index(b_.add(index_, b_.workspace().bound(1)), count);
+      if (was_known && !index_.known()) index_ = b_.index(b_.add(index_, b_.workspace().bound(1)), count);
     }
   }
 
@@ -70,7 +71,8 @@ class Between {
   Between(Builder& b, Value x, const Array& knots)
       : b_(b),
         level_(knots.shape().rows == 1),
-        interval_(b, x, knots.shape().rows - 1, cells_of(b, knots), x.known() && knots.known()) {
+        interval_(b, x, knots.shape().rows - 1, cells_of(b, knots), x.known() && knots.known()),
+        share_(x) {
     if (level_) return;
     const auto [start, width] = interval_.start_and_rise(cells_of(b, knots));
     const Value share = b.divide(b.subtract(x, start), width);
@@ -79,7 +81,7 @@ class Between {
 
   // In this form no rounding takes a value past a knot's 0.
   Value mix(const ByIndex& at_knot) const {
-    if (level_) return at_knot(constant(0));
+    if (level_) return b_.unless_nan(share_, at_knot(constant(0)));
     const auto [start, rise] = interval_.start_and_rise(at_knot);
     return b_.add(start, b_.multiply(share_, rise));
   }
@@ -88,10 +90,15 @@ class Between {
   Builder& b_;
   bool level_;
   Interval interval_;
-  Value share_;
+  Value share_;  // Of the way to the next knot. With only one knot, it serves to pass on a NaN.
 };
 
-// Whether the knots rise. Known ones that don't are refused.
+Value is_finite_and_positive(Builder& b, Value x) {
+  const Value finite = b.apply(Op::kLess, x, constant(std::numeric_limits<double>::infinity()));
+  return b.multiply(b.apply(Op::kLess, constant(0), x), finite);
+}
+
+// Whether the knots are finite and rise. If they are known, it refuses others.
 Value check_knots(Builder& b, const Array& knots) {
   if (knots.known()) {
     const std::vector<Value>& cells = knots.cells();
@@ -107,13 +114,14 @@ Value check_knots(Builder& b, const Array& knots) {
   Value rising = constant(1);
   const auto compare = [&](Position at) {
     const Value low = knots.cell(b, at);
-    rising = b.multiply(rising, b.apply(Op::kLess, low, knots.cell(b, {b.add(at.row, constant(1))})));
+    const Value gap = b.subtract(knots.cell(b, {b.add(at.row, constant(1))}), low);
+    rising = b.multiply(rising, is_finite_and_positive(b, gap));
   };
   for_each_cell(b, gaps, is_written_out(b, gaps.rows, false), compare, &rising);
   return rising;
 }
 
-constexpr std::string_view kKnotsRule = "the knots must rise";
+constexpr std::string_view kKnotsRule = "the knots must rise, and be finite";
 
 }  // namespace
 
@@ -150,13 +158,16 @@ Value weighted_choice(Builder& b, const Array& weights, bool conditional) {
   constexpr std::string_view kRule = "the weights must be finite and not negative, and one must be above 0";
   const int count = weights.shape().rows;
   const Array each = weights.stored(b);
-  const Array sums = running_sums(b, each);
-  const Value total = sums.cell(b, {constant(count - 1)});
-  Value legal = b.apply(Op::kLessEqual, constant(0), reduce(b, Op::kMin, each));
-  legal = b.select(legal, b.apply(Op::kLess, constant(0), total), constant(0));
-  legal = b.select(legal, b.apply(Op::kLess, total, constant(std::numeric_limits<double>::infinity())),
-                   constant(0));
+  Array sums = running_sums(b, each);
+  Value total = sums.cell(b, {constant(count - 1)});
+  const Value none_negative = b.apply(Op::kLessEqual, constant(0), reduce(b, Op::kMin, each));
+  const Value legal = b.select(none_negative, is_finite_and_positive(b, total), constant(0));
   if (legal.known() && legal.number != 1 && !conditional) b.workspace().refuse("{}", kRule);
+  if (sums.known()) {  // As shares, they fit single precision too.
+    const auto share = [&](Position at) { return b.divide(sums.cell(b, at), total); };
+    sums = Array::tabulate(b, sums.shape(), true, share);
+    total = constant(1);
+  }
 
   b.next_coordinate();
   const Value mark = b.multiply(b.draw(Op::kDrawUniform), total);

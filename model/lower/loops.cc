@@ -58,8 +58,8 @@ void Expressions::unroll(const Loop& loop, bool needs_no_sample) {
   const bool before = std::exchange(needs_no_sample_, needs_no_sample);
   for (int i = static_cast<int>(loop.first.number); i <= loop.last.number; ++i) {
     // The passes of any other loop own coordinates, whether they are made or not.
-    if (needs_no_sample && loop.running != nullptr && loop.running->known() && loop.running->number == 0)
-      break;
+    const bool is_left = loop.running != nullptr && loop.running->known() && loop.running->number == 0;
+    if (needs_no_sample && is_left && loop.skips_passes) break;
     make_pass(loop, constant(i));
   }
   needs_no_sample_ = before;
@@ -93,7 +93,7 @@ void Expressions::keep(const Loop& loop, const Footprint& footprint) {
     *value = carried.back().value;
   }
   const Value counter = builder_.open_loop(loop.first, loop.last);
-  if (loop.running != nullptr) builder_.leave_unless(*loop.running);
+  if (loop.running != nullptr && loop.skips_passes) builder_.leave_unless(*loop.running);
   make_pass(loop, counter);
   for (std::size_t i = 0; i < changed.size(); ++i)
     carried[i].next = std::exchange(*changed[i], carried[i].value);

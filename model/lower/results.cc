@@ -29,7 +29,9 @@ void Results::add_out(const Statement& statement) {
     shelve(shelf->second, term);
     return;
   }
-  if (!is_reached(statement)) return;
+  const bool reached = is_reached(statement);
+  if (!listed_) roll_.reached[&statement].push_back(reached);
+  if (!reached) return;
   if (!listed_) {
     for (std::string& each : names(statement, name, term.shape())) {
       if (!is_last_expression)
@@ -84,22 +86,34 @@ std::vector<Value*> Results::places(std::span<const Statement* const> outs) {
   std::vector<Value*> all;
   for (const Statement* statement : outs) {
     auto shelf = shelves_.find(statement);
-    if (shelf == shelves_.end()) {
-      workspace_.spend(listed_->results.size() / 16);
-      const auto count =
-          static_cast<int>(std::ranges::count(listed_->results, statement, &Roll::Entry::statement));
-      // A pass that does not reach the `out` writes where the next will, or in a spare cell.
-      const Array table({.rows = count}, builder_.add_writable_table(count + 1));
-      shelf = shelves_.try_emplace(statement, table).first;
-      if (count > 0) outs_.push_back({statement, as_term(table)});
-    }
-    all.push_back(&shelf->second.place);
+    if (shelf == shelves_.end()) shelf = shelves_.try_emplace(statement, new_shelf(statement)).first;
+    all.insert(all.end(), {&shelf->second.visited, &shelf->second.place});
   }
   return all;
 }
 
+Results::Shelf Results::new_shelf(const Statement* statement) {
+  workspace_.spend(listed_->results.size() / 16);
+  const auto count =
+      static_cast<int>(std::ranges::count(listed_->results, statement, &Roll::Entry::statement));
+  // A pass that does not reach the `out` writes where the next will, or in a spare cell.
+  Shelf shelf{.table = Array({.rows = count}, builder_.add_writable_table(count + 1))};
+  if (count > 0) outs_.push_back({statement, as_term(shelf.table)});
+
+  const auto found = listed_->reached.find(statement);
+  if (found == listed_->reached.end()) return shelf;
+  std::vector<Value> steps;
+  for (const bool reached : found->second) steps.push_back(constant(reached ? 1 : 0));
+  shelf.visits = static_cast<int>(steps.size());
+  if (std::ranges::count(found->second, false) > 0)
+    shelf.steps.emplace(Shape{shelf.visits}, std::move(steps));
+  return shelf;
+}
+
 void Results::shelve(Shelf& shelf, const Term& term) {
-  const Value step = expressions_.guards().masked(0, constant(1), constant(0));
+  shelf.visited = builder_.add(shelf.visited, constant(1));
+  const Value step =
+      shelf.steps ? shelf.steps->cell(builder_, {builder_.index(shelf.visited, shelf.visits)}) : constant(1);
   const auto put = [&](Value value) {
     shelf.table.set(builder_, {shelf.place}, value);
     shelf.place = builder_.add(shelf.place, step);
@@ -120,6 +134,14 @@ std::vector<Result> Results::finish(Integral& integral) {
   std::map<const Statement*, std::deque<Result*>> waiting;
   for (const auto& [name, statement] : roll().results)
     waiting[statement].push_back(&results.emplace_back(name));
+
+  // So the rehearsal refuses a loop whose bounds it rounds otherwise than the survey did.
+  for (const Out& out : outs_) {
+    const auto shelf = shelves_.find(out.statement);
+    if (shelf == shelves_.end()) continue;
+    workspace_.at(out.statement->where);
+    builder_.index(builder_.subtract(shelf->second.visited, constant(shelf->second.visits - 1)), 1);
+  }
 
   // A result that needs no sample stays exact if another can carry the sample's health.
   const auto varying = std::ranges::find_if(outs_, [](const Out& out) { return !out.term.known(); });

@@ -2,7 +2,8 @@
 //
 // A loop that names results is written out, which makes each index a constant. Where that would be too long,
 // a survey writes it out with no code, only to list the names. Then the model is lowered again with the loop
-// kept, and each `out` in it fills a table.
+// kept, and each `out` in it fills a table. The survey also says which passes reach each `out`, since a
+// sample might round a condition another way.
 #pragma once
 
 #include <map>
@@ -25,6 +26,7 @@ struct Roll {
 
   std::vector<Entry> results;
   std::vector<Report> reports;
+  std::map<const Statement*, std::vector<bool>> reached;  // For each `out`, at each visit to it.
 };
 
 class Results {
@@ -58,12 +60,16 @@ class Results {
   // What an `out` in a kept loop fills.
   struct Shelf {
     Array table;
+    std::optional<Array> steps;  // For each visit, 1 if it is reached and else 0. None if all are.
+    int visits = 0;
+    Value visited = constant(0);
     Value place = constant(0);
   };
 
   bool is_reached(const Statement& statement);
   std::vector<std::string> names(const Statement& statement, const std::string& name,
                                  std::optional<Shape> table);
+  Shelf new_shelf(const Statement* statement);
   void shelve(Shelf& shelf, const Term& term);
   void weigh(Term& term, Integral& integral);
   void add_health(Term& term);

@@ -140,14 +140,6 @@ class TopLevel {
   Results results_;
 };
 
-bool has_out_in_loop(std::span<const Statement> statements, bool in_loop = false) {
-  return std::ranges::any_of(statements, [in_loop](const Statement& statement) {
-    return (in_loop && statement.kind == Statement::Kind::kOut) ||
-           has_out_in_loop(statement.body, in_loop || statement.kind == Statement::Kind::kFor) ||
-           has_out_in_loop(statement.otherwise, in_loop);
-  });
-}
-
 }  // namespace
 
 Program lower(const Syntax& syntax, const Inputs& inputs, Workspace& workspace) {

@@ -127,7 +127,9 @@ Program assign_types(const Program& draft, Workspace& workspace) {
   for (const Instruction& step : program.code) {
     if (step.op == Op::kLoop && (unforeseen[step.a] || unforeseen[step.b])) {
       workspace.at(step.where)
-          .refuse("a loop's bounds may use only constants and the variables of outer loops");
+          .refuse(
+              "a loop's bounds may use only constants and the variables of outer loops; for a drawn count n, "
+              "write 'k = 0; while k < n limit 1000 {{ k += 1; ... }}'");
     }
   }
   const Marks varying = find_varying(program, unforeseen);

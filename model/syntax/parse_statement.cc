@@ -27,7 +27,10 @@ class StatementParser {
     for (tokens_.skip_separators(); !at_end(); tokens_.skip_separators()) {
       statements.push_back(statement(inside));
       if (at_end() || tokens_.at(Token::Kind::kSeparator) || tokens_.previous().text == "}") continue;
-      if (tokens_.at(":")) refuse_here("a range belongs in 'over x = 0:1' or in a loop");
+      if (tokens_.at(":"))
+        refuse_here(
+            "a range belongs in 'over x = 0:1' or in a loop; for a table of 1 to n, write cumsum(zeros(n) + "
+            "1)");
       tokens_.refuse_next("an operator or the end of the statement");
     }
   }

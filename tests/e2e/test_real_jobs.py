@@ -69,3 +69,10 @@ def test_a_job_gives_its_true_values(server, job, precision):
     results = server.client.json("integrate", text, *flags)["results"]
     for result, truth in zip(results, truths, strict=True):
         assert abs(result["value"] - truth) <= 4 * result["standard_error"] < 0.15 * truth, result
+
+
+@pytest.mark.parametrize("scale", ["1e-60", "1e40"])
+def test_a_choice_in_single_precision_takes_known_weights_of_any_size(server, scale):
+    flags = "--samples", "1e4", "--precision", "single", "--seed", 1
+    (result,) = server.client.json("integrate", f"choice([3, 1] * {scale})", *flags)["results"]
+    assert abs(result["value"] - 1.25) <= 4 * result["standard_error"] < 0.02

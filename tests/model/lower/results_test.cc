@@ -70,6 +70,30 @@ TEST(Results, OfALongLoopNeedNoMoreCode) {
   EXPECT_TRUE(model.program.results.back().constant);
 }
 
+// Each condition is true or false by a rounding, which a sample may do another way.
+TEST(Results, OfALongLoopStayUnderTheirNames) {
+  for (const char* body : {"if (i / 10)^3 <= i^3 / 1000 { out r[i] = i * x }",
+                           "if (i / 10)^3 >= i^3 / 1000 { out r[i] = i * x }",
+                           "for j in 1:3 { if j == 2 { break }; out r[i, j] = i }; y = x",
+                           "if i > 300 and (i / 10)^3 < i^3 / 1000 { break }; out r[i] = i * x"}) {
+    const Model model = checked({fmt::format("x = integer(1, 1); for i in 1:900 {{ {} }}", body)});
+    const std::vector<double> values = results_at(model, {0.5});
+    EXPECT_GT(values.size(), 256U);
+    for (std::size_t k = 0; k < values.size(); ++k)
+      ASSERT_EQ(values[k], std::stod(model.program.results[k].name.substr(2))) << body;
+    EXPECT_EQ(count_of(model, Op::kLeave), 0);
+  }
+}
+
+TEST(Results, OfALongLoopAreRefusedIfARoundingDecidesItsPasses) {
+  for (const char* relation : {"<=", ">="}) {
+    const std::string text = fmt::format(
+        "x = normal(0, 1); for i in 1:900 {{ for j in 1:((i / 10)^3 {} i^3 / 1000) {{ out r[i] = x }} }}",
+        relation);
+    EXPECT_THAT(refusal_of({text}), ::testing::HasSubstr("index reaches"));
+  }
+}
+
 TEST(Results, OfALoopTakeTheSameCoordinatesWrittenOutOrNot) {
   for (const int n : {8, kMaxResults}) {
     std::vector<double> points(n);

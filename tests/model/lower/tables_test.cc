@@ -91,6 +91,30 @@ TEST(Interpolation, IsLinearBetweenKnotsAndLevelPastThem) {
   EXPECT_TRUE(std::isnan(value_of("interp(log(-uniform(0, 1)), [1, 2], [3, 4])")));
 }
 
+TEST(Interpolation, PassesOnABadPointOrKnot) {
+  EXPECT_TRUE(std::isnan(value_of("interp(log(-uniform(0, 1)), [1], [2])")));
+  EXPECT_TRUE(std::isnan(value_of("interp(1, [0, uniform(1, 2) / 0], [0, 1])")));
+}
+
+TEST(Interpolation, MayHaveANanKnotWhereItIsNotTaken) {
+  EXPECT_EQ(
+      value_of("s = 0; for i in 1:2 { if i > 1 { ys = [1, 2, 3, 4, 5, 6, 7, 8, 9]\n"
+               "s += interp(7.5, [1, 2, 3, 4, 5, 6, 7 + sqrt(i - 2), 8, 9], ys) * integer(1, 1) } }; s"),
+      7.5);
+}
+
+TEST(Tables, ThatRepeatOneDrawStillCheckADrawnIndex) {
+  for (const char* read : {"a[k]", "m[k, 1]", "m[1, k]", "sum(m[k]) / 40"}) {
+    const auto at = [&](int k) {
+      return value_of(fmt::format(
+          "x = integer(7, 7); a = zeros(2000) + x; m = zeros(40, 40) + x; k = integer({0}, {0}); {1}", k,
+          read));
+    };
+    EXPECT_EQ(at(40), 7) << read;
+    EXPECT_TRUE(std::isnan(at(2001))) << read;
+  }
+}
+
 TEST(Interpolation, TakesRowsByXAndColumnsByY) {
   const std::string text =
       "one = integer(1, 1); m = [[1, 2, 4], [10, 20, 40]]\n"
