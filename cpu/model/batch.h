@@ -96,16 +96,16 @@ class Batch {
   int leave_if_done(int loop);
   int end_loop(int loop);
 
+  RunningLanes<T> running_;
   const BoundProgram& bound_;
   int size_;
+  u32 coordinates_ = 0;  // How many the samples have moved on to.
   Kernels<T> kernels_ = best_kernels<T>();
   Scratch memory_;
   std::vector<T*> rows_;          // The layout's, its views, a spare, and a null one.
   std::vector<double> uniforms_;  // By register, and a zero.
   std::vector<Step> steps_;       // By instruction.
-  RunningLanes<T> running_;
-  u32 coordinates_ = 0;         // How many the samples have moved on to.
-  const u32* words_ = nullptr;  // Those of the latest, if they have been fetched for these lanes.
+  const u32* words_ = nullptr;  // Those of the latest coordinate, if they have been fetched for these lanes.
 };
 
 extern template class Batch<float>;

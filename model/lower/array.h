@@ -62,7 +62,10 @@ class Array {
   bool known() const;
   bool is_list() const { return !state_->cells.empty(); }
   bool in_memory() const { return !is_list() && !state_->formula; }
-  const Formula* formula() const { return state_->formula ? &*state_->formula : nullptr; }
+  const Formula* formula() const {
+    const std::optional<Formula>& own = state_->formula;
+    return own ? &*own : nullptr;
+  }
   const std::vector<Value>& cells() const { return state_->cells; }  // Of a list.
   std::optional<Value> only_value() const;                           // Of a list that repeats one.
 

@@ -18,9 +18,9 @@ constexpr auto kNamedNumbers = std::to_array<std::pair<std::string_view, double>
     {{"pi", std::numbers::pi}, {"e", std::numbers::e}, {"inf", std::numeric_limits<double>::infinity()}});
 
 [[noreturn]] void refuse_index(const Workspace& workspace, double index, int size) {
-  const char* hint = index == 0    ? "; the first cell is a[1]"
-                     : index == -1 ? "; the last cell is a[len(a)]"
-                                   : "";
+  const char* hint = "";
+  if (index == 0) hint = "; the first cell is a[1]";
+  if (index == -1) hint = "; the last cell is a[len(a)]";
   workspace.refuse("this index is {}, but must be a whole number from 1 to {}{}", index, size, hint);
 }
 

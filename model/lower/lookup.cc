@@ -50,6 +50,7 @@ class Interval {
   // What `of_edge` gives at the interval's start, and how much more at its end.
   std::array<Value, 2> start_and_rise(const ByIndex& of_edge) const {
     std::vector<Value> at_edge;
+    at_edge.reserve(reached_.size() + 2);
     for (std::size_t k = 0; k < reached_.size() + 2; ++k)
       at_edge.push_back(of_edge(b_.add(index_, constant(static_cast<double>(k)))));
     const auto at = [&](Value k, std::size_t ahead) {

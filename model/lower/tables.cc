@@ -105,7 +105,7 @@ Term cellwise(Builder& builder, std::vector<Term> operands, const CellFunction& 
   }
   for (const Array& other : others) add_source(formula, other, false);
   formula.cell = at_each(builder, std::move(operands), function);
-  if (varies_by_cell) return as_term(from_formula(builder, *shape, std::move(formula)));
+  if (shape && varies_by_cell) return as_term(from_formula(builder, *shape, std::move(formula)));
 
   const Value value = formula.cell({});
   if (!shape) return {value};

@@ -123,7 +123,7 @@ std::vector<std::vector<T>> results_of(const model::Program& program, std::span<
 }
 
 void expect_as_if_every_pass_were_made(const model::Model& model, const Sampling& sampling, int size) {
-  constexpr u64 kFirst = 3 * kMaxBatch;
+  constexpr u64 kFirst = u64{3} * kMaxBatch;
   const u64 replicate = sampling.quasi_random() ? (u64{1} << 32) + 2 : 0;
   const auto source = make_source(sampling, model.program.dimension, replicate);
   const auto found = results_of<double>(model.program, model.values, *source, kFirst, size);

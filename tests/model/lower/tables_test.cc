@@ -56,7 +56,7 @@ TEST(Tables, GiveWhatLoopsOverTheirCellsGive) {
 
 TEST(Tables, DrawInRowOrder) {
   for (const int columns : {2, 20}) {
-    std::vector<double> points(2 * columns);
+    std::vector<double> points(std::size_t{2} * columns);
     for (int k = 0; double& point : points) point = ++k / 64.0;
     const Model model = checked({fmt::format("uniform(zeros(2, {}), 1)", columns)});
     EXPECT_THAT(results_at(model, points), Pointwise(DoubleNear(1e-9), points));
