@@ -22,7 +22,7 @@ double counted_share(const Instruction& loop, Passes counted);
 
 // The sum of weight(instruction) over all that a sample runs. Loops with changing bounds count in full.
 template <class Weight>
-u64 total_work(const Program& program, Weight weight, Passes counted = Passes::kAll) {
+u64 total_work(const Program& program, const Weight& weight, Passes counted = Passes::kAll) {
   u64 work = 0;
   std::vector<u64> passes = {1};  // At most, for each open loop.
   for (const Instruction& step : program.code) {
