@@ -2,6 +2,7 @@
 
 #include "cpu/count_hits.h"
 #include "cpu/model/slice_runner.h"
+#include "tests/support/await.h"
 
 namespace mcpi::test {
 
@@ -15,21 +16,21 @@ void Recorder::on_estimate(const Estimate& estimate) {
 void Recorder::on_error(const Error& error) {
   const std::lock_guard lock(mutex_);
   EXPECT_FALSE(has_ended());
-  error_ = error;
+  error_ = unshared(error);
   changed_.notify_all();
 }
 
 Estimate Recorder::first() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return error_ || !estimates_.empty(); });
-  if (estimates_.empty() && error_) throw Error(*error_);
+  if (estimates_.empty() && error_) throw unshared(*error_);
   return estimates_.front();
 }
 
 Estimate Recorder::last() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return has_ended(); });
-  if (error_) throw Error(*error_);
+  if (error_) throw unshared(*error_);
   return estimates_.back();
 }
 
