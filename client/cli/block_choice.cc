@@ -44,6 +44,23 @@ bool may_be_value(std::string_view cell) {
   return resembles_value(cell) && cell.find_first_of("-/:", 1) == std::string_view::npos;
 }
 
+bool has_unit(std::string_view cell) { return !cell.empty() && !is_number(cell) && may_be_value(cell); }
+
+// Whether they are several, such as 10%, 20% and 30%.
+bool all_have_units(const Cells& cells) { return cells.size() > 1 && std::ranges::all_of(cells, has_unit); }
+
+// A note would pass for a row of labels and empty cells, and so hide a two-way table's edge.
+void check_for_closing_note(CsvRows rows, std::size_t width) {
+  const auto is_note = [&](const CsvRow& row) {
+    return row.width() < width && std::ranges::none_of(row.cells, is_number);
+  };
+  const auto last_values = std::ranges::find_if_not(rows.rbegin(), rows.rend(), is_note);
+  if (last_values == rows.rbegin() || last_values == rows.rend()) return;
+  const CsvRow& note = *last_values.base();
+  refuse_data("row {} ({}) has no numbers; if it is a note, delete it, or give a range as FILE:B2:F6",
+              note.number, quoted_cells(note));
+}
+
 class BlockSearch {
  public:
   explicit BlockSearch(const Sheet& sheet) : sheet_(sheet) {
@@ -54,6 +71,7 @@ class BlockSearch {
     block_.rows = std::move(table.rows);
     width_ = std::ranges::max_element(block_.rows, {}, &CsvRow::width)->width();
     if (block_.header) width_ = std::max(width_, block_.header->width());
+    check_for_closing_note(block_.rows, width_);
     // A table need not start in column A.
     while (corner_ < width_ && is_blank(column_of(block_.rows, corner_)) && name_of(corner_).empty())
       ++corner_;
@@ -114,7 +132,8 @@ class BlockSearch {
     const bool above_labels = corner.empty() && std::ranges::none_of(edge, is_number) && !is_blank(edge);
     const bool between_axes =
         (corner.empty() || !resembles_value(corner)) && is_axis(right_of(top, corner_)) && is_axis(edge);
-    if (above_labels || between_axes) {
+    const bool units_above_numbers = corner.empty() && all_have_units(right_of(top, corner_));
+    if (above_labels || between_axes || units_above_numbers) {
       block_.header = top;
       block_.rows.erase(block_.rows.begin());
       return;
@@ -134,12 +153,22 @@ class BlockSearch {
     if (under_title && may_be_one_column(block_.rows, sheet_.separator)) {
       block_.doubt =
           fmt::format("{} was read as several numbers, though it may be one", quoted_cell(top.text));
-    } else if (width_ > corner_ + 1 && is_whole_axis(column_of(block_.rows, corner_)) &&
-               (block_.header || under_title || counts_rows_from(0, block_.rows) ||
-                counts_rows_from(1, block_.rows))) {
+    } else if (width_ > corner_ + 1 && (may_count_rows(under_title) || may_be_edge())) {
       block_.doubt =
           fmt::format("column {} was read as values, though it may be labels", column_name(corner_));
     }
+  }
+
+  bool may_count_rows(bool under_title) const {
+    return is_whole_axis(column_of(block_.rows, corner_)) &&
+           (block_.header || under_title || counts_rows_from(0, block_.rows) ||
+            counts_rows_from(1, block_.rows));
+  }
+
+  // A word before 1M and 3M may be a two-way table's corner, or one more name, as ON is for overnight rates.
+  bool may_be_edge() const {
+    return block_.header && !resembles_value(name_of(corner_)) &&
+           all_have_units(right_of(*block_.header, corner_));
   }
 
   const Sheet& sheet_;
