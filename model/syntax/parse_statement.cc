@@ -56,8 +56,8 @@ class StatementParser {
     if (tokens_.accept("param")) return parameter(Kind::kParam, where);
     if (tokens_.accept("const")) return parameter(Kind::kConst, where);
     if (tokens_.accept("def")) return function(where);
-    if (tokens_.accept("out")) return with_value(head(Kind::kOut, where));
-    if (tokens_.accept("report")) return with_value(head(Kind::kReport, where));
+    if (tokens_.accept("out")) return result(Kind::kOut, where);
+    if (tokens_.accept("report")) return result(Kind::kReport, where);
     if (tokens_.accept("for")) return for_loop(where, inside);
     if (tokens_.accept("while")) return while_loop(where, inside);
     if (tokens_.accept("break")) return {.kind = Kind::kBreak, .where = where};
@@ -91,6 +91,17 @@ class StatementParser {
   Statement with_value(Statement start) {
     start.operands.push_back(parse_expression(tokens_));
     return start;
+  }
+
+  Statement result(Kind kind, int where) {
+    const Token& after = tokens_.peek(1);
+    const bool is_bare = after.kind == Token::Kind::kEnd || after.kind == Token::Kind::kSeparator ||
+                         after.text == "," || after.text == "}";
+    if (tokens_.at(Token::Kind::kName) && is_bare) {
+      refuse_here(fmt::format("each result has a name and a value, as in '{0} {1} = {1}'",
+                              tokens_.previous().text, tokens_.peek().text));
+    }
+    return with_value(head(kind, where));
   }
 
   Statement parameter(Kind kind, int where) {

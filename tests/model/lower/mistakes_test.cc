@@ -69,6 +69,9 @@ TEST(Mistakes, InSyntax) {
                    {"if(1 $= 1, 1, 1)", "'=='"},
                    {"1 + 1 $= 2", "'=='"},
                    {"a = $[]", "empty"},
+                   {"a = 1; out $a", "'out a = a'"},
+                   {"a = 1; b = 2; out $a, b", "'out a = a'"},
+                   {"out a = 1; report $a\n", "'report a = a'"},
                    {"for i in 1:2 { $param p = 1 }", "outside loops"}});
 }
 
