@@ -4,20 +4,44 @@ Each call is a fresh draw, and takes the sample's next coordinate. Arguments may
 and broadcast against `size` as in NumPy.
 """
 
+import functools
+import inspect
 import math
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeAlias
 
 import numpy as np
 
 from .definitions import Definition, counters
 from .functions import vector
 from .gather import table_shape
-from .graph import Kind, current_graph, shape_of
+from .graph import Kind, current_graph, refuse, shape_of
 from .operations import elementwise, spread
 from .spelling import spell_zeros
 from .values import Value, array, is_long, operand, read_shape, stand_in
 
 Size: TypeAlias = int | tuple[int, ...] | None
+_Arguments = ParamSpec("_Arguments")
+
+
+def _explained(draw: Callable[_Arguments, Any]) -> Callable[_Arguments, Any]:
+    """Answers arguments that don't fit, such as NumPy's `loc`, with those that do."""
+    signature = inspect.signature(draw)
+    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    usage = f"mcpi.{draw.__name__}{inspect.Signature(bare)}"
+
+    @functools.wraps(draw)
+    def explained(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> Any:
+        try:
+            return draw(*arguments, **keywords)
+        except TypeError:
+            try:
+                signature.bind(*arguments, **keywords)
+            except TypeError as misfit:
+                refuse(f"{misfit}; write {usage}\n{inspect.getdoc(draw)}")
+            raise
+
+    return explained
 
 
 def _draw(name: str, size: Size, *parameters: Any) -> Any:
@@ -41,101 +65,121 @@ def _draw(name: str, size: Size, *parameters: Any) -> Any:
     return elementwise(one, *parameters)
 
 
+@_explained
 def normal(mean: Any = 0, sd: Any = 1, size: Size = None) -> Any:
     """Normal. It reaches 6.34 standard deviations on either side."""
     return _draw("normal", size, mean, sd)
 
 
+@_explained
 def lognormal(mu: Any = 0, sigma: Any = 1, size: Size = None) -> Any:
     """The exponential of normal(mu, sigma)."""
     return _draw("lognormal", size, mu, sigma)
 
 
+@_explained
 def uniform(low: Any = 0, high: Any = 1, size: Size = None) -> Any:
     """Uniform between two finite bounds."""
     return _draw("uniform", size, low, high)
 
 
+@_explained
 def exponential(*, rate: Any = 1, size: Size = None) -> Any:
     """Exponential with mean 1 / rate. The rate must be named, since NumPy's first argument is the mean."""
     return _draw("exponential", size, rate)
 
 
+@_explained
 def weibull(shape: Any, scale: Any = 1, size: Size = None) -> Any:
     """Weibull: scale * exponential() ** (1 / shape)."""
     return _draw("weibull", size, shape, scale)
 
 
+@_explained
 def poisson(mean: Any = 1, size: Size = None) -> Any:
     """Poisson, for a mean up to 1e15."""
     return _draw("poisson", size, mean)
 
 
+@_explained
 def bernoulli(p: Any = 0.5, size: Size = None) -> Any:
     """1 with probability p, else 0."""
     return _draw("bernoulli", size, p)
 
 
+@_explained
 def integer(low: Any, high: Any, size: Size = None) -> Any:
     """Each whole number from low to high alike, with both ends."""
     return _draw("integer", size, low, high)
 
 
+@_explained
 def gamma_dist(shape: Any, scale: Any = 1, size: Size = None) -> Any:
     """Gamma, with mean shape * scale."""
     return _draw("gamma_dist", size, shape, scale)
 
 
+@_explained
 def beta_dist(a: Any, b: Any, size: Size = None) -> Any:
     """Beta, between 0 and 1, with mean a / (a + b)."""
     return _draw("beta_dist", size, a, b)
 
 
+@_explained
 def chi_square(freedom: Any, size: Size = None) -> Any:
     """The sum of the squares of `freedom` standard normals, which need not be a whole number."""
     return _draw("chi_square", size, freedom)
 
 
+@_explained
 def student_t(freedom: Any, size: Size = None) -> Any:
     """Student's t. With one degree of freedom it is Cauchy's."""
     return _draw("student_t", size, freedom)
 
 
+@_explained
 def triangular(low: Any, mode: Any, high: Any, size: Size = None) -> Any:
     """A density that rises straight from low to mode, and falls straight to high."""
     return _draw("triangular", size, low, mode, high)
 
 
+@_explained
 def pert(low: Any, mode: Any, high: Any, size: Size = None) -> Any:
     """A beta between low and high, with mean (low + 4 * mode + high) / 6."""
     return _draw("pert", size, low, mode, high)
 
 
+@_explained
 def pareto(shape: Any, least: Any, size: Size = None) -> Any:
     """Above x with probability (least / x) ** shape. NumPy's pareto(a) is pareto(a, 1) - 1."""
     return _draw("pareto", size, shape, least)
 
 
+@_explained
 def gumbel(location: Any = 0, scale: Any = 1, size: Size = None) -> Any:
     """Gumbel's distribution of a largest value."""
     return _draw("gumbel", size, location, scale)
 
 
+@_explained
 def truncated_normal(mean: Any, sd: Any, low: Any, high: Any, size: Size = None) -> Any:
     """normal(mean, sd), given that it is between low and high. Either may be infinite."""
     return _draw("truncated_normal", size, mean, sd, low, high)
 
 
+@_explained
 def binomial(n: Any, p: Any, size: Size = None) -> Any:
     """The successes in n trials."""
     return _draw("binomial", size, n, p)
 
 
+@_explained
 def negative_binomial(successes: Any, p: Any, size: Size = None) -> Any:
     """The failures before that many successes, as in NumPy."""
     return _draw("negative_binomial", size, successes, p)
 
 
+@_explained
 def choice(weights: Any, size: Size = None) -> Any:
     """An index into `weights`, from 0, with chances in proportion to them.
 
