@@ -102,7 +102,9 @@ std::string Chart::svg(std::string_view title, std::span<const Chart> charts) {
   const auto count = static_cast<int>(charts.size());
   const int columns = std::min(static_cast<int>(std::ceil(std::sqrt(count))), kMostColumns);
   const int top = count > 1 ? kHeadingHeight : 0;
-  const int step_across = kLeftMargin + first.width_ + kGutter;
+  const bool one_legend = std::ranges::count(charts, first.legend_, &Chart::legend_) == count;
+  const int gap = one_legend ? kGutter : kLegendWidth;
+  const int step_across = kLeftMargin + first.width_ + gap;
   const int step_down = kTopMargin + first.height_ + kBottomMargin;
 
   std::string body;
@@ -111,10 +113,10 @@ std::string Chart::svg(std::string_view title, std::span<const Chart> charts) {
                        text_at(kLeftMargin, top - 4, "start", escaped(title)));
   }
   for (int i = 0; i < count; ++i) {
-    body +=
-        fmt::format("<g transform=\"translate({} {})\">\n{}<g clip-path=\"url(#inside)\">\n{}</g>\n{}</g>\n",
-                    kLeftMargin + i % columns * step_across, top + kTopMargin + i / columns * step_down,
-                    charts[i].frame(), charts[i].marks_, i == columns - 1 ? first.legend_ : "");
+    body += fmt::format(
+        "<g transform=\"translate({} {})\">\n{}<g clip-path=\"url(#inside)\">\n{}</g>\n{}</g>\n",
+        kLeftMargin + i % columns * step_across, top + kTopMargin + i / columns * step_down,
+        charts[i].frame(), charts[i].marks_, !one_legend || i == columns - 1 ? charts[i].legend_ : "");
   }
   return fmt::format(
       R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"
@@ -124,7 +126,7 @@ std::string Chart::svg(std::string_view title, std::span<const Chart> charts) {
 <clipPath id="inside"><rect width="{inner_width}" height="{inner_height}"/></clipPath>
 {body}</svg>
 )svg",
-      fmt::arg("width", columns * step_across - kGutter + kLegendWidth),
+      fmt::arg("width", columns * step_across - gap + kLegendWidth),
       fmt::arg("height", top + (count + columns - 1) / columns * step_down),
       fmt::arg("title", escaped(title)), fmt::arg("inner_width", first.width_),
       fmt::arg("inner_height", first.height_), fmt::arg("body", body));

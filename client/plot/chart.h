@@ -34,7 +34,7 @@ class Chart {
 
   std::string svg() const { return svg(title_, {this, 1}); }
 
-  // Charts of one size in a grid, with the first one's legend. If there are several, `title` goes above them.
+  // Charts of one size in a grid, with one legend if theirs agree. If there are several, `title` goes above.
   static std::string svg(std::string_view title, std::span<const Chart> charts);
 
  private:

@@ -50,6 +50,19 @@ void Curve::draw(Chart& chart, const Pen& pen, std::string_view label, std::stri
   if (value.size() <= kMostDots) chart.dots(value, {pen.colour, 5});
 }
 
+Curve table_curve(const v1::EstimateResponse& run, client::ResultTable table) {
+  std::ranges::sort(table.cells, {}, &client::ResultTable::Cell::indices);
+  Curve curve;
+  for (int place = 1; const auto& cell : table.cells) {
+    curve.add(cell.indices.size() > 1 ? place++ : cell.indices.front(), run.results(cell.result));
+  }
+  return curve;
+}
+
+std::string index_title(const client::ResultTable& table) {
+  return table.cells.front().indices.size() > 1 ? "cell, row by row" : "index";
+}
+
 Axis place_axis(std::string title, std::span<const Curve> curves) {
   std::vector<double> places;
   for (const Curve& curve : curves) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/plot/chart.h"
+#include "client/result_tables.h"
 #include "mcpi/v1/estimator.pb.h"
 
 namespace mcpi::plot {
@@ -19,6 +20,9 @@ inline constexpr std::array<std::string_view, 6> kColours = {"#0072b2", "#d55e00
 
 // A picture has no more charts than this.
 inline constexpr std::size_t kMostCharts = 256;
+
+// A table of fewer cells has a chart for each.
+inline constexpr std::size_t kShortestCurve = 5;
 
 // The whole picture under `title`, or a smaller chart among `count`, under its own `name`.
 Chart chart_among(std::size_t count, const std::string& title, const std::string& name, Axis x, Axis y);
@@ -41,6 +45,10 @@ struct Curve {
   // With a dot at each estimate, if they are few enough to tell apart.
   void draw(Chart& chart, const Pen& pen, std::string_view label, std::string_view band_label) const;
 };
+
+// A table's cells against their index or, for a matrix, row by row; and the title of that axis.
+Curve table_curve(const v1::EstimateResponse& run, client::ResultTable table);
+std::string index_title(const client::ResultTable& table);
 
 // Axes that hold the curves, with every finite end of their intervals.
 Axis place_axis(std::string title, std::span<const Curve> curves);

@@ -54,7 +54,6 @@ std::string subject(const v1::EstimateResponse& run) {
 // What each chart shows: a table, or one result. The cells of a table too short for a curve have a chart
 // each.
 std::vector<client::ResultTable> chart_subjects(const v1::EstimateResponse& run) {
-  constexpr std::size_t kShortestCurve = 5;
   std::vector<client::ResultTable> subjects;
   for (client::ResultTable& table : client::find_tables(client::result_names(run))) {
     if (table.cells.size() >= kShortestCurve) {
@@ -99,18 +98,11 @@ Chart convergence_chart(const v1::EstimateResponse& run, int k, std::size_t coun
   return chart;
 }
 
-// The cells against their index or, for a matrix, row by row.
-Chart table_chart(const v1::EstimateResponse& run, client::ResultTable table, std::size_t count,
+Chart table_chart(const v1::EstimateResponse& run, const client::ResultTable& table, std::size_t count,
                   const std::string& title) {
-  std::ranges::sort(table.cells, {}, &client::ResultTable::Cell::indices);
-  const bool matrix = table.cells.front().indices.size() > 1;
-  Curve curve;
-  for (int place = 1; const auto& cell : table.cells) {
-    curve.add(matrix ? place++ : cell.indices.front(), run.results(cell.result));
-  }
-  Chart chart =
-      chart_among(count, title, table.name, place_axis(matrix ? "cell, row by row" : "index", {&curve, 1}),
-                  value_axis(table.name, {&curve, 1}));
+  const Curve curve = table_curve(run, table);
+  Chart chart = chart_among(count, title, table.name, place_axis(index_title(table), {&curve, 1}),
+                            value_axis(table.name, {&curve, 1}));
   curve.draw(chart, {kColours[0]}, "estimate", interval_label(run));
   return chart;
 }

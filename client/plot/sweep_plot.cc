@@ -23,28 +23,55 @@ class SweepPicture {
     }
     std::map<std::string, std::size_t> places;
     for (const v1::SweepPoint& point : points) {
-      const auto [place, is_new] = places.try_emplace(label_of(point), labels_.size());
+      const auto [place, is_new] = places.try_emplace(label_of(point, across_name()), labels_.size());
       if (is_new) labels_.push_back(place->first);
       curve_of_.push_back(place->second);
     }
   }
 
   std::string svg() const {
-    std::vector<client::BriefLine> shown = client::in_brief(series_.names);
-    std::erase_if(shown, [](const client::BriefLine& line) { return line.left_out > 0; });
+    const std::vector<client::ResultTable> subjects = chart_subjects();
+    std::size_t shown = 0;
+    for (const client::ResultTable& subject : subjects) shown += subject.cells.size();
     const std::size_t results = series_.names.size();
-    std::string subject = results == 1 ? std::string(series_.names[0]) : fmt::format("{} results", results);
-    if (shown.size() < results) subject = fmt::format("{} of {}", shown.size(), subject);
-    const std::string title = fmt::format("{} against {}, seed {}", subject, across_name(), run(0).seed());
+    std::string what = subjects.size() == 1 ? subjects[0].name : fmt::format("{} results", results);
+    if (shown < results) what = fmt::format("{} of {}", shown, what);
+    const std::string title = fmt::format(
+        "{} {} {}, seed {}", what, shown > subjects.size() ? "by" : "against", across_name(), run(0).seed());
 
     std::vector<Chart> charts;
-    for (std::size_t i = 0; i < std::min(shown.size(), kMostCharts); ++i) {
-      charts.push_back(chart_of(shown[i].result, shown.size(), title));
+    for (std::size_t i = 0; i < std::min(subjects.size(), kMostCharts); ++i) {
+      const client::ResultTable& subject = subjects[i];
+      charts.push_back(subject.cells.size() > 1
+                           ? table_chart(subject, subjects.size(), title)
+                           : result_chart(subject.cells[0].result, subjects.size(), title));
     }
-    return Chart::svg(title_for(shown.size(), title), charts);
+    return Chart::svg(title_for(subjects.size(), title), charts);
   }
 
  private:
+  // What each chart shows: a table with more cells than the sweep has points, or one result.
+  std::vector<client::ResultTable> chart_subjects() const {
+    std::set<int> in_terminal;
+    for (const client::BriefLine& line : client::in_brief(series_.names)) {
+      if (line.left_out == 0) in_terminal.insert(line.result);
+    }
+    std::vector<client::ResultTable> subjects;
+    for (client::ResultTable& table : client::find_tables(series_.names)) {
+      if (table.cells.size() >= kShortestCurve && table.cells.size() > points_.size()) {
+        subjects.push_back(std::move(table));
+        continue;
+      }
+      for (const auto& cell : table.cells) {
+        if (in_terminal.contains(cell.result))
+          subjects.push_back({std::string(series_.names[cell.result]), {cell}});
+      }
+    }
+    std::ranges::sort(subjects, {},
+                      [](const client::ResultTable& each) { return each.cells.front().result; });
+    return subjects;
+  }
+
   const v1::EstimateResponse& run(int point) const { return points_[point].estimate(); }
   const std::string& across_name() const { return points_.front().settings(across_).name(); }
   double x_of(const Entry& entry) const { return points_[entry.point].settings(across_).value(); }
@@ -55,16 +82,17 @@ class SweepPicture {
     return values.size();
   }
 
-  std::string label_of(const v1::SweepPoint& point) const {
-    std::vector<std::string> others;
+  // Its settings, less any that is named.
+  static std::string label_of(const v1::SweepPoint& point, std::string_view left_out = "") {
+    std::vector<std::string> settings;
     for (const v1::Setting& setting : point.settings()) {
-      if (setting.name() != across_name())
-        others.push_back(fmt::format("{}={}", setting.name(), setting.value()));
+      if (setting.name() != left_out)
+        settings.push_back(fmt::format("{}={}", setting.name(), setting.value()));
     }
-    return others.empty() ? "estimate" : fmt::to_string(fmt::join(others, " "));
+    return settings.empty() ? "estimate" : fmt::to_string(fmt::join(settings, " "));
   }
 
-  Chart chart_of(int result, std::size_t count, const std::string& title) const {
+  Chart result_chart(int result, std::size_t count, const std::string& title) const {
     std::vector<Entry> entries = series_.entries[result];
     std::ranges::sort(entries, {}, [this](const Entry& entry) { return x_of(entry); });
     std::vector<Curve> curves(labels_.size());
@@ -75,24 +103,48 @@ class SweepPicture {
     const std::string name(series_.names[result]);
     Chart chart =
         chart_among(count, title, name, place_axis(across_name(), curves), value_axis(name, curves));
+    draw(chart, curves, labels_);
+    return chart;
+  }
+
+  Chart table_chart(const client::ResultTable& table, std::size_t count, const std::string& title) const {
+    std::vector<client::ResultTable> at_point(points_.size());
+    for (const auto& cell : table.cells) {
+      for (const Entry& entry : series_.entries[cell.result]) {
+        at_point[entry.point].cells.push_back({entry.result, cell.indices});
+      }
+    }
+    std::vector<Curve> curves;
+    std::vector<std::string> labels;
+    for (int point = 0; point < std::ssize(points_); ++point) {
+      curves.push_back(table_curve(run(point), std::move(at_point[point])));
+      labels.push_back(label_of(points_[point]));
+    }
+
+    Chart chart = chart_among(count, title, table.name, place_axis(index_title(table), curves),
+                              value_axis(table.name, curves));
+    draw(chart, curves, labels);
+    return chart;
+  }
+
+  void draw(Chart& chart, const std::vector<Curve>& curves, const std::vector<std::string>& labels) const {
     constexpr std::size_t kPens = 2 * kColours.size();  // Solid, and then dashed. Any more are grey.
     for (std::size_t i = 0; i < curves.size(); ++i) {
       const std::string band_label = i == 0 ? interval_label(run(0)) : "";
       if (i < kPens) {
-        curves[i].draw(chart, {kColours.at(i % kColours.size()), 2, i >= kColours.size()}, labels_[i],
+        curves[i].draw(chart, {kColours.at(i % kColours.size()), 2, i >= kColours.size()}, labels[i],
                        band_label);
       } else {
         curves[i].draw(chart, {"#888888", 1}, i == kPens ? fmt::format("{} more", curves.size() - kPens) : "",
                        "");
       }
     }
-    return chart;
   }
 
   const std::vector<v1::SweepPoint>& points_;
   client::SweepSeries series_;
   int across_ = 0;                     // Which setting lies along the x axis.
-  std::vector<std::string> labels_;    // Of the curves.
+  std::vector<std::string> labels_;    // Of a result's curves.
   std::vector<std::size_t> curve_of_;  // For each point.
 };
 

@@ -9,7 +9,8 @@
 namespace mcpi::plot {
 
 // A chart for each result that the terminal shows, against the name that has the most values. The other
-// names make a curve for each of their points.
+// names make a curve for each of their points. A table with more cells than the sweep has points is one chart
+// instead, with a curve for each point.
 std::string sweep(const std::vector<v1::SweepPoint>& points);
 
 }  // namespace mcpi::plot

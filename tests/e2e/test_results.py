@@ -63,9 +63,7 @@ def test_a_long_table_is_shown_in_brief_with_the_way_to_all_of_it(server, tmp_pa
     ends = [[f"r[{2 * k}]" for k in end] for end in (range(1, 6), range(196, 201))]
     assert list(shown) == [*ends[0], "... 190 more", *ends[1], "alone"]
     assert "201, shown in brief; --csv or --json prints them all" in done.stdout
-    assert len(ET.parse(tmp_path / "plot.svg").findall(".//*[@clip-path]")) == (
-        11 if "--sweep" in words else 2
-    )
+    assert len(ET.parse(tmp_path / "plot.svg").findall(".//*[@clip-path]")) == 2
 
 
 @pytest.mark.parametrize(("model", "cells", "axis"), [(LOOP, 200, "index"), (GRID, 6, "cell, row by row")])

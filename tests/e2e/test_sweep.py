@@ -104,6 +104,18 @@ def test_the_plot_has_a_curve_and_a_band_along_the_name_with_most_values(server,
         assert (len(across), list(across), list(down)) == (3, sorted(across), sorted(down))
 
 
+def test_a_long_table_is_one_chart_with_a_curve_for_each_point(server, tmp_path):
+    model = "const n = 6; for i in 1:n { out r[i] = normal(i, 1) }; out last = normal(n, 1)"
+    done = server.client.run("integrate", model, "--sweep", "n=70,80", *QUICK, "--plot", tmp_path / "p.svg")
+    assert done.returncode == 0, done.stderr
+    charts = ET.parse(tmp_path / "p.svg").findall(".//*[@clip-path]/..")
+    table, last = sorted(charts, key=lambda chart: "last" in chart.itertext())
+    assert {"r", "index", "n=70", "n=80"} <= set(table.itertext())
+    assert {"n", "estimate"} <= set(last.itertext())
+    curves = [mark.get("d") for mark in table.find("*[@clip-path]") if mark.get("fill") == "none"]
+    assert [curve.count("L") + 1 for curve in curves] == [70, 80]
+
+
 def test_each_point_has_its_own_stop_rules_and_a_missed_tolerance_names_its_point(server):
     words = ["param sd = 1; normal(0, sd)", "--sweep", "sd=1,1e9,4", "--seed", 1]
     rules = ["--tolerance", 0.003, "--samples", "2e7"]
