@@ -23,7 +23,7 @@ add_library(
   cli/numbers.cc cli/output_file.cc cli/points.cc cli/report.cc cli/result_csv.cc cli/sample.cc cli/separator.cc
   cli/sheet.cc cli/summary_row.cc cli/sweep.cc cli/sweep_checkpoint.cc cli/sweep_grid.cc cli/sweep_table.cc
   cli/table_params.cc cli/terminal.cc cli/text_file.cc cli/warnings.cc plot/axis.cc plot/chart.cc plot/curve.cc
-  plot/plots.cc plot/sweep_plot.cc result_tables.cc sweep_series.cc)
+  plot/picture.cc plot/plots.cc plot/sweep_plot.cc result_tables.cc sweep_series.cc)
 set_target_properties(mcpi_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0) # Each unit would parse protobuf's headers.
 target_include_directories(mcpi_cli SYSTEM PRIVATE ${MCPI_UTF8_INCLUDE_DIR})
 target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings PRIVATE ${MCPI_CSV_LIBRARY})

@@ -23,16 +23,6 @@ Axis axis_around(std::string title, std::vector<double> values) {
 
 }  // namespace
 
-Chart chart_among(std::size_t count, const std::string& title, const std::string& name, Axis x, Axis y) {
-  if (count == 1) return {title, std::move(x), std::move(y), 620, 410};
-  return {name, std::move(x), std::move(y), 340, 240};
-}
-
-std::string title_for(std::size_t count, const std::string& title) {
-  return count <= kMostCharts ? title
-                              : fmt::format("{} (the first {} of {} charts)", title, kMostCharts, count);
-}
-
 std::string interval_label(const v1::EstimateResponse& run) {
   return fmt::format("{:.12g}% {}interval", 100 * run.confidence(), run.anytime() ? "anytime " : "");
 }

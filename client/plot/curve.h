@@ -1,8 +1,7 @@
-// What the charts of estimates share: their colours and sizes, and a curve with its band.
+// What the charts of estimates share: their colours, and a curve with its band.
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,18 +16,6 @@ namespace mcpi::plot {
 // Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 inline constexpr std::array<std::string_view, 6> kColours = {"#0072b2", "#d55e00", "#009e73",
                                                              "#cc79a7", "#e69f00", "#56b4e9"};
-
-// A picture has no more charts than this.
-inline constexpr std::size_t kMostCharts = 256;
-
-// A table of fewer cells has a chart for each.
-inline constexpr std::size_t kShortestCurve = 5;
-
-// The whole picture under `title`, or a smaller chart among `count`, under its own `name`.
-Chart chart_among(std::size_t count, const std::string& title, const std::string& name, Axis x, Axis y);
-
-// The title, and how many charts are left out, if any.
-std::string title_for(std::size_t count, const std::string& title);
 
 // Such as "95% interval".
 std::string interval_label(const v1::EstimateResponse& run);

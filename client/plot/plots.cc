@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "client/plot/curve.h"
+#include "client/plot/picture.h"
 #include "client/result_tables.h"
 
 namespace mcpi::plot {
@@ -49,32 +50,6 @@ std::string percent(const v1::EstimateResponse& run) {
 
 std::string subject(const v1::EstimateResponse& run) {
   return run.results_size() == 1 ? run.results(0).name() : fmt::format("{} results", run.results_size());
-}
-
-// What each chart shows: a table, or one result. The cells of a table too short for a curve have a chart
-// each.
-std::vector<client::ResultTable> chart_subjects(const v1::EstimateResponse& run) {
-  std::vector<client::ResultTable> subjects;
-  for (client::ResultTable& table : client::find_tables(client::result_names(run))) {
-    if (table.cells.size() >= kShortestCurve) {
-      subjects.push_back(std::move(table));
-      continue;
-    }
-    for (const auto& cell : table.cells) subjects.push_back({run.results(cell.result).name(), {cell}});
-  }
-  std::ranges::sort(subjects, {}, [](const client::ResultTable& each) { return each.cells.front().result; });
-  return subjects;
-}
-
-// `draw` takes a subject and the count of charts.
-template <class Draw>
-std::string picture_of(const v1::EstimateResponse& run, const std::string& title, Draw draw) {
-  const std::vector<client::ResultTable> subjects = chart_subjects(run);
-  std::vector<Chart> charts;
-  for (std::size_t i = 0; i < std::min(subjects.size(), kMostCharts); ++i) {
-    charts.push_back(draw(subjects[i], subjects.size()));
-  }
-  return Chart::svg(title_for(subjects.size(), title), charts);
 }
 
 Chart convergence_chart(const v1::EstimateResponse& run, int k, std::size_t count, const std::string& title) {
@@ -185,7 +160,8 @@ std::string points(const Scatter& scatter) {
 
 std::string convergence(const v1::EstimateResponse& run) {
   const std::string title = fmt::format("{} by {}, seed {}", subject(run), run.sampler(), run.seed());
-  return picture_of(run, title, [&](const client::ResultTable& table, std::size_t count) {
+  const std::vector<client::ResultTable> subjects = chart_subjects(client::result_names(run));
+  return picture_of(subjects, title, [&](const client::ResultTable& table, std::size_t count) {
     return table.cells.size() > 1 ? table_chart(run, table, count, title)
                                   : convergence_chart(run, table.cells.front().result, count, title);
   });
@@ -194,7 +170,8 @@ std::string convergence(const v1::EstimateResponse& run) {
 std::string comparison(const std::vector<v1::EstimateResponse>& runs) {
   const v1::EstimateResponse& first = runs.front();
   const std::string title = fmt::format("The error in {} by sampler, seed {}", subject(first), first.seed());
-  return picture_of(first, title, [&](const client::ResultTable& table, std::size_t count) {
+  const std::vector<client::ResultTable> subjects = chart_subjects(client::result_names(first));
+  return picture_of(subjects, title, [&](const client::ResultTable& table, std::size_t count) {
     const int k = widest_cell(first, table);
     return comparison_chart(
         runs, k, count,

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "client/plot/curve.h"
+#include "client/plot/picture.h"
 #include "client/sweep_series.h"
 
 namespace mcpi::plot {
@@ -30,7 +31,7 @@ class SweepPicture {
   }
 
   std::string svg() const {
-    const std::vector<client::ResultTable> subjects = chart_subjects();
+    const std::vector<client::ResultTable> subjects = shown_subjects();
     std::size_t shown = 0;
     for (const client::ResultTable& subject : subjects) shown += subject.cells.size();
     const std::size_t results = series_.names.size();
@@ -39,36 +40,23 @@ class SweepPicture {
     const std::string title = fmt::format(
         "{} {} {}, seed {}", what, shown > subjects.size() ? "by" : "against", across_name(), run(0).seed());
 
-    std::vector<Chart> charts;
-    for (std::size_t i = 0; i < std::min(subjects.size(), kMostCharts); ++i) {
-      const client::ResultTable& subject = subjects[i];
-      charts.push_back(subject.cells.size() > 1
-                           ? table_chart(subject, subjects.size(), title)
-                           : result_chart(subject.cells[0].result, subjects.size(), title));
-    }
-    return Chart::svg(title_for(subjects.size(), title), charts);
+    return picture_of(subjects, title, [&](const client::ResultTable& subject, std::size_t count) {
+      return subject.cells.size() > 1 ? table_chart(subject, count, title)
+                                      : result_chart(subject.cells[0].result, count, title);
+    });
   }
 
  private:
-  // What each chart shows: a table with more cells than the sweep has points, or one result.
-  std::vector<client::ResultTable> chart_subjects() const {
+  // The tables with more cells than the sweep has points, and the other results that the terminal shows.
+  std::vector<client::ResultTable> shown_subjects() const {
     std::set<int> in_terminal;
     for (const client::BriefLine& line : client::in_brief(series_.names)) {
       if (line.left_out == 0) in_terminal.insert(line.result);
     }
-    std::vector<client::ResultTable> subjects;
-    for (client::ResultTable& table : client::find_tables(series_.names)) {
-      if (table.cells.size() >= kShortestCurve && table.cells.size() > points_.size()) {
-        subjects.push_back(std::move(table));
-        continue;
-      }
-      for (const auto& cell : table.cells) {
-        if (in_terminal.contains(cell.result))
-          subjects.push_back({std::string(series_.names[cell.result]), {cell}});
-      }
-    }
-    std::ranges::sort(subjects, {},
-                      [](const client::ResultTable& each) { return each.cells.front().result; });
+    std::vector<client::ResultTable> subjects = chart_subjects(series_.names, points_.size() + 1);
+    std::erase_if(subjects, [&](const client::ResultTable& each) {
+      return each.cells.size() == 1 && !in_terminal.contains(each.cells[0].result);
+    });
     return subjects;
   }
 
