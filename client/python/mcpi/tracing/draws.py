@@ -24,21 +24,24 @@ Size: TypeAlias = int | tuple[int, ...] | None
 _Arguments = ParamSpec("_Arguments")
 
 
+def _check_arguments(draw: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
+    signature = inspect.signature(draw)
+    try:
+        signature.bind(*arguments, **keywords)
+    except TypeError as misfit:
+        bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+        refuse(f"{misfit}; write mcpi.{draw.__name__}{inspect.Signature(bare)}\n{inspect.getdoc(draw)}")
+
+
 def _explained(draw: Callable[_Arguments, Any]) -> Callable[_Arguments, Any]:
     """Answers arguments that don't fit, such as NumPy's `loc`, with those that do."""
-    signature = inspect.signature(draw)
-    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
-    usage = f"mcpi.{draw.__name__}{inspect.Signature(bare)}"
 
     @functools.wraps(draw)
     def explained(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> Any:
         try:
             return draw(*arguments, **keywords)
         except TypeError:
-            try:
-                signature.bind(*arguments, **keywords)
-            except TypeError as misfit:
-                refuse(f"{misfit}; write {usage}\n{inspect.getdoc(draw)}")
+            _check_arguments(draw, arguments, keywords)
             raise
 
     return explained
