@@ -1,5 +1,8 @@
 #include "client/sweep_series.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <unordered_map>
 
 namespace mcpi::client {
@@ -16,6 +19,15 @@ SweepSeries::SweepSeries(const std::vector<v1::SweepPoint>& points) {
       entries[place->second].push_back({point, result++});
     }
   }
+}
+
+std::string format_point(const google::protobuf::RepeatedPtrField<v1::Setting>& point,
+                         std::string_view left_out) {
+  std::vector<std::string> words;
+  for (const v1::Setting& setting : point) {
+    if (setting.name() != left_out) words.push_back(fmt::format("{}={}", setting.name(), setting.value()));
+  }
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 }  // namespace mcpi::client

@@ -1,6 +1,8 @@
-// A sweep's points, regrouped by result. Points may differ in their results, if a const is swept.
+// A sweep's points, named and regrouped by result. They may differ in their results, if a const is swept.
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "client/result_tables.h"
@@ -20,5 +22,9 @@ struct SweepSeries {
   ResultNames names;                        // In the order in which they first appear.
   std::vector<std::vector<Entry>> entries;  // For each name.
 };
+
+// Such as "strike=80 rate=0.05".
+std::string format_point(const google::protobuf::RepeatedPtrField<v1::Setting>& point,
+                         std::string_view left_out = "");
 
 }  // namespace mcpi::client

@@ -12,6 +12,7 @@
 #include "client/cli/sweep_table.h"
 #include "client/cli/terminal.h"
 #include "client/plot/sweep_plot.h"
+#include "client/sweep_series.h"
 #include "proto/text.h"
 
 namespace mcpi::cli {
@@ -93,7 +94,7 @@ class SweepCommand {
 
   void note_progress(const v1::SweepPoint& point) {
     check_size(point.estimate());
-    show_live(fmt::format("{}/{} {} {}", current_ + 1, grid_.size(), format_point(point.settings()),
+    show_live(fmt::format("{}/{} {} {}", current_ + 1, grid_.size(), client::format_point(point.settings()),
                           format_progress(point.estimate())));
     if (checkpoint_) checkpoint_->offer(current_, point);
   }
@@ -133,7 +134,7 @@ class SweepCommand {
   }
 
   void tell_where_it_stopped() const {
-    tell(fmt::format("the sweep stopped at {}, point {} of {}", format_point(grid_[current_]),
+    tell(fmt::format("the sweep stopped at {}, point {} of {}", client::format_point(grid_[current_]),
                      format_count(current_ + 1), format_count(grid_.size())));
   }
 

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "client/cli/text_file.h"
+#include "client/sweep_series.h"
 
 namespace mcpi::cli {
 namespace {
@@ -26,8 +27,8 @@ SweepCheckpoint::SweepCheckpoint(const std::string& path, const std::vector<Sett
       request_(std::move(request)) {
   const v1::SavedSweep& saved = file_.sweep();
   for (int i = 0; i < saved.points_size(); ++i) {
-    const std::string theirs = format_point(saved.points(i).settings());
-    if (i < points_ && theirs == format_point(grid[i])) continue;
+    const std::string theirs = client::format_point(saved.points(i).settings());
+    if (i < points_ && theirs == client::format_point(grid[i])) continue;
     throw std::invalid_argument(
         fmt::format("cannot continue from {}: it holds another sweep, whose point {} is {}. Points may be "
                     "added only at the end",

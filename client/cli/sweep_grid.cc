@@ -3,7 +3,6 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -155,13 +154,6 @@ std::vector<Settings> sweep_grid(const std::vector<std::string>& words, const Se
     grid = std::move(wider);
   }
   return grid;
-}
-
-std::string format_point(const Settings& point) {
-  std::vector<std::string> words;
-  for (const v1::Setting& setting : point)
-    words.push_back(fmt::format("{}={}", setting.name(), setting.value()));
-  return fmt::to_string(fmt::join(words, " "));
 }
 
 }  // namespace mcpi::cli

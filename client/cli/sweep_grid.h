@@ -17,7 +17,4 @@ using Settings = google::protobuf::RepeatedPtrField<v1::Setting>;
 // `fixed` is what --set gives. Throws std::invalid_argument, whose message names the cause.
 std::vector<Settings> sweep_grid(const std::vector<std::string>& words, const Settings& fixed);
 
-// Such as "strike=80 rate=0.05".
-std::string format_point(const Settings& point);
-
 }  // namespace mcpi::cli

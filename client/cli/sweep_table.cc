@@ -7,7 +7,6 @@
 
 #include "client/cli/numbers.h"
 #include "client/cli/report.h"
-#include "client/cli/sweep_grid.h"
 #include "client/cli/table.h"
 #include "client/cli/warnings.h"
 #include "client/sweep_series.h"
@@ -18,7 +17,7 @@ namespace {
 using Points = std::vector<v1::SweepPoint>;
 
 std::string at_point(const std::string& result, const v1::SweepPoint& point) {
-  return fmt::format("{} at {}", result, format_point(point.settings()));
+  return fmt::format("{} at {}", result, client::format_point(point.settings()));
 }
 
 // Each result's rows come together, since those are what the reader compares.

@@ -1,7 +1,6 @@
 #include "client/plot/sweep_plot.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -24,7 +23,8 @@ class SweepPicture {
     }
     std::map<std::string, std::size_t> places;
     for (const v1::SweepPoint& point : points) {
-      const auto [place, is_new] = places.try_emplace(label_of(point, across_name()), labels_.size());
+      const std::string others = client::format_point(point.settings(), across_name());
+      const auto [place, is_new] = places.try_emplace(others.empty() ? "estimate" : others, labels_.size());
       if (is_new) labels_.push_back(place->first);
       curve_of_.push_back(place->second);
     }
@@ -70,16 +70,6 @@ class SweepPicture {
     return values.size();
   }
 
-  // Its settings, less any that is named.
-  static std::string label_of(const v1::SweepPoint& point, std::string_view left_out = "") {
-    std::vector<std::string> settings;
-    for (const v1::Setting& setting : point.settings()) {
-      if (setting.name() != left_out)
-        settings.push_back(fmt::format("{}={}", setting.name(), setting.value()));
-    }
-    return settings.empty() ? "estimate" : fmt::to_string(fmt::join(settings, " "));
-  }
-
   Chart result_chart(int result, std::size_t count, const std::string& title) const {
     std::vector<Entry> entries = series_.entries[result];
     std::ranges::sort(entries, {}, [this](const Entry& entry) { return x_of(entry); });
@@ -106,7 +96,7 @@ class SweepPicture {
     std::vector<std::string> labels;
     for (int point = 0; point < std::ssize(points_); ++point) {
       curves.push_back(table_curve(run(point), std::move(at_point[point])));
-      labels.push_back(label_of(points_[point]));
+      labels.push_back(client::format_point(points_[point].settings()));
     }
 
     Chart chart = chart_among(count, title, table.name, place_axis(index_title(table), curves),

@@ -1,6 +1,7 @@
 #include "client/cli/sweep_grid.h"
 
 #include <gmock/gmock.h>
+#include "client/sweep_series.h"
 
 namespace mcpi::cli {
 namespace {
@@ -11,7 +12,7 @@ std::string points_of(const std::vector<std::string>& words) {
   try {
     std::string text;
     for (const Settings& point : sweep_grid(words, fixed))
-      text += (text.empty() ? "" : ", ") + format_point(point);
+      text += (text.empty() ? "" : ", ") + client::format_point(point);
     return text;
   } catch (const std::invalid_argument& error) {
     return error.what();
