@@ -121,14 +121,21 @@ Request with_model(Request request, const mcpi_job& job) {
   return request;
 }
 
+// A program that has not asked about pilots may count on every estimate having results.
+bool can_take(const mcpi_job& job, const v1::EstimateResponse& estimate) {
+  return job.pilot_updates != 0 || !estimate.pilot().running();
+}
+
 v1::EstimateResponse run(const client::Client& client, const mcpi_job& job) {
   const std::stop_source stop;
   const auto on_update = [&](const v1::EstimateResponse& update) {
-    if (job.on_progress == nullptr || stop.stop_requested()) return;
+    if (job.on_progress == nullptr || stop.stop_requested() || !can_take(job, update)) return;
     const Estimate estimate(update);
     if (job.on_progress(&estimate, job.context) != 0) stop.request_stop();
   };
-  return client.estimate(with_model(to_request(job), job), on_update, stop.get_token());
+  v1::EstimateResponse last = client.estimate(with_model(to_request(job), job), on_update, stop.get_token());
+  if (!can_take(job, last)) throw std::runtime_error("the job was cancelled before its first estimate");
+  return last;
 }
 
 void sample(const client::Client& client, const mcpi_job& job, mcpi_row_reader read) {

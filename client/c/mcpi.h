@@ -50,7 +50,9 @@ enum {
   MCPI_WARNING_STATE_MOVED = 10,
   MCPI_WARNING_CPU_FALLBACK = 11,
   MCPI_WARNING_UNUSED_VARIABLE = 12,
-  MCPI_WARNING_PADDED = 13
+  MCPI_WARNING_PADDED = 13,
+  MCPI_WARNING_UNEVEN_WEIGHTS = 14,
+  MCPI_WARNING_SMALL_DENOMINATOR = 15
 };
 
 /* Why this thread's last failed call failed, in UTF-8. It lasts until the thread's next failure. */
@@ -104,11 +106,22 @@ typedef struct mcpi_result {
   const char* name;
   double value;
   double standard_error;
-  double lower; /* The ends of the confidence interval. */
+  double lower; /* The ends of the confidence interval. One that the samples do not set is infinite. */
   double upper;
   int32_t exact;            /* It is provably the same in every sample. */
   int32_t tolerance_missed; /* The job has a tolerance, and this result does not meet it. */
 } mcpi_result;
+
+typedef struct mcpi_histogram {
+  const char* name;
+  const char* variable;           /* What it bins. */
+  const mcpi_result* const* bins; /* They are among the estimate's results too. */
+  size_t bin_count;
+  const double* edges;      /* One more than the bins. A bin holds its lower edge, and the last holds both. */
+  const mcpi_result* below; /* What lies outside the edges. */
+  const mcpi_result* above;
+  int32_t integral; /* Each bin holds the integral of a fifth argument, rather than a probability. */
+} mcpi_histogram;
 
 typedef struct mcpi_warning {
   const char* result; /* The name of the result that it concerns, or "" for the whole run. */
@@ -131,6 +144,11 @@ typedef struct mcpi_estimate {
   int32_t tolerance_missed; /* By any result. */
   const void* state;        /* For a later job to continue from. */
   size_t state_size;
+  const mcpi_histogram* const* histograms;
+  size_t histogram_count;
+  double effective_samples; /* How many of equal weight would be worth as much. 0 without `log_weight`. */
+  uint64_t pilot_samples;   /* Taken before the run, and not among `samples`. */
+  int32_t pilot_running;    /* There are no results yet. Only a job with `pilot_updates` meets this. */
 } mcpi_estimate;
 
 void mcpi_estimate_free(const mcpi_estimate* estimate);
@@ -159,12 +177,15 @@ typedef struct mcpi_job {
   const void* state;         /* An earlier estimate's, to continue from. */
   size_t state_size;
   mcpi_progress on_progress;
-  void* context;  /* For on_progress. */
-  int64_t device; /* An MCPI_DEVICE_ value. */
+  void* context;         /* For on_progress. */
+  int64_t device;        /* An MCPI_DEVICE_ value. */
+  int32_t distribution;  /* Also report each result's sd, median, 5% and 95% quantiles, and histogram. */
+  int32_t pilot_updates; /* Hear a model's pilot too, as estimates with a state and no results. */
 } mcpi_job;
 
 /* Runs a job to its end. One that is cancelled or misses its tolerance still gives MCPI_OK and an estimate,
- * which says so. After a failure `*estimate` is NULL, which the functions that free accept. */
+ * which says so. One that is cancelled in its pilot fails, unless it has `pilot_updates`. After a failure
+ * `*estimate` is NULL, which the functions that free accept. */
 mcpi_status mcpi_run(const mcpi_client* client, const mcpi_job* job, const mcpi_estimate** estimate);
 
 /* ---- Each sample ---- */

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "client/histogram.h"
+
 namespace mcpi::c {
 namespace {
 
@@ -15,7 +17,8 @@ static_assert(int{MCPI_STOP_SAMPLES} == v1::STOP_REASON_SAMPLES &&
               int{MCPI_STOP_TIME} == v1::STOP_REASON_TIME &&
               int{MCPI_STOP_SERVER_CAP} == v1::STOP_REASON_SERVER_CAP &&
               int{MCPI_STOP_CANCELLED} == v1::STOP_REASON_CANCELLED);
-static_assert(int{MCPI_WARNING_PADDED} == v1::WarningCode_MAX, "name the new code in mcpi.h and mcpi.f90");
+static_assert(int{MCPI_WARNING_SMALL_DENOMINATOR} == v1::WarningCode_MAX,
+              "name the new code in mcpi.h and mcpi.f90");
 
 std::string or_empty(const char* bytes) { return bytes != nullptr ? bytes : ""; }
 
@@ -28,6 +31,17 @@ std::string path_of(const char* path, const std::string& name) {
 template <class Message>
 bool misses_tolerance(const Message& message) {
   return message.has_tolerance_met() && !message.tolerance_met();
+}
+
+mcpi_result result_of(const v1::Result& result) {
+  return {result.name().c_str(), result.value(), result.standard_error(), result.lower(),
+          result.upper(),        result.exact(), misses_tolerance(result)};
+}
+
+std::vector<mcpi_result> results_of(const v1::EstimateResponse& response) {
+  std::vector<mcpi_result> results(response.results_size());
+  std::ranges::transform(response.results(), results.begin(), result_of);
+  return results;
 }
 
 template <class T>
@@ -89,6 +103,7 @@ v1::EstimateRequest to_request(const mcpi_job& job) {
   if (job.confidence != 0) request.set_confidence(job.confidence);
   if (job.state != nullptr) request.set_state(job.state, job.state_size);
   request.set_anytime(job.anytime != 0);
+  request.set_distribution(job.distribution != 0);
   return request;
 }
 
@@ -118,13 +133,27 @@ Rows::Rows(const v1::SampleResponse& response) : mcpi_rows{}, warnings_(response
                                     .warning_count = warnings_.size()};
 }
 
-Estimate::Estimate(v1::EstimateResponse response)
-    : mcpi_estimate{}, response_(std::move(response)), warnings_(response_.warnings()) {
-  for (const v1::Result& result : response_.results()) {
-    results_.push_back({result.name().c_str(), result.value(), result.standard_error(), result.lower(),
-                        result.upper(), result.exact(), misses_tolerance(result)});
+Histograms::Histograms(const v1::EstimateResponse& response, const std::vector<const mcpi_result*>& results) {
+  for (const v1::Histogram& histogram : response.histograms()) {
+    histograms_.push_back({.name = histogram.name().c_str(),
+                           .variable = histogram.variable().c_str(),
+                           .bins = &results.at(histogram.first_result()),
+                           .bin_count = static_cast<std::size_t>(client::bin_count(histogram)),
+                           .edges = histogram.edges().data(),
+                           .below = &outside_.emplace_back(result_of(histogram.below())),
+                           .above = &outside_.emplace_back(result_of(histogram.above())),
+                           .integral = histogram.integral()});
   }
-  result_pointers_ = pointers_to(results_);
+  pointers_ = pointers_to(histograms_);
+}
+
+Estimate::Estimate(v1::EstimateResponse response)
+    : mcpi_estimate{},
+      response_(std::move(response)),
+      results_(results_of(response_)),
+      result_pointers_(pointers_to(results_)),
+      histograms_(response_, result_pointers_),
+      warnings_(response_.warnings()) {
   static_cast<mcpi_estimate&>(*this) = {.results = result_pointers_.data(),
                                         .result_count = results_.size(),
                                         .warnings = warnings_.data(),
@@ -138,7 +167,12 @@ Estimate::Estimate(v1::EstimateResponse response)
                                         .stop_reason = response_.stop_reason(),
                                         .tolerance_missed = misses_tolerance(response_),
                                         .state = response_.state().data(),
-                                        .state_size = response_.state().size()};
+                                        .state_size = response_.state().size(),
+                                        .histograms = histograms_.data(),
+                                        .histogram_count = histograms_.size(),
+                                        .effective_samples = response_.effective_samples(),
+                                        .pilot_samples = response_.pilot().samples(),
+                                        .pilot_running = response_.pilot().running()};
 }
 
 }  // namespace mcpi::c

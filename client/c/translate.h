@@ -1,6 +1,7 @@
 // The C interface's structs, to and from the C++ client's. Bad input throws std::invalid_argument.
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,22 @@ class Rows : public mcpi_rows {
   Warnings warnings_;
 };
 
+// The histograms of a reply, which must outlive them, as must the `results` made from it.
+class Histograms {
+ public:
+  Histograms(const v1::EstimateResponse& response, const std::vector<const mcpi_result*>& results);
+  Histograms(const Histograms&) = delete;
+  Histograms& operator=(const Histograms&) = delete;
+
+  const mcpi_histogram* const* data() const { return pointers_.data(); }
+  std::size_t size() const { return pointers_.size(); }
+
+ private:
+  std::deque<mcpi_result> outside_;
+  std::vector<mcpi_histogram> histograms_;
+  std::vector<const mcpi_histogram*> pointers_;
+};
+
 // An estimate with the storage that it points into.
 class Estimate : public mcpi_estimate {
  public:
@@ -54,6 +71,7 @@ class Estimate : public mcpi_estimate {
   v1::EstimateResponse response_;
   std::vector<mcpi_result> results_;
   std::vector<const mcpi_result*> result_pointers_;
+  Histograms histograms_;
   Warnings warnings_;
 };
 

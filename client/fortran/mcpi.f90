@@ -18,12 +18,22 @@ module mcpi
                                 mcpi_warning_heavy_tail = 7, mcpi_warning_underflow = 8, &
                                 mcpi_warning_resolution = 9, mcpi_warning_state_moved = 10, &
                                 mcpi_warning_cpu_fallback = 11, mcpi_warning_unused_variable = 12, &
-                                mcpi_warning_padded = 13
+                                mcpi_warning_padded = 13, mcpi_warning_uneven_weights = 14, &
+                                mcpi_warning_small_denominator = 15
 
   type, public :: mcpi_result
     character(:), allocatable :: name
     real(real64) :: value, standard_error, lower, upper
     logical :: exact, tolerance_missed
+  end type
+
+  ! Bin i lies between edges(i) and edges(i + 1).
+  type, public :: mcpi_histogram
+    character(:), allocatable :: name, variable
+    type(mcpi_result), allocatable :: bins(:)
+    real(real64), allocatable :: edges(:)
+    type(mcpi_result) :: below, above
+    logical :: integral
   end type
 
   type, public :: mcpi_warning
@@ -41,6 +51,10 @@ module mcpi
     integer :: stop_reason = mcpi_running
     logical :: tolerance_missed = .false.
     integer(int8), allocatable :: state(:)
+    type(mcpi_histogram), allocatable :: histograms(:)
+    real(real64) :: effective_samples = 0
+    integer(int64) :: pilot_samples = 0
+    logical :: pilot_running = .false.
   end type
 
   type, public :: mcpi_model
@@ -169,7 +183,8 @@ contains
 
   ! Estimates pi if there is no model. To continue from an estimate, pass its state and another variable.
   subroutine run(self, estimate, model, samples, tolerance, relative_tolerance, seconds, sampler, seed, &
-                 replicates, confidence, anytime, single_precision, device, state, on_progress, stat)
+                 replicates, confidence, anytime, single_precision, device, state, on_progress, stat, &
+                 distribution, pilot_updates)
     class(mcpi_client), intent(in) :: self
     type(mcpi_estimate), intent(out) :: estimate
     type(mcpi_model), intent(in), optional :: model
@@ -177,7 +192,7 @@ contains
     real(real64), intent(in), optional :: tolerance, relative_tolerance, seconds, confidence
     character(*), intent(in), optional :: sampler
     integer, intent(in), optional :: replicates, device
-    logical, intent(in), optional :: anytime, single_precision
+    logical, intent(in), optional :: anytime, single_precision, distribution, pilot_updates
     integer(int8), intent(in), optional, contiguous, target :: state(:)
     procedure(mcpi_progress), optional :: on_progress
     integer, intent(out), optional :: stat
@@ -189,6 +204,8 @@ contains
     job = new_job(model, samples, seed, replicates, single_precision, device)
     job%sampler = to_c(sampler, sampler_c)
     job%anytime = flag(anytime)
+    job%distribution = flag(distribution)
+    job%pilot_updates = flag(pilot_updates)
     if (present(tolerance)) job%tolerance = tolerance
     if (present(relative_tolerance)) job%relative_tolerance = relative_tolerance
     if (present(seconds)) job%seconds = seconds
@@ -277,35 +294,63 @@ contains
     type(c_ptr), intent(in) :: address
     type(mcpi_estimate), intent(out) :: estimate
     type(c_estimate), pointer :: given
-    type(c_result), pointer :: r
-    type(c_warning), pointer :: w
-    type(c_ptr), pointer :: items(:)
     integer(int8), pointer :: bytes(:)
-    integer :: i
 
     call c_f_pointer(address, given)
     estimate = mcpi_estimate(samples=given%samples, hits=given%hits, seed=given%seed, progress=given%progress, &
                              elapsed_seconds=given%elapsed_seconds, stop_reason=given%stop_reason, &
-                             tolerance_missed=given%tolerance_missed /= 0)
+                             tolerance_missed=given%tolerance_missed /= 0, &
+                             effective_samples=given%effective_samples, pilot_samples=given%pilot_samples, &
+                             pilot_running=given%pilot_running /= 0)
     estimate%device = from_c(given%device)
     call c_f_pointer(given%state, bytes, [given%state_size])
     estimate%state = bytes
 
-    allocate (estimate%results(given%result_count), estimate%warnings(given%warning_count))
-    call c_f_pointer(given%results, items, [given%result_count])
-    do i = 1, size(estimate%results)
-      call c_f_pointer(items(i), r)
-      estimate%results(i) = mcpi_result(null(), r%value, r%standard_error, r%lower, r%upper, r%exact /= 0, &
-                                        r%tolerance_missed /= 0)
-      estimate%results(i)%name = from_c(r%name)
-    end do
-    if (given%warning_count > 0) call c_f_pointer(given%warnings, items, [given%warning_count])
-    do i = 1, size(estimate%warnings)
-      call c_f_pointer(items(i), w)
-      estimate%warnings(i)%result = from_c(w%result)
-      estimate%warnings(i)%message = from_c(w%message)
-      estimate%warnings(i)%code = w%code
-    end do
+    allocate (estimate%results(given%result_count), estimate%warnings(given%warning_count), &
+              estimate%histograms(given%histogram_count))
+    call copy_result(addresses_in(given%results, given%result_count), estimate%results)
+    call copy_warning(addresses_in(given%warnings, given%warning_count), estimate%warnings)
+    call copy_histogram(addresses_in(given%histograms, given%histogram_count), estimate%histograms)
+  end subroutine
+
+  impure elemental subroutine copy_result(address, result)
+    type(c_ptr), intent(in) :: address
+    type(mcpi_result), intent(out) :: result
+    type(c_result), pointer :: given
+
+    call c_f_pointer(address, given)
+    result = mcpi_result(null(), given%value, given%standard_error, given%lower, given%upper, &
+                         given%exact /= 0, given%tolerance_missed /= 0)
+    result%name = from_c(given%name)
+  end subroutine
+
+  impure elemental subroutine copy_warning(address, warning)
+    type(c_ptr), intent(in) :: address
+    type(mcpi_warning), intent(out) :: warning
+    type(c_warning), pointer :: given
+
+    call c_f_pointer(address, given)
+    warning%result = from_c(given%result)
+    warning%message = from_c(given%message)
+    warning%code = given%code
+  end subroutine
+
+  impure elemental subroutine copy_histogram(address, histogram)
+    type(c_ptr), intent(in) :: address
+    type(mcpi_histogram), intent(out) :: histogram
+    type(c_histogram), pointer :: given
+    real(c_double), pointer :: edges(:)
+
+    call c_f_pointer(address, given)
+    histogram%name = from_c(given%name)
+    histogram%variable = from_c(given%variable)
+    histogram%integral = given%integral /= 0
+    call c_f_pointer(given%edges, edges, [given%bin_count + 1])
+    histogram%edges = edges
+    allocate (histogram%bins(given%bin_count))
+    call copy_result(addresses_in(given%bins, given%bin_count), histogram%bins)
+    call copy_result(given%below, histogram%below)
+    call copy_result(given%above, histogram%above)
   end subroutine
 
   subroutine check(status, stat)

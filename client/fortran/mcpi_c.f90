@@ -17,6 +17,13 @@ module mcpi_c
     integer(c_int32_t) :: exact, tolerance_missed
   end type
 
+  type, bind(c) :: c_histogram
+    type(c_ptr) :: name, variable, bins
+    integer(c_size_t) :: bin_count
+    type(c_ptr) :: edges, below, above
+    integer(c_int32_t) :: integral
+  end type
+
   type, bind(c) :: c_warning
     type(c_ptr) :: result, message
     integer(c_int32_t) :: code
@@ -33,6 +40,11 @@ module mcpi_c
     integer(c_int32_t) :: stop_reason, tolerance_missed
     type(c_ptr) :: state
     integer(c_size_t) :: state_size
+    type(c_ptr) :: histograms
+    integer(c_size_t) :: histogram_count
+    real(c_double) :: effective_samples
+    integer(c_int64_t) :: pilot_samples
+    integer(c_int32_t) :: pilot_running
   end type
 
   type, bind(c) :: c_job
@@ -50,6 +62,7 @@ module mcpi_c
     type(c_funptr) :: on_progress = c_null_funptr
     type(c_ptr) :: context = c_null_ptr
     integer(c_int64_t) :: device = 0
+    integer(c_int32_t) :: distribution = 0, pilot_updates = 0
   end type
 
   type, bind(c) :: c_rows
@@ -153,6 +166,18 @@ contains
     call c_f_pointer(address, letters, [c_strlen(address)])
     allocate (character(size(letters)) :: text)
     if (size(letters) > 0) text = transfer(letters, text)
+  end function
+
+  ! The entries of an array of pointers, whose own address may be NULL if it is empty.
+  function addresses_in(array, count) result(addresses)
+    type(c_ptr), intent(in) :: array
+    integer(c_size_t), intent(in) :: count
+    type(c_ptr) :: addresses(count)
+    type(c_ptr), pointer :: entries(:)
+
+    if (count == 0) return
+    call c_f_pointer(array, entries, [count])
+    addresses = entries
   end function
 
   ! The address of a copy of `text` that lasts as long as `store`, or NULL if `text` is absent.
