@@ -71,6 +71,9 @@ class Client {
   // server answers at the address, to the result of an unbroken run. The times and history in the estimates
   // then cover all of its calls. After a stop request it returns the newest estimate, as
   // STOP_REASON_CANCELLED.
+  //
+  // While `pilot().running()`, an update has a state and no results. So has what a job returns if it is
+  // cancelled then. A limit that ends a job in its pilot is an Error.
   v1::EstimateResponse estimate(const v1::EstimateRequest& request,
                                 const std::function<void(const v1::EstimateResponse&)>& on_update = {},
                                 const std::stop_token& stop = {}) const;

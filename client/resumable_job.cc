@@ -24,6 +24,10 @@ void sleep_unless_stopped(Seconds time, const std::stop_token& stop) {
   std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
 }
 
+std::string format_position(const v1::EstimateResponse& estimate) {
+  return estimate.pilot().running() ? "its pilot" : fmt::format("{} samples", estimate.samples());
+}
+
 }  // namespace
 
 v1::EstimateResponse ResumableJob::run() {
@@ -37,11 +41,18 @@ v1::EstimateResponse ResumableJob::run() {
       back_off(*setback);
     }
   }
-  if (ended()) return newest_;
-  if (newest_.results().empty())
-    throw Error(Error::Kind::kInterrupted, "interrupted before the first estimate");
-  newest_.set_stop_reason(v1::STOP_REASON_CANCELLED);
+  if (!admitted_) throw Error(Error::Kind::kInterrupted, "interrupted before the first estimate");
+  if (!ended()) newest_.set_stop_reason(v1::STOP_REASON_CANCELLED);
+  if (newest_.pilot().running() && newest_.stop_reason() != v1::STOP_REASON_CANCELLED) fail_in_pilot();
   return newest_;
+}
+
+void ResumableJob::fail_in_pilot() {
+  const bool capped = newest_.stop_reason() == v1::STOP_REASON_SERVER_CAP;
+  newest_.clear_stop_reason();
+  if (on_update_) on_update_(newest_);
+  throw Error(Error::Kind::kFailed, fmt::format("{} ended the job in its pilot, before the first estimate",
+                                                capped ? "the server's cap" : "the time limit"));
 }
 
 void ResumableJob::call() {
@@ -66,7 +77,7 @@ void ResumableJob::call() {
 void ResumableJob::receive(v1::EstimateResponse& estimate, const v1::EstimateResponse& earlier) {
   admitted_ = true;
   if (std::exchange(lost_since_, std::nullopt)) {
-    connection_.notify(fmt::format("reconnected; continuing from {} samples", earlier.samples()));
+    connection_.notify("reconnected; continuing from " + format_position(earlier));
   }
 
   if (const double before = earlier.elapsed_seconds(); before > 0) {

@@ -30,6 +30,8 @@ class ResumableJob {
   void call();
   void receive(v1::EstimateResponse& estimate, const v1::EstimateResponse& earlier);
   bool ended() const { return newest_.stop_reason() != v1::STOP_REASON_UNSPECIFIED; }
+  // For a limit that left no results. The caller hears the last state as an update, and so can keep it.
+  [[noreturn]] void fail_in_pilot();
   // If another call may get past this error: what to report should none do so.
   std::optional<Error> as_setback(const Error& error) const;
   void back_off(const Error& error);
