@@ -1,5 +1,5 @@
-// Which of a model's results are the cells of one table, told from names such as price[1], price[1,2] and
-// r[1, 2].
+// Which of a model's results are the cells of one table, told from names such as price[1], price[1,2],
+// r[1, 2] and sd(price[1]).
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,8 @@ namespace mcpi::client {
 
 using ResultNames = std::vector<std::string_view>;
 
-// They point into the estimate.
+// They point into the estimate. A histogram is shown as a whole, so its bins' names are left empty, and
+// what follows passes over them.
 ResultNames result_names(const v1::EstimateResponse& estimate);
 
 struct ResultTable {
@@ -29,6 +30,11 @@ struct ResultTable {
 // In the order in which they first appear. A result with no index is a table of one cell.
 std::vector<ResultTable> find_tables(const ResultNames& names);
 
+ResultTable table_of_bins(const v1::Histogram& histogram);
+
+// The result in a table that has the widest interval.
+int widest_cell(const v1::EstimateResponse& run, const ResultTable& table);
+
 // A result, or else a gap that stands for several.
 struct BriefLine {
   int result;
@@ -37,5 +43,8 @@ struct BriefLine {
 
 // The results in order, with a gap for the middle of each long table.
 std::vector<BriefLine> in_brief(const ResultNames& names);
+
+// Likewise, for the items of one list.
+std::vector<BriefLine> list_in_brief(std::size_t size);
 
 }  // namespace mcpi::client

@@ -6,19 +6,41 @@
 #include <unordered_map>
 
 namespace mcpi::client {
+namespace {
 
-SweepSeries::SweepSeries(const std::vector<v1::SweepPoint>& points) {
+ResultNames histogram_names(const v1::EstimateResponse& estimate) {
+  ResultNames names;
+  for (const v1::Histogram& histogram : estimate.histograms()) names.emplace_back(histogram.name());
+  return names;
+}
+
+SweepSeries regroup(const std::vector<v1::SweepPoint>& points,
+                    ResultNames (*names_in)(const v1::EstimateResponse&)) {
+  SweepSeries series;
   std::unordered_map<std::string_view, std::size_t> places;
   for (int point = 0; point < std::ssize(points); ++point) {
-    for (int result = 0; const std::string_view name : result_names(points[point].estimate())) {
-      const auto [place, is_new] = places.try_emplace(name, names.size());
+    const ResultNames names = names_in(points[point].estimate());
+    for (int k = 0; k < std::ssize(names); ++k) {
+      if (names[k].empty()) continue;
+      const auto [place, is_new] = places.try_emplace(names[k], series.names.size());
       if (is_new) {
-        names.push_back(name);
-        entries.emplace_back();
+        series.names.push_back(names[k]);
+        series.entries.emplace_back();
       }
-      entries[place->second].push_back({point, result++});
+      series.entries[place->second].push_back({point, k});
     }
   }
+  return series;
+}
+
+}  // namespace
+
+SweepSeries SweepSeries::of_results(const std::vector<v1::SweepPoint>& points) {
+  return regroup(points, result_names);
+}
+
+SweepSeries SweepSeries::of_histograms(const std::vector<v1::SweepPoint>& points) {
+  return regroup(points, histogram_names);
 }
 
 std::string format_point(const google::protobuf::RepeatedPtrField<v1::Setting>& point,

@@ -14,10 +14,12 @@ namespace mcpi::client {
 struct SweepSeries {
   struct Entry {
     int point;
-    int result;  // Its place in that point's estimate.
+    int result;  // Its place among that point's results, or its histograms.
   };
 
-  explicit SweepSeries(const std::vector<v1::SweepPoint>& points);
+  // The results beside the histograms' bins, and the histograms.
+  static SweepSeries of_results(const std::vector<v1::SweepPoint>& points);
+  static SweepSeries of_histograms(const std::vector<v1::SweepPoint>& points);
 
   ResultNames names;                        // In the order in which they first appear.
   std::vector<std::vector<Entry>> entries;  // For each name.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "client/cli/terminal.h"
+#include "client/histogram.h"
 #include "proto/endpoint.h"
 #include "proto/text.h"
 
@@ -23,6 +24,12 @@ constexpr unsigned kSweepVersion = 2;
 
 constexpr std::size_t kMostCheckpointMebibytes = 256;
 
+bool is_whole_point(const v1::SweepPoint& point) {
+  const v1::EstimateResponse& run = point.estimate();
+  return !run.state().empty() && run.results().empty() == run.pilot().running() &&
+         client::histograms_fit(run);
+}
+
 v1::Checkpoint read_checkpoint(const std::string& path) {
   const std::string text(absl::StripPrefix(proto::read_file(path, kMostCheckpointMebibytes), "\uFEFF"));
   v1::Checkpoint saved;
@@ -35,11 +42,8 @@ v1::Checkpoint read_checkpoint(const std::string& path) {
         fmt::format("{} is a checkpoint of version {}, and this mcpi reads up to version {}", path,
                     saved.version(), kSweepVersion));
   }
-  const auto has_begun = [](const v1::SweepPoint& point) {
-    return !point.estimate().state().empty() && !point.estimate().results().empty();
-  };
   const auto& points = saved.sweep().points();
-  const bool whole = saved.has_sweep() ? !points.empty() && std::ranges::all_of(points, has_begun) &&
+  const bool whole = saved.has_sweep() ? !points.empty() && std::ranges::all_of(points, is_whole_point) &&
                                              std::cmp_less_equal(saved.sweep().finished(), points.size())
                                        : !saved.state().empty();
   if (!parsed || saved.version() == 0 || !whole) {

@@ -141,13 +141,20 @@ void add_run_flags(CLI::App& app, CommandLine& line, std::string_view default_sa
   add_flag(app, "--checkpoint", "FILE", "Save progress here, and continue from it if it exists",
            [&](Text text) { line.checkpoint = text; });
   add_plot_flag(app, line,
-                "Draw the estimate and its interval as the samples grow, or along a table or a sweep");
+                "Draw any histograms, and each interval as the samples grow or along a table or a sweep");
+}
+
+void add_distribution_flag(CLI::App& app, v1::EstimateRequest& request) {
+  app.add_flag_callback(
+      "--distribution", [&] { request.set_distribution(true); },
+      "Also report each result's sd, median, 5% and 95% quantiles, and histogram");
 }
 
 void add_estimate_flags(CLI::App& app, CommandLine& line) { add_run_flags(app, line, "1e9"); }
 
 void add_integrate_flags(CLI::App& app, CommandLine& line) {
   add_model_flags(app, line.model);
+  add_distribution_flag(app, line.estimate);
   add_flag(app, "--sweep", "NAME=VALUES",
            "A run for each of FROM:TO:STEP or A,B,C, with one seed; several make a grid",
            [&](Text text) { line.sweeps.push_back(text); })
@@ -158,6 +165,7 @@ void add_integrate_flags(CLI::App& app, CommandLine& line) {
 void add_compare_flags(CLI::App& app, CommandLine& line) {
   v1::EstimateRequest& request = line.estimate;
   add_model_flags(app, line.model);
+  add_distribution_flag(app, request);
   add_stream_flags(app, request, "Samples for each sampler [2^30, or 2^20 for a model, without --time]");
   add_flag(app, "--tolerance", "X", "Forecast the time that each needs for this half-width [1e-6 for pi]",
            [&](Text text) { request.set_forecast_tolerance(parse_number(text)); });

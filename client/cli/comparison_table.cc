@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <numbers>
 
+#include "client/cli/bars.h"
 #include "client/cli/numbers.h"
 #include "client/cli/report.h"
+#include "client/cli/result_text.h"
 #include "client/cli/table.h"
 #include "client/cli/warnings.h"
 
@@ -26,21 +28,23 @@ std::string forecast_heading(const v1::EstimateRequest& request) {
 }
 
 Row estimate_cells(const v1::Result& result) {
-  return {format_value(result.value(), half_width(result)),
-          has_bound(result) ? fmt::format("{:.1e}", half_width(result)) : "unknown"};
+  return {format_estimate(result), has_bound(result) ? fmt::format("{:.1e}", half_width(result)) : "unknown"};
 }
 
 // A row for each run, with its result if there is only one.
 std::string format_runs(const Runs& runs, const v1::EstimateRequest& request) {
-  const bool one_result = runs.front().results_size() == 1;
+  const bool one_result = has_one_result(runs.front());
+  const bool weighted = runs.front().has_effective_samples();
   const bool pi = runs.front().has_hits();
   std::vector<Row> table = {{"sampler", "device", "samples"}};
+  if (weighted) table.back().emplace_back("effective");
   if (one_result) extend(table.back(), {"estimate", "bound"});
   if (pi) table.back().emplace_back("true error");
   extend(table.back(), {"time", "samples/s", forecast_heading(request)});
 
   for (const v1::EstimateResponse& run : runs) {
     Row& row = table.emplace_back(Row{run.sampler(), kind_name(run), format_count(run.samples())});
+    if (weighted) row.push_back(format_effective_samples(run));
     if (one_result) extend(row, estimate_cells(run.results(0)));
     if (pi) row.push_back(fmt::format("{:.1e}", run.results(0).value() - std::numbers::pi));
     extend(row, {format_time(run.elapsed_seconds()), format_scaled(run.samples_per_second()),
@@ -67,13 +71,31 @@ std::string format_results_by_sampler(const Runs& runs) {
       row.push_back(in_brackets(remarks[i][line.result]));
     }
   }
-  return format_table(table, 3);
+  return format_section(table, 3);
+}
+
+std::string format_outlines_by_sampler(const Runs& runs) {
+  std::vector<Row> table = {{"histogram", "sampler", "device"}};
+  extend(table.back(), outline_headings());
+  for (const client::BriefLine& line : client::list_in_brief(runs.front().histograms_size())) {
+    if (line.left_out > 0) {
+      table.push_back({format_gap(line)});
+      continue;
+    }
+    for (const v1::EstimateResponse& run : runs) {
+      const v1::Histogram& histogram = run.histograms(line.result);
+      table.push_back({histogram.name(), run.sampler(), kind_name(run)});
+      extend(table.back(), outline_cells(run, histogram));
+    }
+  }
+  return format_section(table, table.front().size());
 }
 
 std::string format_notes(const Runs& runs, const std::vector<std::string>& skipped) {
   std::vector<Row> notes = {{"seed", fmt::to_string(runs.front().seed())},
                             {"bound", fmt::format("{:.12g}% confidence", 100 * runs.front().confidence())}};
   note_if_brief(client::result_names(runs.front()), notes);
+  if (!runs.front().histograms().empty()) notes.push_back(note_on_outlines());
   const auto note = [&](const Row& row) {
     if (std::ranges::find(notes, row) == notes.end()) notes.push_back(row);
   };
@@ -101,8 +123,9 @@ std::vector<std::string> format_warnings(const Runs& runs) {
 
 std::string format_comparison(const Runs& runs, const v1::EstimateRequest& request,
                               const std::vector<std::string>& skipped) {
-  const std::string results = runs.front().results_size() > 1 ? format_results_by_sampler(runs) + "\n" : "";
-  return results + format_runs(runs, request) + "\n" + format_notes(runs, skipped);
+  const std::string results = has_one_result(runs.front()) ? "" : format_results_by_sampler(runs);
+  return results + format_outlines_by_sampler(runs) + format_runs(runs, request) + "\n" +
+         format_notes(runs, skipped);
 }
 
 }  // namespace mcpi::cli

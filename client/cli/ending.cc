@@ -21,6 +21,7 @@ void explain_ending(const v1::EstimateResponse& last, const std::vector<std::str
   const int code = exit_code_of(last);
   if (code == kExitDone) return;
   if (code == kExitInterrupted && !stop.stop_requested()) tell("the job was cancelled on the server");
+  if (last.pilot().running()) tell("the run was still in its pilot, so it has no estimate");
   if (last.stop_reason() == v1::STOP_REASON_SERVER_CAP) tell("the server's cap ended the run early");
   if (code == kExitToleranceMissed) tell(format_missed_tolerance(late, !last.warnings().empty()));
 }

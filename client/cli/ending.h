@@ -14,7 +14,7 @@ namespace mcpi::cli {
 // The exit code for a run's last estimate.
 int exit_code_of(const v1::EstimateResponse& last);
 
-// Says why that code is not zero, unless the user asked for the stop. `late` names the results that missed
+// Says why that code is not zero, beyond a stop that the user asked for. `late` names the results that missed
 // the tolerance.
 void explain_ending(const v1::EstimateResponse& last, const std::vector<std::string>& late,
                     const std::stop_token& stop);

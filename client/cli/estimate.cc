@@ -1,4 +1,5 @@
 #include <memory>
+#include <utility>
 
 #include "client/cli/checkpoint.h"
 #include "client/cli/commands.h"
@@ -47,7 +48,8 @@ class EstimateCommand {
 
  private:
   void keep(const v1::EstimateResponse& estimate) {
-    if (newest_.results().empty() && !request_.state().empty()) tell("continuing from " + line_.checkpoint);
+    const bool first = !std::exchange(begun_, true);
+    if (first && !request_.state().empty()) tell("continuing from " + line_.checkpoint);
     newest_ = estimate;
     if (checkpoint_) checkpoint_->set_state(estimate.state());
   }
@@ -60,22 +62,20 @@ class EstimateCommand {
   }
 
   void print_newest() const {
-    if (!line_.csv) {
-      print(line_.json ? proto::to_json(newest_) + "\n" : format_report(newest_));
-      return;
-    }
-    print(format_csv(newest_));
-    tell_beside_csv(request_, newest_, format_warnings(newest_));
+    if (line_.json) print(proto::to_json(newest_) + "\n");
+    if (line_.json || newest_.results().empty()) return;
+    print(line_.csv ? format_csv(newest_) : format_report(newest_));
+    if (line_.csv) tell_beside_csv(request_, newest_, format_warnings(newest_));
   }
 
   void conclude(bool printed) {
     erase_live();
-    if (newest_.results().empty()) return;
+    if (!begun_) return;
     attempt_all({[&] {
                    if (!printed) print_newest();
                  },
                  [&] {
-                   if (plot_) plot_->write(plot::convergence(newest_));
+                   if (plot_ && !newest_.results().empty()) plot_->write(plot::convergence(newest_));
                  },
                  [&] {
                    if (checkpoint_) checkpoint_->save();
@@ -86,7 +86,8 @@ class EstimateCommand {
   v1::EstimateRequest request_;
   std::unique_ptr<OutputFile> plot_;
   std::unique_ptr<Checkpoint> checkpoint_;
-  v1::EstimateResponse newest_;
+  v1::EstimateResponse newest_;  // It has no results during a pilot.
+  bool begun_ = false;
 };
 
 }  // namespace

@@ -3,29 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 
+#include "client/cli/bars.h"
 #include "client/cli/numbers.h"
+#include "client/cli/result_text.h"
 #include "client/cli/table.h"
 #include "client/cli/warnings.h"
 
 namespace mcpi::cli {
 namespace {
 
-std::string format_half_width(const v1::Result& result) {
-  return has_bound(result) ? format_bound(half_width(result)) : "unknown";
-}
-
-std::string format_result(const v1::Result& result) {
-  return fmt::format("{} = {} +/- {}", result.name(), format_value(result.value(), half_width(result)),
-                     format_half_width(result));
-}
-
-std::string format_interval(const v1::Result& result) {
-  if (!has_bound(result)) return "unknown";
-  const double bound = half_width(result);
-  return fmt::format("{} to {}", format_value(result.lower(), bound), format_value(result.upper(), bound));
-}
+// More would scroll the other results out of reach, so each takes one line instead.
+constexpr int kMostHistogramsInFull = 8;
 
 std::string format_results(const v1::EstimateResponse& estimate) {
   const bool gains = std::ranges::any_of(estimate.results(), &v1::Result::has_gain);
@@ -43,7 +34,24 @@ std::string format_results(const v1::EstimateResponse& estimate) {
     if (gains) row.push_back(result.has_gain() ? format_scaled(result.gain()) : "");
     row.push_back(in_brackets(remarks[line.result]));
   }
-  return format_table(table, table.back().size());
+  return format_section(table, table.back().size());
+}
+
+std::string format_histograms(const v1::EstimateResponse& estimate) {
+  if (estimate.histograms_size() <= kMostHistogramsInFull) {
+    std::string text;
+    for (const v1::Histogram& histogram : estimate.histograms())
+      text += format_bars(estimate, histogram) + "\n";
+    return text;
+  }
+  std::vector<Row> table = {{"histogram"}};
+  extend(table.back(), outline_headings());
+  for (const client::BriefLine& line : client::list_in_brief(estimate.histograms_size())) {
+    const v1::Histogram& histogram = estimate.histograms(line.result);
+    table.push_back({line.left_out > 0 ? format_gap(line) : histogram.name()});
+    if (line.left_out == 0) extend(table.back(), outline_cells(estimate, histogram));
+  }
+  return format_section(table, table.front().size());
 }
 
 void add_result_rows(const v1::EstimateResponse& estimate, const v1::Result& result, std::vector<Row>& rows) {
@@ -55,10 +63,19 @@ void add_result_rows(const v1::EstimateResponse& estimate, const v1::Result& res
   if (result.has_gain()) rows.push_back({"gain", format_scaled(result.gain()) + " times plain sampling"});
 }
 
-void add_run_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) {
+void add_count_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) {
   std::string samples = format_count(estimate.samples());
   if (estimate.has_hits()) samples += fmt::format(" ({} hits)", format_count(estimate.hits()));
+  if (estimate.has_pilot()) {
+    samples += fmt::format(", after a pilot of {}", format_count(estimate.pilot().samples()));
+  }
   rows.push_back({"samples", samples});
+  if (estimate.has_effective_samples()) {
+    rows.push_back({"effective", format_effective_samples(estimate) + " samples of equal weight"});
+  }
+}
+
+void add_run_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) {
   if (!estimate.has_hits()) rows.push_back({"dimensions", format_count(estimate.dimensions())});
   std::string sampler = estimate.sampler();
   if (estimate.has_replicates()) {
@@ -75,15 +92,8 @@ void add_run_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) 
 
 }  // namespace
 
-double half_width(const v1::Result& result) {
-  return std::max(result.value() - result.lower(), result.upper() - result.value());
-}
-
-bool has_bound(const v1::Result& result) { return result.exact() || half_width(result) > 0; }
-
-Row result_cells(const v1::Result& result) {
-  return {format_value(result.value(), half_width(result)), format_half_width(result),
-          format_interval(result)};
+bool has_one_result(const v1::EstimateResponse& estimate) {
+  return estimate.results_size() == 1 && estimate.histograms().empty();
 }
 
 std::string format_confidence(const v1::EstimateResponse& estimate) {
@@ -106,19 +116,32 @@ std::string_view stop_in_words(v1::StopReason reason) {
   }
 }
 
+std::string format_effective_samples(const v1::EstimateResponse& estimate) {
+  if (!estimate.has_effective_samples()) return "";
+  const double count = estimate.effective_samples();
+  return count >= 10 ? format_count(std::llround(count)) : fmt::format("{:.1f}", count);
+}
+
 std::string format_gap(const client::BriefLine& gap) {
   return fmt::format("... {} more", format_count(gap.left_out));
 }
 
 void note_if_brief(const client::ResultNames& names, std::vector<Row>& notes) {
-  if (client::in_brief(names).size() == names.size()) return;
+  const auto is_gap = [](const client::BriefLine& line) { return line.left_out > 0; };
+  if (std::ranges::none_of(client::in_brief(names), is_gap)) return;
   notes.push_back({"results", fmt::format("{}, shown in brief; --csv or --json prints them all",
                                           format_count(names.size()))});
 }
 
+Row note_on_outlines() { return {"histograms", "shown in outline; --csv or --json prints their bins"}; }
+
 // It shows a result that the run is still waiting for, if there is one.
 std::string format_progress(const v1::EstimateResponse& estimate) {
-  const v1::Result& shown = *std::ranges::min_element(estimate.results(), {}, &v1::Result::tolerance_met);
+  if (estimate.results().empty()) {
+    return fmt::format("pilot: {} samples so far", format_count(estimate.pilot().samples()));
+  }
+  const auto late = std::ranges::find_if(estimate.results(), missed_tolerance);
+  const v1::Result& shown = late != estimate.results().end() ? *late : estimate.results(0);
   return fmt::format("{:5.1f}%  {}  {} samples/s  {} left", 100 * estimate.progress(), format_result(shown),
                      format_scaled(estimate.samples_per_second()), format_time(estimate.remaining_seconds()));
 }
@@ -126,19 +149,21 @@ std::string format_progress(const v1::EstimateResponse& estimate) {
 std::string format_report(const v1::EstimateResponse& estimate) {
   std::string head;
   std::vector<Row> rows;
-  if (estimate.results_size() == 1) {
+  if (has_one_result(estimate)) {
     const v1::Result& result = estimate.results(0);
     const std::string remarks = in_brackets(remarks_on(estimate).front());
-    head = format_result(result) + (remarks.empty() ? "" : "  " + remarks);
+    head = format_result(result) + (remarks.empty() ? "" : "  " + remarks) + "\n";
     add_result_rows(estimate, result, rows);
   } else {
-    head = format_results(estimate);
+    head = format_results(estimate) + format_histograms(estimate);
     note_if_brief(client::result_names(estimate), rows);
+    if (estimate.histograms_size() > kMostHistogramsInFull) rows.push_back(note_on_outlines());
     rows.push_back({"confidence", format_confidence(estimate) + ", for each result on its own"});
   }
+  add_count_rows(estimate, rows);
   add_run_rows(estimate, rows);
   for (const std::string& warning : format_warnings(estimate)) rows.push_back({"warning", warning});
-  return head + "\n" + format_table(rows, 2, "  ");
+  return head + format_table(rows, 2, "  ");
 }
 
 }  // namespace mcpi::cli

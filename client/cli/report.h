@@ -11,23 +11,24 @@
 
 namespace mcpi::cli {
 
-double half_width(const v1::Result& result);
-
-// Whether its interval says anything. One of no width does not, unless the result is exact.
-bool has_bound(const v1::Result& result);
-
-// Its estimate, half-width and interval.
-Row result_cells(const v1::Result& result);
+// Whether it is a single number, which needs no table.
+bool has_one_result(const v1::EstimateResponse& estimate);
 
 std::string format_confidence(const v1::EstimateResponse& estimate);
 std::string kind_name(const v1::EstimateResponse& estimate);  // "cpu" or "gpu"
 std::string_view stop_in_words(v1::StopReason reason);
+
+// As a count. Nothing for a model without weights.
+std::string format_effective_samples(const v1::EstimateResponse& estimate);
 
 // What stands for the middle of a long table.
 std::string format_gap(const client::BriefLine& gap);
 
 // Adds a note on how to get all the results, if only some are shown.
 void note_if_brief(const client::ResultNames& names, std::vector<Row>& notes);
+
+// The same for the bins of histograms that are shown in outline.
+Row note_on_outlines();
 
 // One line, for a job that is running.
 std::string format_progress(const v1::EstimateResponse& estimate);

@@ -46,17 +46,20 @@ class SweepCommand {
       conclude(/*printed=*/true);
       throw;
     }
+    const v1::EstimateResponse worst = worst_ending();
     conclude(/*printed=*/line_.json);
-
-    // The codes rise with how much is missing from the table.
-    const auto code_of = [](const v1::SweepPoint& point) { return exit_code_of(point.estimate()); };
-    const v1::SweepPoint& worst = *std::ranges::max_element(points_, {}, code_of);
-    explain_ending(worst.estimate(), late_results(points_), stop);
-    if (code_of(worst) == kExitInterrupted) tell_where_it_stopped();
-    return code_of(worst);
+    explain_ending(worst, late_results(points_), stop);
+    if (exit_code_of(worst) == kExitInterrupted) tell_where_it_stopped();
+    return exit_code_of(worst);
   }
 
  private:
+  // The codes rise with how much is missing from the table.
+  const v1::EstimateResponse& worst_ending() const {
+    const auto code_of = [](const v1::SweepPoint& point) { return exit_code_of(point.estimate()); };
+    return std::ranges::max_element(points_, {}, code_of)->estimate();
+  }
+
   void run_points(const client::Client& client, const std::stop_token& stop) {
     const int kept = checkpoint_ ? checkpoint_->finished() : 0;
     if (checkpoint_ && checkpoint_->estimate(0) != nullptr) tell("continuing from " + line_.checkpoint);
@@ -122,11 +125,12 @@ class SweepCommand {
   void conclude(bool printed) {
     erase_live();
     if (points_.empty()) return;
+    if (points_.back().estimate().pilot().running()) points_.pop_back();  // Only its state is worth keeping.
     attempt_all({[&] {
-                   if (!printed) print_table();
+                   if (!printed && !points_.empty()) print_table();
                  },
                  [&] {
-                   if (plot_) plot_->write(plot::sweep(points_));
+                   if (plot_ && !points_.empty()) plot_->write(plot::sweep(points_));
                  },
                  [&] {
                    if (checkpoint_) checkpoint_->save();

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 
+#include "client/cli/bars.h"
 #include "client/cli/numbers.h"
 #include "client/cli/report.h"
+#include "client/cli/result_text.h"
 #include "client/cli/table.h"
 #include "client/cli/warnings.h"
 #include "client/sweep_series.h"
@@ -20,14 +22,27 @@ std::string at_point(const std::string& result, const v1::SweepPoint& point) {
   return fmt::format("{} at {}", result, client::format_point(point.settings()));
 }
 
+Row with_swept_names(const std::string& first, const Points& points) {
+  Row row = {first};
+  for (const v1::Setting& setting : points.front().settings()) row.push_back(setting.name());
+  return row;
+}
+
+Row with_swept_values(const std::string& first, const v1::SweepPoint& point) {
+  Row row = {first};
+  for (const v1::Setting& setting : point.settings()) row.push_back(fmt::to_string(setting.value()));
+  return row;
+}
+
 // Each result's rows come together, since those are what the reader compares.
 std::string format_points(const Points& points, const client::SweepSeries& series) {
   std::vector<std::vector<std::string>> remarks;
   for (const v1::SweepPoint& point : points) remarks.push_back(remarks_on(point.estimate()));
+  const bool weighted = points.front().estimate().has_effective_samples();
 
-  std::vector<Row> table = {{"result"}};
-  for (const v1::Setting& setting : points.front().settings()) table.back().push_back(setting.name());
+  std::vector<Row> table = {with_swept_names("result", points)};
   extend(table.back(), {"estimate", "+/-", "interval", "samples"});
+  if (weighted) table.back().emplace_back("effective");
   for (const client::BriefLine& line : client::in_brief(series.names)) {
     if (line.left_out > 0) {
       table.push_back({format_gap(line)});
@@ -35,14 +50,32 @@ std::string format_points(const Points& points, const client::SweepSeries& serie
     }
     for (const auto [index, k] : series.entries[line.result]) {
       const v1::EstimateResponse& run = points[index].estimate();
-      Row& row = table.emplace_back(Row{run.results(k).name()});
-      for (const v1::Setting& setting : points[index].settings())
-        row.push_back(fmt::to_string(setting.value()));
+      Row& row = table.emplace_back(with_swept_values(run.results(k).name(), points[index]));
       extend(row, result_cells(run.results(k)));
-      extend(row, {format_count(run.samples()), in_brackets(remarks[index][k])});
+      row.push_back(format_count(run.samples()));
+      if (weighted) row.push_back(format_effective_samples(run));
+      row.push_back(in_brackets(remarks[index][k]));
     }
   }
-  return format_table(table, table.front().size() + 1);
+  return format_section(table, table.front().size() + 1);
+}
+
+std::string format_outlines_by_point(const Points& points) {
+  const auto series = client::SweepSeries::of_histograms(points);
+  std::vector<Row> table = {with_swept_names("histogram", points)};
+  extend(table.back(), outline_headings());
+  for (const client::BriefLine& line : client::list_in_brief(series.names.size())) {
+    if (line.left_out > 0) {
+      table.push_back({format_gap(line)});
+      continue;
+    }
+    for (const auto [index, k] : series.entries[line.result]) {
+      const v1::EstimateResponse& run = points[index].estimate();
+      table.push_back(with_swept_values(run.histograms(k).name(), points[index]));
+      extend(table.back(), outline_cells(run, run.histograms(k)));
+    }
+  }
+  return format_section(table, table.front().size());
 }
 
 std::string format_stops(const Points& points) {
@@ -59,17 +92,18 @@ std::string format_stops(const Points& points) {
 }  // namespace
 
 std::string format_sweep(const Points& points) {
-  const client::SweepSeries series(points);
+  const auto series = client::SweepSeries::of_results(points);
   const v1::EstimateResponse& last = points.back().estimate();
   std::vector<Row> notes;
   note_if_brief(series.names, notes);
+  if (!last.histograms().empty()) notes.push_back(note_on_outlines());
   notes.insert(notes.end(), {{"confidence", format_confidence(last) + ", for each row on its own"},
                              {"sampler", last.sampler()},
                              {"seed", fmt::format("{}, at every point", last.seed())},
                              {"device", last.device()},
                              {"stopped", format_stops(points)}});
   for (const std::string& warning : format_warnings(points)) notes.push_back({"warning", warning});
-  return format_points(points, series) + "\n" + format_table(notes, 2, "  ");
+  return format_points(points, series) + format_outlines_by_point(points) + format_table(notes, 2, "  ");
 }
 
 std::vector<std::string> format_warnings(const Points& points) {

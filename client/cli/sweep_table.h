@@ -1,4 +1,4 @@
-// A sweep, in words. It has at least one point.
+// A sweep, in words. It has at least one point, and each has results.
 #pragma once
 
 #include <string>

@@ -34,4 +34,9 @@ inline std::string format_table(const std::vector<Row>& rows, std::size_t left_c
   return text;
 }
 
+// A table and a blank line, or nothing if it has only its headings.
+inline std::string format_section(const std::vector<Row>& rows, std::size_t left_columns) {
+  return rows.size() > 1 ? format_table(rows, left_columns) + "\n" : "";
+}
+
 }  // namespace mcpi::cli

@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "client/cli/numbers.h"
+#include "client/cli/result_text.h"
+#include "client/histogram.h"
 
 namespace mcpi::cli {
 namespace {
@@ -30,10 +32,6 @@ std::string code_in_words(v1::WarningCode code) {
   const std::string& name = v1::WarningCode_Name(code);
   if (name.empty()) return "see the warning";
   return absl::AsciiStrToLower(absl::StrReplaceAll(name, {{"WARNING_CODE_", ""}, {"_", " "}}));
-}
-
-bool missed_tolerance(const v1::Result& result) {
-  return result.has_tolerance_met() && !result.tolerance_met();
 }
 
 std::string format_warning(const v1::Warning& warning) {
@@ -79,6 +77,30 @@ std::vector<WarningGroup> first_of_each_code(const std::vector<WarningGroup>& gr
   return firsts;
 }
 
+// The codes of the warnings on each result, in words and by its name. A bin has its histogram's too.
+std::unordered_map<std::string_view, Names> codes_by_result(const v1::EstimateResponse& estimate) {
+  std::unordered_map<std::string_view, Names> warned;
+  const auto mark = [&](const std::string& result, const std::string& words) {
+    if (Names& codes = warned[result]; std::ranges::count(codes, words) == 0) codes.push_back(words);
+  };
+  for (const v1::Warning& warning : estimate.warnings()) {
+    const std::string words = code_in_words(warning.code());
+    mark(warning.result(), words);
+    for (const std::uint32_t other : warning.other_results()) {
+      if (std::cmp_less(other, estimate.results_size()))
+        mark(estimate.results(static_cast<int>(other)).name(), words);
+    }
+  }
+  for (const v1::Histogram& histogram : estimate.histograms()) {
+    for (const std::string& words : warned[histogram.name()]) {
+      for (int bin = 0; bin < client::bin_count(histogram); ++bin) {
+        mark(estimate.results(client::bin_place(histogram, bin)).name(), words);
+      }
+    }
+  }
+  return warned;
+}
+
 }  // namespace
 
 std::vector<std::string> format_warnings(const std::vector<v1::Warning>& warnings) {
@@ -98,22 +120,12 @@ std::vector<std::string> format_warnings(const v1::EstimateResponse& estimate) {
 
 std::vector<std::string> remarks_on(const v1::EstimateResponse& estimate) {
   if (estimate.has_hits()) return std::vector<std::string>(estimate.results_size());
-  std::unordered_map<std::string_view, Names> warned;
-  for (const v1::Warning& warning : estimate.warnings()) {
-    const std::string words = code_in_words(warning.code());
-    const auto mark = [&](const std::string& result) {
-      if (Names& codes = warned[result]; std::ranges::count(codes, words) == 0) codes.push_back(words);
-    };
-    mark(warning.result());
-    for (const std::uint32_t other : warning.other_results()) {
-      if (std::cmp_less(other, estimate.results_size()))
-        mark(estimate.results(static_cast<int>(other)).name());
-    }
-  }
+  auto warned = codes_by_result(estimate);
   std::vector<std::string> remarks;
   for (const v1::Result& result : estimate.results()) {
     Names words = warned[result.name()];
     if (result.exact()) words.insert(words.begin(), "exact");
+    if (is_open(result)) words.emplace_back("open interval");
     if (missed_tolerance(result)) words.emplace_back("tolerance missed");
     remarks.push_back(fmt::to_string(fmt::join(words, ", ")));
   }

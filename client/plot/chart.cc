@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace mcpi::plot {
@@ -31,6 +32,15 @@ std::string stroked(std::string_view path, const Pen& pen) {
 
 std::string filled(std::string_view path, std::string_view colour) {
   return fmt::format("<path d=\"{}Z\" fill=\"{}\" fill-opacity=\"0.2\"/>\n", path, colour);
+}
+
+// 1 or -1 for an infinity, and otherwise 0.
+double direction_of(double coordinate) { return std::isinf(coordinate) ? std::copysign(1.0, coordinate) : 0; }
+
+// Its tip is at (x, y), and it points along (dx, dy).
+std::string arrow_head(double x, double y, double dx, double dy) {
+  return fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}L{:.1f} {:.1f}", x - 7 * dx - 4 * dy, y - 7 * dy - 4 * dx,
+                     x, y, x - 7 * dx + 4 * dy, y - 7 * dy + 4 * dx);
 }
 
 std::string text_at(double x, double y, std::string_view anchor, std::string_view markup) {
@@ -69,6 +79,31 @@ void Chart::band(std::span<const Point> lower, std::span<const Point> upper, std
   for (std::size_t i = upper.size(); i > 0; --i) path += "L" + place(upper[i - 1]);
   marks_ += filled(path, colour);
   add_to_legend(filled("M0 -7h26v14h-26", colour), label);
+  for (const auto ends : {lower, upper}) mark_open_ends(ends, colour);
+}
+
+void Chart::error_bars(std::span<const Point> lower, std::span<const Point> upper, const Pen& pen,
+                       std::string_view label) {
+  std::string path;
+  for (std::size_t i = 0; i < lower.size(); ++i)
+    path += fmt::format("M{}L{}", place(lower[i]), place(upper[i]));
+  marks_ += stroked(path, pen);
+  add_to_legend(stroked("M13 -7v14", pen), label);
+  for (const auto ends : {lower, upper}) mark_open_ends(ends, pen.colour);
+}
+
+void Chart::mark_open_ends(std::span<const Point> ends, std::string_view colour) {
+  std::string path;
+  for (const auto& [x, y] : ends) {
+    if (!std::isinf(x) && !std::isinf(y)) continue;
+    path += arrow_head(std::clamp(across(x), 1.0, width_ - 1.0), std::clamp(down(y), 1.0, height_ - 1.0),
+                       direction_of(x), -direction_of(y));
+  }
+  if (path.empty()) return;
+  marks_ += stroked(path, {colour, 1.5});
+  if (!std::exchange(has_open_end_, true)) {
+    add_to_legend(stroked(arrow_head(13, -4, 0, -1), {"#555555", 1.5}), "open interval");
+  }
 }
 
 void Chart::add_to_legend(std::string_view swatch, std::string_view label) {

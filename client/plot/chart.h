@@ -21,7 +21,7 @@ struct Pen {
 };
 
 // Marks are drawn in order and clipped to the axes. One with a label gets a line in the legend. Titles and
-// labels are plain text.
+// labels are plain text. An infinite end of a band or an error bar gets an arrow at the chart's edge.
 class Chart {
  public:
   Chart(std::string title, Axis x, Axis y, int width, int height)
@@ -31,6 +31,11 @@ class Chart {
   void dots(std::span<const Point> points, const Pen& pen, std::string_view label = "");
   void band(std::span<const Point> lower, std::span<const Point> upper, std::string_view colour,
             std::string_view label);
+  void error_bars(std::span<const Point> lower, std::span<const Point> upper, const Pen& pen,
+                  std::string_view label = "");
+
+  // A line of the legend that stands for no mark.
+  void note(std::string_view text) { add_to_legend("", text); }
 
   std::string svg() const { return svg(title_, {this, 1}); }
 
@@ -41,6 +46,7 @@ class Chart {
   double across(double x) const;
   double down(double y) const;
   std::string place(const Point& point) const;
+  void mark_open_ends(std::span<const Point> ends, std::string_view colour);
   void add_to_legend(std::string_view swatch, std::string_view label);
   std::string frame() const;
 
@@ -50,6 +56,7 @@ class Chart {
   std::string marks_;
   std::string legend_;
   int legend_lines_ = 0;
+  bool has_open_end_ = false;
 };
 
 }  // namespace mcpi::plot

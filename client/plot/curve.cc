@@ -11,26 +11,16 @@ namespace {
 
 constexpr std::size_t kMostDots = 60;
 
-// It has some length even if the values have no spread.
-Axis axis_around(std::string title, std::vector<double> values) {
-  if (values.empty()) values = {0};
-  const auto [least, most] = std::ranges::minmax(values);
-  double margin = std::max((most - least) / 20, std::abs(most) * 1e-13);
-  if (least == most) margin = most == 0 ? 1 : std::abs(most) / 10;
-  margin = std::max(margin, 100 * std::numeric_limits<double>::min());
-  return {std::move(title), least - margin, most + margin};
-}
-
 }  // namespace
 
 std::string interval_label(const v1::EstimateResponse& run) {
   return fmt::format("{:.12g}% {}interval", 100 * run.confidence(), run.anytime() ? "anytime " : "");
 }
 
-void Curve::add(double x, const v1::Result& result) {
-  value.push_back({x, result.value()});
-  lower.push_back({x, result.lower()});
-  upper.push_back({x, result.upper()});
+void Curve::add(double x, const v1::Result& result, double unit) {
+  value.push_back({x, result.value() / unit});
+  lower.push_back({x, result.lower() / unit});
+  upper.push_back({x, result.upper() / unit});
 }
 
 void Curve::draw(Chart& chart, const Pen& pen, std::string_view label, std::string_view band_label) const {
@@ -51,6 +41,15 @@ Curve table_curve(const v1::EstimateResponse& run, client::ResultTable table) {
 
 std::string index_title(const client::ResultTable& table) {
   return table.cells.front().indices.size() > 1 ? "cell, row by row" : "index";
+}
+
+Axis axis_around(std::string title, std::vector<double> values) {
+  if (values.empty()) values = {0};
+  const auto [least, most] = std::ranges::minmax(values);
+  double margin = std::max((most - least) / 20, std::abs(most) * 1e-13);
+  if (least == most) margin = most == 0 ? 1 : std::abs(most) / 10;
+  margin = std::max(margin, 100 * std::numeric_limits<double>::min());
+  return {std::move(title), least - margin, most + margin};
 }
 
 Axis place_axis(std::string title, std::span<const Curve> curves) {

@@ -26,8 +26,8 @@ struct Curve {
   std::vector<Point> lower;
   std::vector<Point> upper;
 
-  // From left to right.
-  void add(double x, const v1::Result& result);
+  // From left to right. The result is divided by `unit`.
+  void add(double x, const v1::Result& result, double unit = 1);
 
   // With a dot at each estimate, if they are few enough to tell apart.
   void draw(Chart& chart, const Pen& pen, std::string_view label, std::string_view band_label) const;
@@ -36,6 +36,9 @@ struct Curve {
 // A table's cells against their index or, for a matrix, row by row; and the title of that axis.
 Curve table_curve(const v1::EstimateResponse& run, client::ResultTable table);
 std::string index_title(const client::ResultTable& table);
+
+// It has some length even if the values have no spread.
+Axis axis_around(std::string title, std::vector<double> values);
 
 // Axes that hold the curves, with every finite end of their intervals.
 Axis place_axis(std::string title, std::span<const Curve> curves);

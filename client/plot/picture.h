@@ -19,10 +19,8 @@ std::vector<client::ResultTable> chart_subjects(const client::ResultNames& names
 // The whole picture under `title`, or a smaller chart among `count`, under its own `name`.
 Chart chart_among(std::size_t count, const std::string& title, const std::string& name, Axis x, Axis y);
 
-using DrawSubject = std::function<Chart(const client::ResultTable& subject, std::size_t count)>;
-
-// If the subjects are too many, its title says how many are drawn.
-std::string picture_of(const std::vector<client::ResultTable>& subjects, std::string title,
-                       const DrawSubject& draw);
+// `draw` makes each of `count` charts from its number. If they are too many, the title says how many are
+// drawn.
+std::string picture_of(std::size_t count, std::string title, const std::function<Chart(std::size_t)>& draw);
 
 }  // namespace mcpi::plot

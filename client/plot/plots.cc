@@ -7,7 +7,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "client/histogram.h"
 #include "client/plot/curve.h"
+#include "client/plot/histogram_chart.h"
 #include "client/plot/picture.h"
 #include "client/result_tables.h"
 
@@ -48,8 +50,12 @@ std::string percent(const v1::EstimateResponse& run) {
   return fmt::format("{:.12g}%", 100 * run.confidence());
 }
 
+// A histogram counts as one result.
 std::string subject(const v1::EstimateResponse& run) {
-  return run.results_size() == 1 ? run.results(0).name() : fmt::format("{} results", run.results_size());
+  int count = run.results_size();
+  for (const v1::Histogram& histogram : run.histograms()) count -= client::bin_count(histogram) - 1;
+  if (count > 1) return fmt::format("{} results", count);
+  return run.histograms().empty() ? run.results(0).name() : run.histograms(0).name();
 }
 
 Chart convergence_chart(const v1::EstimateResponse& run, int k, std::size_t count, const std::string& title) {
@@ -80,14 +86,6 @@ Chart table_chart(const v1::EstimateResponse& run, const client::ResultTable& ta
                             value_axis(table.name, {&curve, 1}));
   curve.draw(chart, {kColours[0]}, "estimate", interval_label(run));
   return chart;
-}
-
-// The cell that holds up a tolerance.
-int widest_cell(const v1::EstimateResponse& run, const client::ResultTable& table) {
-  const auto width = [&](const client::ResultTable::Cell& cell) {
-    return run.results(cell.result).upper() - run.results(cell.result).lower();
-  };
-  return std::ranges::max_element(table.cells, {}, width)->result;
 }
 
 Chart comparison_chart(const std::vector<v1::EstimateResponse>& runs, int k, std::size_t count,
@@ -126,7 +124,9 @@ Chart comparison_chart(const std::vector<v1::EstimateResponse>& runs, int k, std
   const double deviation =
       first.results(k).standard_error() * std::sqrt(static_cast<double>(first.samples()));
   std::vector<Point> plain;
-  if (deviation > 0) plain = {{x.low, deviation / std::sqrt(x.low)}, {x.high, deviation / std::sqrt(x.high)}};
+  if (deviation > 0 && std::isfinite(deviation)) {
+    plain = {{x.low, deviation / std::sqrt(x.low)}, {x.high, deviation / std::sqrt(x.high)}};
+  }
   chart.line(plain, kReferencePen, "N^-1/2");
   return chart;
 }
@@ -161,7 +161,12 @@ std::string points(const Scatter& scatter) {
 std::string convergence(const v1::EstimateResponse& run) {
   const std::string title = fmt::format("{} by {}, seed {}", subject(run), run.sampler(), run.seed());
   const std::vector<client::ResultTable> subjects = chart_subjects(client::result_names(run));
-  return picture_of(subjects, title, [&](const client::ResultTable& table, std::size_t count) {
+  const std::size_t count = subjects.size() + run.histograms_size();
+  return picture_of(count, title, [&](std::size_t i) {
+    if (i >= subjects.size()) {
+      return histogram_chart(run, run.histograms(static_cast<int>(i - subjects.size())), count, title);
+    }
+    const client::ResultTable& table = subjects[i];
     return table.cells.size() > 1 ? table_chart(run, table, count, title)
                                   : convergence_chart(run, table.cells.front().result, count, title);
   });
@@ -170,11 +175,14 @@ std::string convergence(const v1::EstimateResponse& run) {
 std::string comparison(const std::vector<v1::EstimateResponse>& runs) {
   const v1::EstimateResponse& first = runs.front();
   const std::string title = fmt::format("The error in {} by sampler, seed {}", subject(first), first.seed());
-  const std::vector<client::ResultTable> subjects = chart_subjects(client::result_names(first));
-  return picture_of(subjects, title, [&](const client::ResultTable& table, std::size_t count) {
-    const int k = widest_cell(first, table);
+  std::vector<client::ResultTable> subjects = chart_subjects(client::result_names(first));
+  for (const v1::Histogram& histogram : first.histograms())
+    subjects.push_back(client::table_of_bins(histogram));
+  return picture_of(subjects.size(), title, [&](std::size_t i) {
+    const client::ResultTable& table = subjects[i];
+    const int k = client::widest_cell(first, table);
     return comparison_chart(
-        runs, k, count,
+        runs, k, subjects.size(),
         table.cells.size() == 1 ? title : fmt::format("{}: {}, the widest", title, first.results(k).name()));
   });
 }

@@ -23,11 +23,11 @@ struct Scatter {
 std::string points(const Scatter& scatter);
 
 // The estimate and its interval over the run's history, with a chart for each result. A table has one chart,
-// of its cells.
+// of its cells, and so has a histogram.
 std::string convergence(const v1::EstimateResponse& run);
 
-// Each run's error over its history, on logarithmic axes, with a chart for each result. A table has one
-// chart, of the cell with the widest bound.
+// Each run's error over its history, on logarithmic axes, with a chart for each result. A table or a
+// histogram has one chart, of the cell with the widest bound.
 std::string comparison(const std::vector<v1::EstimateResponse>& runs);
 
 }  // namespace mcpi::plot

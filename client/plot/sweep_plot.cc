@@ -6,7 +6,9 @@
 #include <map>
 #include <set>
 
+#include "client/histogram.h"
 #include "client/plot/curve.h"
+#include "client/plot/histogram_chart.h"
 #include "client/plot/picture.h"
 #include "client/sweep_series.h"
 
@@ -17,7 +19,10 @@ using Entry = client::SweepSeries::Entry;
 
 class SweepPicture {
  public:
-  explicit SweepPicture(const std::vector<v1::SweepPoint>& points) : points_(points), series_(points) {
+  explicit SweepPicture(const std::vector<v1::SweepPoint>& points)
+      : points_(points),
+        series_(client::SweepSeries::of_results(points)),
+        histograms_(client::SweepSeries::of_histograms(points)) {
     for (int i = 1; i < points.front().settings_size(); ++i) {
       if (count_values(i) > count_values(across_)) across_ = i;
     }
@@ -32,21 +37,29 @@ class SweepPicture {
 
   std::string svg() const {
     const std::vector<client::ResultTable> subjects = shown_subjects();
-    std::size_t shown = 0;
-    for (const client::ResultTable& subject : subjects) shown += subject.cells.size();
-    const std::size_t results = series_.names.size();
-    std::string what = subjects.size() == 1 ? subjects[0].name : fmt::format("{} results", results);
-    if (shown < results) what = fmt::format("{} of {}", shown, what);
-    const std::string title = fmt::format(
-        "{} {} {}, seed {}", what, shown > subjects.size() ? "by" : "against", across_name(), run(0).seed());
-
-    return picture_of(subjects, title, [&](const client::ResultTable& subject, std::size_t count) {
-      return subject.cells.size() > 1 ? table_chart(subject, count, title)
-                                      : result_chart(subject.cells[0].result, count, title);
+    const std::string title = title_of(subjects);
+    const std::size_t count = subjects.size() + histograms_.names.size();
+    return picture_of(count, title, [&](std::size_t i) {
+      if (i >= subjects.size()) return density_chart(i - subjects.size(), count, title);
+      return subjects[i].cells.size() > 1 ? table_chart(subjects[i], count, title)
+                                          : result_chart(subjects[i].cells[0].result, count, title);
     });
   }
 
  private:
+  // A histogram counts as one result.
+  std::string title_of(const std::vector<client::ResultTable>& subjects) const {
+    std::size_t cells = 0;
+    for (const client::ResultTable& subject : subjects) cells += subject.cells.size();
+    const std::size_t histograms = histograms_.names.size();
+    std::string what = fmt::format("{} results", series_.names.size() + histograms);
+    if (subjects.size() + histograms == 1) what = subjects.empty() ? histograms_.names[0] : subjects[0].name;
+    if (cells < series_.names.size()) what = fmt::format("{} of {}", cells + histograms, what);
+    const bool curve_for_each_point = cells > subjects.size() || histograms > 0;
+    return fmt::format("{} {} {}, seed {}", what, curve_for_each_point ? "by" : "against", across_name(),
+                       run(0).seed());
+  }
+
   // The tables with more cells than the sweep has points, and the other results that the terminal shows.
   std::vector<client::ResultTable> shown_subjects() const {
     std::set<int> in_terminal;
@@ -105,6 +118,22 @@ class SweepPicture {
     return chart;
   }
 
+  Chart density_chart(std::size_t histogram, std::size_t count, const std::string& title) const {
+    const std::vector<Entry>& entries = histograms_.entries[histogram];
+    std::vector<Curve> curves;
+    std::vector<std::string> labels;
+    for (const auto [point, k] : entries) {
+      curves.push_back(density_curve(run(point), run(point).histograms(k)));
+      labels.push_back(client::format_point(points_[point].settings()));
+    }
+
+    const v1::Histogram& first = run(entries[0].point).histograms(entries[0].result);
+    Chart chart = chart_among(count, title, first.name(), place_axis(first.variable(), curves),
+                              value_axis(client::bin_quantity(first) + " density", curves));
+    draw(chart, curves, labels);
+    return chart;
+  }
+
   void draw(Chart& chart, const std::vector<Curve>& curves, const std::vector<std::string>& labels) const {
     constexpr std::size_t kPens = 2 * kColours.size();  // Solid, and then dashed. Any more are grey.
     for (std::size_t i = 0; i < curves.size(); ++i) {
@@ -121,6 +150,7 @@ class SweepPicture {
 
   const std::vector<v1::SweepPoint>& points_;
   client::SweepSeries series_;
+  client::SweepSeries histograms_;
   int across_ = 0;                     // Which setting lies along the x axis.
   std::vector<std::string> labels_;    // Of a result's curves.
   std::vector<std::size_t> curve_of_;  // For each point.

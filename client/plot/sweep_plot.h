@@ -10,7 +10,7 @@ namespace mcpi::plot {
 
 // A chart for each result that the terminal shows, against the name that has the most values. The other
 // names make a curve for each of their points. A table with more cells than the sweep has points is one chart
-// instead, with a curve for each point.
+// instead, with a curve for each point, and so is a histogram.
 std::string sweep(const std::vector<v1::SweepPoint>& points);
 
 }  // namespace mcpi::plot

@@ -2,36 +2,19 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "client/cli/report.h"
 #include "client/cli/result_csv.h"
 #include "client/cli/warnings.h"
 #include "client/result_tables.h"
+#include "tests/client/replies.h"
 
 namespace mcpi::cli {
 namespace {
 
+using namespace replies;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-v1::Result& add_result(v1::EstimateResponse& estimate, const std::string& name, double value) {
-  v1::Result& result = *estimate.add_results();
-  result.set_name(name);
-  result.set_value(value);
-  result.set_standard_error(0.25);
-  result.set_lower(value - 0.5);
-  result.set_upper(value + 0.5);
-  return result;
-}
-
-void add_warning(v1::EstimateResponse& estimate, v1::WarningCode code, const std::string& result,
-                 const std::string& message) {
-  v1::Warning& warning = *estimate.add_warnings();
-  warning.set_code(code);
-  warning.set_result(result);
-  warning.set_message(message);
-}
 
 TEST(ManyResults, BothSpellingsOfACellBelongToTheirTable) {
   const auto tables =
@@ -82,13 +65,13 @@ TEST(ResultCsv, TextStaysTextAndAnUnknownBoundStaysEmpty) {
   estimate.set_confidence(0.95);
   estimate.set_samples(1024);
   add_result(estimate, "price[1,1]", -2);
-  add_result(estimate, "=1+\"1\"", 1).set_lower(-std::numeric_limits<double>::infinity());
+  add_result(estimate, "=1+\"1\"", 1).set_lower(-kInfinity);
   estimate.add_results()->set_name("never");
   add_warning(estimate, v1::WARNING_CODE_NO_HITS, "never", "nothing was hit");
   EXPECT_EQ(format_csv(estimate),
             "result,estimate,standard_error,lower,upper,confidence,samples,remarks\n"
             "\"price[1,1]\",-2,0.25,-2.5,-1.5,0.95,1024,\n"
-            "\"'=1+\"\"1\"\"\",1,0.25,,1.5,0.95,1024,\n"
+            "\"'=1+\"\"1\"\"\",1,0.25,,1.5,0.95,1024,open interval\n"
             "never,0,,,,0.95,1024,no hits\n");
 }
 

@@ -45,6 +45,12 @@ def test_what_an_older_server_lacks_is_named_at_once(language, refusal, options,
     assert (code, old.calls) == (2, 1)
 
 
+def test_a_flag_without_a_value_is_named_too():
+    with refusing(*no_field(18)) as old:
+        done = old.client.run("integrate", "normal(0, 1)", "--distribution")
+    assert "the option distribution needs a newer server" in done.stderr
+
+
 def test_each_call_is_named_for_itself():
     with refusing("UNIMPLEMENTED", "") as old:
         assert "the call Points needs a newer server" in old.client.run("points").stderr
