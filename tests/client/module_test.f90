@@ -9,6 +9,13 @@ contains
 
     cancel = estimate%samples > 0 .and. estimate%stop_reason == mcpi_running
   end subroutine
+
+  subroutine cancel_the_pilot(estimate, cancel)
+    type(mcpi_estimate), intent(in) :: estimate
+    logical, intent(inout) :: cancel
+
+    cancel = estimate%pilot_running
+  end subroutine
 end module
 
 program module_test
@@ -71,6 +78,24 @@ program module_test
   call client%sample(rows, model, samples=100000_int64, seed=3_int64)
   if (any(shape(rows) /= [2, 100000]) .or. any(rows(2, :) /= 2)) error stop "the shape of the rows"
   if (abs(sum(rows(1, :))/100000 - first%results(1)%value) > 1e-12) error stop "the mean of the rows"
+
+  call model%define("out u = uniform(0, 1); report shape = histogram(u, 2, 0.1, 0.7)")
+  call client%run(first, model, seed=1_int64, distribution=.true.)
+  if (size(first%histograms) /= 2 .or. first%pilot_samples == 0) error stop "distribution"
+  associate (shape => first%histograms(1))
+    if (shape%name /= "shape" .or. shape%variable /= "u" .or. shape%integral) error stop "a histogram"
+    if (any(abs(shape%edges - [0.1, 0.4, 0.7]) > 1e-6)) error stop "edges"
+    if (any(abs(shape%bins%value - [0.3, 0.3]) > 0.01)) error stop "bins"
+    if (abs(shape%below%value - 0.1) > 0.01 .or. abs(shape%above%value - 0.3) > 0.01) error stop "outside"
+  end associate
+
+  call model%define("out u = uniform(0, 1); log_weight(log(u))")
+  call client%run(first, model, seed=1_int64)
+  if (abs(first%effective_samples/first%samples - 0.75) > 0.01) error stop "effective_samples"
+
+  call model%define("y = normal(0, 1); for i in 1:20000 { y = sin(y) }; report m = median(y)")
+  call client%run(first, model, on_progress=cancel_the_pilot, pilot_updates=.true.)
+  if (.not. first%pilot_running .or. size(first%results) /= 0) error stop "pilot_updates"
 
   call model%free()
   call client%free()
