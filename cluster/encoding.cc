@@ -33,6 +33,8 @@ void encode_model(const ModelProblem& problem, wire::Model& out) {
     added.set_constant(result.constant);
     added.set_indicator(result.indicator);
   }
+  out.set_binnings(to_bytes(program.binnings));
+  out.set_learned(program.learned);
   out.set_dimension(program.dimension);
   out.set_cost(program.cost);
   out.set_values(to_bytes(problem.model.values));
@@ -59,6 +61,8 @@ ModelProblem decode_model(const wire::Model& in) {
                                .indicator = result.indicator()});
   }
   program.values = static_cast<int>(problem.model.values.size());
+  from_bytes(in.binnings(), program.binnings);
+  program.learned = in.learned();
   program.dimension = in.dimension();
   program.cost = in.cost();
   model::verify(program);

@@ -1,5 +1,6 @@
 #include "core/intervals.h"
 
+#include <algorithm>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
@@ -51,6 +52,18 @@ Interval wilson_interval(u64 hits, u64 trials, double confidence) {
   const double centre = (h + z * z / 2) / (n + z * z);
   const double reach = z * std::sqrt(h * static_cast<double>(trials - hits) / n + z * z / 4) / (n + z * z);
   return {hits == 0 ? 0 : centre - reach, hits == trials ? 1 : centre + reach};
+}
+
+Interval poisson_interval(u64 hits, u64 trials, double confidence) {
+  const auto limit = [&](u64 count, double z) {
+    const auto k = static_cast<double>(count);
+    const double mean = count == 0 ? 0 : k * std::pow(1 - 1 / (9 * k) + z / (3 * std::sqrt(k)), 3);
+    return std::clamp(mean / static_cast<double>(trials), 0.0, 1.0);
+  };
+  const double z = normal_multiplier(confidence);
+  const u64 rarer = std::min(hits, trials - hits);
+  const Interval share{limit(rarer, -z), limit(rarer + 1, z)};
+  return rarer == hits ? share : Interval{1 - share.upper, 1 - share.lower};
 }
 
 Interval anytime_interval(u64 hits, u64 trials, double confidence) {

@@ -21,6 +21,10 @@ double anytime_multiplier(double confidence, u64 samples);
 // Wilson's interval for a probability. It keeps a width when no trial hit, or every one did.
 Interval wilson_interval(u64 hits, u64 trials, double confidence);
 
+// One for few hits, or few misses, where Wilson's covers too seldom: Byar's approximation to the exact limits
+// on a Poisson mean.
+Interval poisson_interval(u64 hits, u64 trials, double confidence);
+
 // An interval for a probability that holds at every count at once: Robbins's beta-binomial mixture with a
 // uniform prior (see Howard, Ramdas, McAuliffe and Sekhon, 2021).
 Interval anytime_interval(u64 hits, u64 trials, double confidence);

@@ -1,7 +1,7 @@
 find_package(hwy CONFIG REQUIRED)
 
 set(simd_sources count_hits.cc model/kernels.cc model/sources.cc)
-add_library(mcpi_cpu STATIC ${simd_sources} cpu_backend.cc model/batch.cc model/bound_program.cc
+add_library(mcpi_cpu STATIC ${simd_sources} cpu_backend.cc model/batch.cc model/binner.cc model/bound_program.cc
                             model/interpreter.cc model/row_layout.cc model/running_lanes.cc model/scratch.cc
                             model/slice_runner.cc)
 target_link_libraries(mcpi_cpu PUBLIC mcpi_engine hwy::hwy)

@@ -4,21 +4,30 @@ add_library(
   mcpi_engine STATIC
   job/forecast.cc
   job/job.cc
+  job/learning.cc
   job/model_problem.cc
   job/narrowest_bounds.cc
+  job/pilot.cc
   job/plan.cc
   job/points.cc
   job/sizes.cc
   job/warning_groups.cc
   layout.cc
   ledger/assessment.cc
+  ledger/bin_ledger.cc
+  ledger/histogram_statistics.cc
+  ledger/influence.cc
   ledger/model_facts.cc
   ledger/model_ledger.cc
   ledger/model_summary.cc
+  ledger/moment_statistics.cc
   ledger/pi_ledger.cc
+  ledger/quantile_statistics.cc
+  ledger/report_assessment.cc
   ledger/rounding.cc
   ledger/row_ledger.cc
   ledger/tail_ledger.cc
+  ledger/weight_statistics.cc
   schedule/admission.cc
   schedule/costs.cc
   schedule/device_queue.cc

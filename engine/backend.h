@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/bins/bins.h"
 #include "core/error.h"
 #include "core/moments/model_moments.h"
 #include "core/precision.h"
@@ -32,7 +33,8 @@ struct Device {
 };
 
 struct ModelProblem {
-  model::Model model;  // A backend may use only its values, and its program without names or reports.
+  model::Model model;  // A backend may use only its values, and its program without names, reports or what
+                       // follows them.
   Precision precision = Precision::kDouble;
   std::vector<ResultPair> pairs;  // The results whose covariance is wanted.
 
@@ -53,6 +55,11 @@ struct Problem {
   OwnerId owner = 0;  // Whose share of a compiler it takes.
 
   u32 dimensions() const { return model ? model->model.program.dimension : 2; }
+
+  // Of each replicate in a model's tally.
+  BinSizes bin_sizes() const {
+    return BinSizes(rows ? std::span<const Binning>() : model->model.program.binnings);
+  }
 
   // A device sums samples in groups, and learns each one's least and greatest value for nothing. Once there
   // are many groups, few hold two of the run's extremes, and those two values can stand for the group. This

@@ -29,6 +29,8 @@ struct Warning {
     kCpuFallback,
     kUnusedVariable,
     kPadded,
+    kUnevenWeights,
+    kSmallDenominator,
   };
 
   Code code;
@@ -58,8 +60,25 @@ struct Result {
   Support support = Support::kFull;
   std::optional<bool> tolerance_met;
   bool long_tail = false;
+  bool is_bin = false;  // Of a histogram. No tolerance binds it.
 
   double half_width() const { return std::max(value - lower, upper - value); }
+};
+
+struct Histogram {
+  struct Mark {
+    u32 result;
+    double share;
+  };
+
+  std::string name;
+  std::string variable;
+  u32 first_result = 0;
+  std::vector<double> edges;
+  Result below;
+  Result above;
+  bool integral = false;
+  std::vector<Mark> marks;
 };
 
 // The results for a prefix of the run's samples.
@@ -69,6 +88,8 @@ struct Summary {
   std::optional<u64> hits;
   u64 replicates = 0;  // Zero for a pseudo-random sampler.
   std::vector<Warning> warnings;
+  std::vector<Histogram> histograms;
+  std::optional<double> effective_samples;
 
   // Set if a report is not finite at these means. More samples may cure that, so it fails only a job that
   // ends.
@@ -91,10 +112,16 @@ struct Rows {
   std::vector<Warning> warnings;
 };
 
+struct PilotProgress {
+  u64 samples = 0;
+  bool running = false;
+};
+
 struct Estimate {
   Summary summary;
   std::vector<Summary> history;
   std::string state;
+  std::optional<PilotProgress> pilot;
 
   Sampler sampler = Sampler::kPhilox;
   u64 seed = 0;

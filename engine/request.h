@@ -36,6 +36,7 @@ struct Request {
   std::optional<DeviceKind> device;
   std::string state;
 
+  bool distribution = false;
   bool rows = false;  // Hand over each of a model's samples, in place of estimates.
 };
 

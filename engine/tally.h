@@ -30,13 +30,16 @@ struct Tally {
   // By result, each with as many: its Extremes in all the slice's replicates. See Problem::early_points.
   std::vector<double> extremes;
 
+  std::vector<u64> bins;  // For each replicate, as BinSizes lays them out. A job of rows has none.
+
   std::vector<double> rows;  // Each sample's results, by point and result.
 
   Seconds time{};  // How long the slice held its worker.
 
   template <class Self>
   static auto parts(Self& tally) {
-    return std::tie(tally.hits, tally.levels, tally.moments, tally.co_moments, tally.extremes, tally.rows);
+    return std::tie(tally.hits, tally.levels, tally.moments, tally.co_moments, tally.extremes, tally.bins,
+                    tally.rows);
   }
 
   std::size_t bytes() const {

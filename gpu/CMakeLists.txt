@@ -9,6 +9,7 @@ add_library(
   count_hits.cu
   gpu_backend.cc
   model/batches.cc
+  model/bins_source.cc
   model/compiler.cc
   model/embedded_headers.cc
   model/fixed_kernels.cu
@@ -33,6 +34,9 @@ set_source_files_properties(
 # All that a generated kernel includes.
 mcpi_embed(
   ${CMAKE_CURRENT_BINARY_DIR}/headers.inc
+  core/bins/binning.h
+  core/bins/fixed_sum.h
+  core/bins/rules.h
   core/distributions.h
   core/distributions/binomial.h
   core/distributions/count_table.h
@@ -61,11 +65,13 @@ mcpi_embed(
   core/samplers/philox.h
   core/samplers/sfc32.h
   core/samplers/sobol.h
+  gpu/model/device/bins.cuh
   gpu/model/device/columns.cuh
   gpu/model/device/draws.cuh
   gpu/model/device/launch.h
   gpu/model/device/operations.cuh
   gpu/model/device/padded_points.cuh
+  gpu/model/device/placed_binning.h
   gpu/model/device/points.cuh
   gpu/model/device/quantiles.cuh
   gpu/model/device/quick_math.h

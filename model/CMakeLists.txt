@@ -10,6 +10,7 @@ add_library(
   ir/range_rules.cc
   ir/rehearsal.cc
   ir/rewriter.cc
+  ir/statistic.cc
   ir/verify.cc
   ir/work.cc
   lower/arguments.cc
@@ -29,17 +30,22 @@ add_library(
   lower/known_product.cc
   lower/lookup.cc
   lower/loops.cc
+  lower/report_subjects.cc
   lower/reports.cc
   lower/results.cc
   lower/scope.cc
   lower/sorting.cc
   lower/statements.cc
+  lower/statistics.cc
   lower/table_functions.cc
   lower/tables.cc
   model.cc
+  passes/gather.cc
+  passes/merge_arguments.cc
   passes/proven_checks.cc
   passes/prune.cc
   passes/ranges.cc
+  passes/standard_reports.cc
   passes/types.cc
   passes/unevenness.cc
   syntax/habits.cc

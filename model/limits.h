@@ -10,6 +10,8 @@ inline constexpr int kMaxNesting =
 inline constexpr int kMaxInputs = 1'000;    // Variables, settings and data tables given apart from the text.
 inline constexpr int kMaxResults = 10'000;  // With reports.
 inline constexpr int kMaxPairs = 256;  // Of results that share a report, and so have their covariance kept.
+inline constexpr int kMaxQuantiles = 1'024;
+inline constexpr int kMaxBinWords = 1 << 21;  // Of 64 bits, in all the bins of a replicate.
 
 // These bound how long one sample can hold a device, and its memory there.
 inline constexpr int kMaxDimension = 250'000;

@@ -25,7 +25,23 @@ std::vector<std::string> describe_slips(const Syntax& syntax, const Text& text) 
   return slips;
 }
 
-Model translate(const Source& source, int steps) {
+Program run_passes(Program program, Aim aim, Workspace& workspace) {
+  const auto run = [&](std::initializer_list<Pass> passes) {
+    for (const Pass pass : passes) {
+      program = pass(program, workspace);
+      verify(program);
+    }
+  };
+  run({assign_types, drop_proven_checks, prune});
+  if (!std::ranges::all_of(program.results, &Result::shown)) run({merge_arguments});
+  if (aim == Aim::kRows) return program;
+  if (aim == Aim::kDistributions) run({describe_distributions});
+  if (program.log_weight >= 0) run({report_weighted});
+  if (!takes_only_means(program)) run({gather, assign_types});
+  return program;
+}
+
+Model translate(const Source& source, Aim aim, int steps) {
   if (source.variables.size() + source.settings.size() + source.data.size() > kMaxInputs) {
     refuse("there are more than the limit of {} variables, settings and data tables", kMaxInputs);
   }
@@ -34,11 +50,7 @@ Model translate(const Source& source, int steps) {
   Workspace workspace;
   workspace.allow(steps);
   try {
-    model.program = lower(syntax, Inputs(source, syntax), workspace);
-    for (const Pass pass : {assign_types, drop_proven_checks, prune}) {
-      model.program = pass(model.program, workspace);
-      verify(model.program);
-    }
+    model.program = run_passes(lower(syntax, Inputs(source, syntax), workspace), aim, workspace);
   } catch (const Mistake& mistake) {
     model.text.refuse(mistake.where, "{}", mistake.what());
   }
@@ -55,10 +67,10 @@ Model translate(const Source& source, int steps) {
 
 }  // namespace
 
-Model compile(const Source& source) { return translate(source, kMaxCheckingSteps); }
+Model compile(const Source& source, Aim aim) { return translate(source, aim, kMaxCheckingSteps); }
 
 std::optional<Model> compile_within(const Source& source, int steps) try {
-  return translate(source, steps);
+  return translate(source, Aim::kEstimates, steps);
 } catch (const Overspent&) {
   return std::nullopt;
 }

@@ -66,22 +66,41 @@ v1::WarningCode to_proto(Warning::Code code) {
     case Warning::Code::kCpuFallback: return v1::WARNING_CODE_CPU_FALLBACK;
     case Warning::Code::kUnusedVariable: return v1::WARNING_CODE_UNUSED_VARIABLE;
     case Warning::Code::kPadded: return v1::WARNING_CODE_PADDED;
+    case Warning::Code::kUnevenWeights: return v1::WARNING_CODE_UNEVEN_WEIGHTS;
+    case Warning::Code::kSmallDenominator: return v1::WARNING_CODE_SMALL_DENOMINATOR;
   }
   __builtin_unreachable();
 }
 
+void set_result(const Result& result, v1::Result& message) {
+  message.set_name(result.name);
+  message.set_value(result.value);
+  message.set_standard_error(result.standard_error);
+  message.set_lower(result.lower);
+  message.set_upper(result.upper);
+  if (result.replicate_variance) message.set_replicate_variance(*result.replicate_variance);
+  if (result.gain) message.set_gain(*result.gain);
+  if (result.tolerance_met) message.set_tolerance_met(*result.tolerance_met);
+  message.set_exact(result.support == Support::kExact);
+  message.set_on_atom(result.support == Support::kFull && result.lower == result.upper);
+}
+
 void add_results(const Summary& summary, google::protobuf::RepeatedPtrField<v1::Result>& messages) {
-  for (const Result& result : summary.results) {
-    v1::Result& message = *messages.Add();
-    message.set_name(result.name);
-    message.set_value(result.value);
-    message.set_standard_error(result.standard_error);
-    message.set_lower(result.lower);
-    message.set_upper(result.upper);
-    if (result.replicate_variance) message.set_replicate_variance(*result.replicate_variance);
-    if (result.gain) message.set_gain(*result.gain);
-    if (result.tolerance_met) message.set_tolerance_met(*result.tolerance_met);
-    message.set_exact(result.support == Support::kExact);
+  for (const Result& result : summary.results) set_result(result, *messages.Add());
+}
+
+void set_histogram(const Histogram& histogram, v1::Histogram& message) {
+  message.set_name(histogram.name);
+  message.set_variable(histogram.variable);
+  message.set_first_result(histogram.first_result);
+  message.mutable_edges()->Add(histogram.edges.begin(), histogram.edges.end());
+  set_result(histogram.below, *message.mutable_below());
+  set_result(histogram.above, *message.mutable_above());
+  message.set_integral(histogram.integral);
+  for (const Histogram::Mark& mark : histogram.marks) {
+    v1::Histogram::Mark& added = *message.add_marks();
+    added.set_result(mark.result);
+    added.set_share(mark.share);
   }
 }
 
@@ -105,6 +124,8 @@ void add_summary(const Summary& summary, v1::EstimateResponse& message) {
     message.set_replicates(summary.replicates);
     message.set_points(summary.samples / summary.replicates);
   }
+  for (const Histogram& histogram : summary.histograms) set_histogram(histogram, *message.add_histograms());
+  if (summary.effective_samples) message.set_effective_samples(*summary.effective_samples);
   add_warnings(summary.warnings, *message.mutable_warnings());
 }
 
@@ -127,6 +148,7 @@ v1::JobPhase to_proto(JobStatus::Phase phase) {
   switch (phase) {
     case JobStatus::Phase::kChecking: return v1::JOB_PHASE_CHECKING;
     case JobStatus::Phase::kCompiling: return v1::JOB_PHASE_COMPILING;
+    case JobStatus::Phase::kPilot: return v1::JOB_PHASE_PILOT;
     case JobStatus::Phase::kSampling: return v1::JOB_PHASE_SAMPLING;
     case JobStatus::Phase::kSending: return v1::JOB_PHASE_SENDING;
   }
@@ -161,6 +183,7 @@ Request from_proto(const v1::EstimateRequest& message) {
   }
   request.anytime = message.anytime();
   request.history = message.history();
+  request.distribution = message.distribution();
   request.state = message.state();
   return request;
 }
@@ -217,6 +240,10 @@ v1::EstimateResponse to_proto(const Estimate& estimate) {
     v1::Milestone& milestone = *message.add_history();
     milestone.set_samples(summary.samples);
     add_results(summary, *milestone.mutable_results());
+  }
+  if (estimate.pilot) {
+    message.mutable_pilot()->set_samples(estimate.pilot->samples);
+    message.mutable_pilot()->set_running(estimate.pilot->running);
   }
   message.set_state(estimate.state);
   return message;

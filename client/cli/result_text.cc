@@ -23,7 +23,9 @@ double half_width(const v1::Result& result) {
   return std::max(result.value() - result.lower(), result.upper() - result.value());
 }
 
-bool has_bound(const v1::Result& result) { return result.exact() || half_width(result) > 0; }
+bool has_bound(const v1::Result& result) {
+  return result.exact() || result.on_atom() || half_width(result) > 0;
+}
 
 bool is_open(const v1::Result& result) { return std::isinf(result.lower()) || std::isinf(result.upper()); }
 

@@ -59,6 +59,7 @@ inline constexpr u32 kRowSamples = 2 * kLanes;
 inline constexpr u32 kSfc32KeyLane = kLanes;
 inline constexpr u32 kSobolScrambleLane = kLanes + 1;
 inline constexpr u32 kLatticeShiftLane = kLanes + 2;
+inline constexpr u32 kPilotSeedLane = kLanes + 3;
 inline constexpr u32 kFirstPaddingLane = 1U << 31;  // And all above it.
 
 MCPI_PORTABLE u32 coordinate(u64 seed, u64 sample, u32 dimension) {

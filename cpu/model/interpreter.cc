@@ -7,6 +7,7 @@
 
 #include "core/moments/merge_counter.h"
 #include "cpu/model/batch.h"
+#include "cpu/model/binner.h"
 
 namespace mcpi::cpu {
 namespace {
@@ -88,6 +89,7 @@ ModelMoments Interpreter::summarize_in(CoordinateSource& source, u64 first, u64 
       result_counters[i].push(part.moments);
       sums[i] = part.sums;
     }
+    if (!keep.bins.sums.empty()) add_to_bins(bound_, batch, first + done, valid, keep.bins);
     for (std::size_t i = 0; i < pairs_.size(); ++i) {
       const auto [x, y] = pairs_[i];
       const double products = kernels.sum_products(&deviations[stride * x], &deviations[stride * y], valid);

@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/bins/bins.h"
 #include "cpu/model/bound_program.h"
 #include "cpu/model/coordinate_source.h"
 #include "cpu/model/scratch.h"
@@ -18,6 +19,7 @@ struct Keep {
   std::span<Extremes> extremes;  // By result.
   u64 early_points = 0;          // See Problem::early_points.
   std::span<double> rows;        // By sample and result.
+  BinWords bins;
 };
 
 // Immutable, so threads may share one. A call's memory depends on the program, and not on the count.

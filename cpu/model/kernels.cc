@@ -25,6 +25,7 @@
 #include "cpu/model/tabulated-inl.h"
 #include "cpu/model/lanes-inl.h"
 #include "cpu/model/summaries-inl.h"
+#include "cpu/model/bins-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -40,7 +41,8 @@ typename Kernels<T>::Map find_kernel(model::Op op) {
 
 template <class T>
 Kernels<T> kernels() {
-  return {find_kernel<T>, gather<T>, look_up<T>, mark_nonzero<T>, summarize<T>, sum_products};
+  return {find_kernel<T>, gather<T>,    look_up<T>,      mark_nonzero<T>,
+          summarize<T>,   sum_products, count_evenly<T>, sift<T>};
 }
 
 Kernels<double> double_kernels() { return kernels<double>(); }

@@ -1,6 +1,7 @@
 // The interpreter's SIMD loops, behind plain function pointers so that nothing else needs Highway.
 #pragma once
 
+#include "core/bins/rules.h"
 #include "core/distributions/draw_table.h"
 #include "core/moments.h"
 #include "model/ir/program.h"
@@ -27,6 +28,13 @@ struct BatchMoments {
   ShiftedSums sums;
 };
 
+// How many values lie below a quantile's window, at its centre, and elsewhere in it.
+struct Sifted {
+  int below = 0;
+  int at_centre = 0;
+  int near = 0;
+};
+
 // Arrays are aligned to 64 bytes, and hold a multiple of kMinBatch numbers.
 template <class T>
 struct Kernels {
@@ -51,6 +59,12 @@ struct Kernels {
 
   // The sum of the products of two such arrays.
   double (*sum_products)(const double* x, const double* y, int count);
+
+  // Adds the first `count` values to the counts of a histogram's bins.
+  void (*count_evenly)(const T* values, int count, EvenRule rule, u32 bins, u64* counts);
+
+  // Copies the near values to `near`, which has room for kMinBatch more than there are values.
+  Sifted (*sift)(const T* values, int size, QuantileRule rule, T* near);
 };
 
 // For the best instruction set that this processor has.

@@ -20,7 +20,7 @@ double fitted_rate(std::span<const Summary> milestones, std::size_t result, u64 
   double products = 0;
   for (auto at = milestones.rbegin(); at != milestones.rend() && log_bound.count < kDoublingsFitted; ++at) {
     const double bound = at->results[result].half_width();
-    if (at->samples > grown || bound <= 0) continue;
+    if (at->samples > grown || bound <= 0 || std::isinf(bound)) continue;
     const double x = std::log(static_cast<double>(at->samples));
     const double y = std::log(bound);
     log_bound.add(y);
@@ -46,7 +46,8 @@ double samples_for_tolerance(const Tolerance& tolerance, const Summary& now,
   double most = 0;
   for (std::size_t i = 0; i < now.results.size(); ++i) {
     const Result& result = now.results[i];
-    if (result.support == Support::kExact) continue;
+    if (result.support == Support::kExact || result.is_bin) continue;
+    if (result.support != Support::kNone && result.half_width() == 0) continue;
     const double allowed = tolerance.half_width_for(result);
     if (result.support == Support::kNone || allowed == 0) return std::numeric_limits<double>::infinity();
     const double shrink = result.half_width() / allowed;

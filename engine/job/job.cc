@@ -5,10 +5,12 @@
 #include <unordered_map>
 
 #include "engine/job/forecast.h"
+#include "engine/job/pilot.h"
 #include "engine/job/sizes.h"
 #include "engine/job/warning_groups.h"
 #include "engine/ledger/model_ledger.h"
 #include "engine/ledger/pi_ledger.h"
+#include "engine/ledger/pilot_ledger.h"
 #include "engine/ledger/row_ledger.h"
 
 namespace mcpi {
@@ -28,7 +30,8 @@ std::size_t weight_of(const Tally& tally) { return 1 + tally.bytes() / kBytesPer
 
 std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
   if (!plan.problem.model) return std::make_unique<PiLedger>(plan.layout);
-  if (plan.problem.rows) return std::make_unique<RowLedger>(plan.facts->results.size());
+  if (plan.sequel) return std::make_unique<PilotLedger>(plan.facts->results.size());
+  if (plan.problem.rows) return std::make_unique<RowLedger>(plan.problem.model->model.program);
   if (plan.facts->all_exact) return std::make_unique<ExactLedger>(*plan.problem.model, *plan.facts);
   return std::make_unique<ModelLedger>(*plan.problem.model, *plan.facts, plan.layout);
 }
@@ -115,6 +118,12 @@ void Job::check_stop_rules() {
   if (samples == plan_.samples.value) stopped_ = plan_.samples.reason;
 }
 
+std::shared_ptr<Job> Job::learn() {
+  Plan run = learn_from(ledger_->read(plan_.samples.value), *plan_.sequel);
+  run.warnings = plan_.warnings;
+  return std::make_shared<Job>(std::move(run), "");
+}
+
 std::optional<Rows> Job::take_rows(const Device& device) {
   if (ledger_->unread() == 0) return std::nullopt;
   Rows rows{.values = ledger_->read(rows_in(kMessageValues)),
@@ -128,6 +137,7 @@ std::optional<Rows> Job::take_rows(const Device& device) {
 }
 
 StopReason Job::stop_reason(Seconds elapsed) const {
+  if (is_pilot()) return StopReason::kNone;
   if (stopped_ != StopReason::kNone && ledger_->unread() == 0) return stopped_;
   const bool late = plan_.time && elapsed >= plan_.time->value;
   return late && (has_estimate() || problem().rows) ? plan_.time->reason : StopReason::kNone;
@@ -137,7 +147,7 @@ Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason)
   Estimate estimate{
       .summary = summarize(),
       .sampler = plan_.problem.sampling.sampler,
-      .seed = plan_.problem.sampling.seed,
+      .seed = plan_.run().problem.sampling.seed,
       .dimensions = plan_.problem.dimensions(),
       .confidence = plan_.confidence,
       .anytime = plan_.anytime,
@@ -149,6 +159,11 @@ Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason)
   Summary& summary = estimate.summary;
   summary.warnings.insert(summary.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
   add_state(estimate, device);
+  if (is_pilot()) {
+    estimate.pilot = {ledger_->position(), true};
+  } else if (problem().model && problem().model->model.program.learned > 0) {
+    estimate.pilot = {pilot_samples(*problem().model), false};
+  }
   if (plan_.history) estimate.history = milestones_.kept();
   if (has_estimate() && !summary.undefined) {
     add_outlook(estimate);
@@ -164,6 +179,7 @@ void Job::add_state(Estimate& estimate, const Device& device) const {
   Records state;
   plan_.identity().save(state);
   (moved ? Origin{} : Origin::of(device)).save(state);
+  if (problem().model && !is_pilot()) save_learned(plan_, state);
   ledger_->save(state);
   narrowest_.save(state);
   estimate.state = state.serialize();
@@ -179,12 +195,12 @@ void Job::add_verdict(Estimate& estimate, const Tolerance& tolerance) const {
   estimate.tolerance_met = tolerance.is_met(estimate.summary);
   std::unordered_map<std::string_view, double> widened;
   for (Result& result : estimate.summary.results) {
+    if (result.is_bin) continue;
     result.tolerance_met = tolerance.is_met(result);
     // A run tends to stop where its few replicates happen to agree, or where a long tail happens to look
     // light. Its own bound would then be too narrow.
     const bool was_lucky = plan_.layout.quasi_random() || result.long_tail;
-    if (estimate.stop_reason != StopReason::kTolerance || !was_lucky || result.support == Support::kExact)
-      continue;
+    if (estimate.stop_reason != StopReason::kTolerance || !was_lucky || result.half_width() == 0) continue;
     const double reach = tolerance.half_width_for(result);
     result.lower = result.value - reach;
     result.upper = result.value + reach;

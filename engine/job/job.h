@@ -52,6 +52,12 @@ class Job {
 
   bool has_estimate() const { return !problem().rows && plan_.layout.round_down(ledger_->position()) > 0; }
 
+  // A pilot has no estimate and meets no stop rule. Once it has all its samples, it gives the run that
+  // follows, which may take too long for the strand.
+  bool is_pilot() const { return plan_.sequel != nullptr; }
+  bool awaits_learning() const { return is_pilot() && stopped_ != StopReason::kNone; }
+  std::shared_ptr<Job> learn();
+
   // The next rows, if any wait. A job samples only a little ahead of its reader, and ends once all are taken.
   std::optional<Rows> take_rows(const Device& device);
 

@@ -1,5 +1,7 @@
 #include "engine/job/model_problem.h"
 
+#include <set>
+
 #include "core/point_stream.h"
 #include "engine/job/tile.h"
 #include "model/eval/evaluate.h"
@@ -7,19 +9,42 @@
 
 namespace mcpi {
 
-ModelProblem make_model_problem(const model::Source& source, Precision precision) {
-  ModelProblem problem{.model = model::compile(source), .precision = precision};
-  for (const model::Report& report : problem.model.program.reports) {
+namespace {
+
+// The distinct results whose means the report is made from.
+std::vector<int> columns_of(const model::Report& report, const model::Gathering& gathering) {
+  std::vector<int> columns;
+  std::set<int> seen;
+  for (const model::Statistic& statistic : report.statistics) {
+    for (const int column : gathering.columns_of(statistic)) {
+      if (seen.insert(column).second) columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+std::vector<ResultPair> pairs_for_reports(const model::Program& program) {
+  std::vector<ResultPair> pairs;
+  for (const model::Report& report : program.reports) {
+    const std::vector<int> columns = columns_of(report, program.gathering);
     // Thousands of results would make too many pairs even to list.
-    const bool too_wide = report.results.size() * report.results.size() > 4 * std::size_t{model::kMaxPairs};
-    if (!too_wide) add_pairs(report.results, problem.pairs);
-    if (too_wide || problem.pairs.size() > model::kMaxPairs) {
+    const bool too_wide = columns.size() * columns.size() > 4 * std::size_t{model::kMaxPairs};
+    if (!too_wide) add_pairs(columns, pairs);
+    if (too_wide || pairs.size() > model::kMaxPairs) {
       refuse(
           "with '{}', the reports need the covariance of more than the limit of {} pairs of results; work "
           "out sums of results in each sample instead",
           report.name, model::kMaxPairs);
     }
   }
+  return pairs;
+}
+
+}  // namespace
+
+ModelProblem make_model_problem(const model::Source& source, Precision precision, model::Aim aim) {
+  ModelProblem problem{.model = model::compile(source, aim), .precision = precision};
+  if (aim != model::Aim::kRows) problem.pairs = pairs_for_reports(problem.model.program);
   problem.tile_samples = tile_samples(problem.model.program, precision);
   return problem;
 }

@@ -7,7 +7,8 @@
 namespace mcpi {
 
 // Refuses a mistake in the model, or a model beyond a limit.
-ModelProblem make_model_problem(const model::Source& source, Precision precision);
+ModelProblem make_model_problem(const model::Source& source, Precision precision,
+                                model::Aim aim = model::Aim::kEstimates);
 
 // Names the point, and the operation that failed there.
 Error not_finite_error(const Problem& problem, const NotFinite& sample);

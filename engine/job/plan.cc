@@ -5,7 +5,9 @@
 #include <random>
 
 #include "core/error.h"
+#include "engine/job/pilot.h"
 #include "engine/job/sizes.h"
+#include "engine/state/fingerprint.h"
 
 namespace mcpi {
 namespace {
@@ -107,6 +109,11 @@ u64 plan_seed(const Request& request) {
   return request.state.empty() ? fresh_seed() : Identity(Records::parse(request.state)).seed();
 }
 
+model::Aim aim_of(const Request& request) {
+  if (request.rows) return model::Aim::kRows;
+  return request.distribution ? model::Aim::kDistributions : model::Aim::kEstimates;
+}
+
 // In each replicate, at the first estimate. Those from less than a tile repeat work, and each one sets every
 // replicate up again. So they start only as early as something might use them.
 u64 first_points(const Plan& plan) {
@@ -137,11 +144,29 @@ void plan_tiles(Plan& plan) {
                        Tiling{model.tile_samples, first_points(plan), slice_replicates(model)});
 }
 
-void plan_model(Plan& plan, const ModelRequest& request) {
-  plan.problem.model = std::make_shared<ModelProblem>(make_model_problem(request.source, request.precision));
-  plan.facts = std::make_shared<ModelFacts>(request.source, *plan.problem.model);
+void check_tolerance_binds(Plan& plan) {
+  const model::Program& program = plan.problem.model->model.program;
+  std::size_t bins = 0;
+  for (const model::Histogram& histogram : program.histograms) bins += histogram.bins;
+  if (!plan.tolerance || bins < program.reply_size()) return;
+  plan.warnings.push_back(
+      {Warning::Code::kUnusedOption, "",
+       "a tolerance does not bind a histogram's bins, and the model has no other result; give "
+       "a count of samples instead",
+       "tolerance"});
+}
+
+void plan_model(Plan& plan, const ModelRequest& request, model::Aim aim) {
+  plan.problem.model =
+      std::make_shared<ModelProblem>(make_model_problem(request.source, request.precision, aim));
+  const model::Model& model = plan.problem.model->model;
+  plan.facts = std::make_shared<ModelFacts>(
+      *plan.problem.model,
+      ModelChecksums{Fingerprint(model).checksum(),
+                     source_checksum(request.source, model.text, aim == model::Aim::kDistributions)});
   plan_tiles(plan);
-  for (const std::string& slip : plan.problem.model->model.slips) {
+  check_tolerance_binds(plan);
+  for (const std::string& slip : model.slips) {
     plan.warnings.push_back({Warning::Code::kUnusedVariable, "", slip});
   }
 
@@ -179,6 +204,8 @@ Plan make_plan(const Request& request, const Caps& caps) {
     refuse("the confidence must lie between 0 and 1, such as 0.95, not {}", request.confidence);
   }
   if (request.rows && !request.model) refuse("rows come from a model, and the request has none");
+  if (request.distribution && !request.model)
+    refuse("a distribution is of a model's results, and the request has none");
   const Sampling sampling{request.sampler, plan_seed(request), request.generating_vector};
   if (request.anytime && sampling.quasi_random()) {
     refuse("anytime bounds need a pseudo-random sampler, and {} is quasi-random", info(request.sampler).name);
@@ -198,12 +225,14 @@ Plan make_plan(const Request& request, const Caps& caps) {
       .history = request.history,
       .forecast_tolerance = plan_tolerance(request.forecast_tolerance, request.forecast_relative_tolerance),
       .warnings = std::move(warnings)};
-  if (request.model) {
-    plan_model(plan, *request.model);
-  } else {
+  if (!request.model) {
     sampling.check(plan.problem.dimensions());
+    return plan;
   }
-  return plan;
+  plan_model(plan, *request.model, aim_of(request));
+  if (plan.problem.model->model.program.learned == 0) return plan;
+  const Records state = request.state.empty() ? Records() : Records::parse(request.state);
+  return state.has(Tag::kLearned) ? restore_learned(state, plan) : plan_pilot(std::move(plan));
 }
 
 }  // namespace mcpi

@@ -40,11 +40,17 @@ struct Plan {
   // Its state may take many megabytes, and its tallies and estimates many milliseconds.
   bool bulky = false;
 
-  Identity identity() const { return {problem, facts ? facts->checksums : ModelChecksums{}}; }
+  // If this is a pilot's plan: the run's, which lacks what the pilot will learn.
+  std::shared_ptr<const Plan> sequel;
+
+  bool hands_over_rows() const { return problem.rows && !sequel; }
+  const Plan& run() const { return sequel ? *sequel : *this; }
+  Identity identity() const { return {run().problem, facts ? facts->checksums : ModelChecksums{}}; }
 };
 
 // Refuses a bad request. The seed is the request's own, else its state's, else a fresh one. A model
-// takes up to half a second to check.
+// takes up to half a second to check. If it needs a pilot that its state has not had, the plan is the
+// pilot's.
 Plan make_plan(const Request& request, const Caps& caps);
 
 // Refuses a count of zero, or one past the limit or the cap.

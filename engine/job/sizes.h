@@ -16,6 +16,9 @@ inline constexpr u64 kBriskStateBytes = 2'000'000;
 // How many sums of each result and pair a ledger holds at most, up to this count.
 u64 most_blocks(const ModelProblem& problem, const Layout& layout, u64 samples);
 
+// What a ledger holds of a model's bins.
+u64 bin_bytes(const ModelProblem& problem, const Layout& layout);
+
 // The largest state of a run up to this count.
 u64 state_bytes(const ModelProblem& problem, const Layout& layout, u64 samples);
 

@@ -14,11 +14,13 @@ namespace mcpi {
 // A sample's likely time on a CPU, in simple instructions, which take about 0.3 ns in double precision.
 inline u64 cpu_work(const model::Program& program) {
   constexpr u64 kSummaryWork = 4;
+  u64 bin_work = 0;
+  for (const Binning& binning : program.binnings) bin_work += binning.is_weighted() ? 64 : 4;
   const model::FixedDraws fixed(program);
   const auto beyond_cost = [&](const model::Instruction& step) -> u64 { return fixed.price(step).cpu; };
   constexpr model::Passes kLikely = model::Passes::kLikely;
   return cost_of(program, kLikely) + total_work(program, beyond_cost, kLikely) +
-         kSummaryWork * program.results.size();
+         kSummaryWork * program.results.size() + bin_work;
 }
 
 // A power of two. It never depends on the count or the device, so a state can move between them.

@@ -31,7 +31,8 @@ struct Tolerance {
   }
 
   bool is_met(const Summary& summary) const {
-    return std::ranges::all_of(summary.results, [this](const Result& result) { return is_met(result); });
+    return std::ranges::all_of(summary.results,
+                               [this](const Result& result) { return result.is_bin || is_met(result); });
   }
 };
 

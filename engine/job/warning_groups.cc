@@ -41,14 +41,15 @@ std::string runs_of(const std::vector<u32>& indices, const std::vector<Result>& 
 }  // namespace
 
 void group_warnings(Summary& summary) {
-  if (summary.results.size() <= kMostResultsWarnedSingly || summary.warnings.empty()) return;
+  const bool are_few = summary.results.size() <= kMostResultsWarnedSingly;
+  if ((are_few && summary.histograms.empty()) || summary.warnings.empty()) return;
   std::unordered_map<std::string_view, u32> index_of;
   for (u32 i = 0; const Result& result : summary.results) index_of.emplace(result.name, i++);
 
   std::vector<Warning> firsts;
   std::map<std::pair<Warning::Code, std::string>, std::size_t> group_of;
   for (Warning& warning : summary.warnings) {
-    if (warning.result.empty()) {
+    if (warning.result.empty() || (are_few && !summary.results[index_of.at(warning.result)].is_bin)) {
       firsts.push_back(std::move(warning));
       continue;
     }

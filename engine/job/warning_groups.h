@@ -5,7 +5,7 @@
 
 namespace mcpi {
 
-// Up to this many results, each keeps its own warnings.
+// Up to this many results, each keeps its own warnings, unless it is a histogram's bin.
 inline constexpr std::size_t kMostResultsWarnedSingly = 256;
 
 // Of like warnings on the cells of one table only the first stays, and it names the others. Past a few dozen

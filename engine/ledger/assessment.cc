@@ -9,9 +9,6 @@
 namespace mcpi {
 namespace {
 
-// Rarer events lie where 32-bit coordinates cut a tail short, or have few cells.
-constexpr double kRarestEvent = 1e-7;
-
 // A relative change in a threshold changes a tail's probability by at most this many times as much. For a
 // normal draw it is about the threshold's square.
 constexpr double kMostTailSlope = 64;
@@ -53,6 +50,8 @@ class Assessor {
   void warn(Warning::Code code, std::string message, std::string option = "") {
     found_.warnings.push_back({code, found_.result.name, std::move(message), std::move(option)});
   }
+
+  void warn(Warning warning) { warn(warning.code, std::move(warning.message), std::move(warning.option)); }
 
   // For a doubt that voids the bound, unless that is Wilson's.
   void doubt(Warning::Code code, std::string message, std::string option = "") {
@@ -152,11 +151,7 @@ class Assessor {
     found_.unseen = std::max(found_.unseen, least);
     result.lower -= least;
     result.upper += least;
-    warn(Warning::Code::kResolution,
-         fmt::format("the rounding of {} precision outweighs the sampling error, and sets the bound; {}",
-                     precision(),
-                     single() ? "use double" : "subtract what is known of the value in the model"),
-         single() ? "precision" : "");
+    warn(rounding_warning(method_.precision));
     found_.warnings.back().moot_above = result.half_width();
   }
 
@@ -188,13 +183,7 @@ class Assessor {
       few(misses, "missed");
     }
     const u64 rarer = indicator_ ? std::min(samples_.nonzero, misses) : samples_.nonzero;
-    if (rarer > 0 && static_cast<double>(rarer) < kRarestEvent * count()) {
-      warn(Warning::Code::kResolution,
-           fmt::format(
-               "it rests on an event rarer than {}, which 32-bit coordinates may not resolve; draw nearer to "
-               "the event, and weight the samples",
-               kRarestEvent));
-    }
+    if (rarer > 0 && static_cast<double>(rarer) < kRarestEvent * count()) warn(rare_event_warning());
   }
 
   void check_tails() {
@@ -258,6 +247,23 @@ void BoundMethod::set_bound(Result& result, double standard_error, double plain_
   const double variance = standard_error * standard_error * static_cast<double>(replicates);
   if (standard_error == 0 || std::isnormal(variance)) result.replicate_variance = variance;
   if (standard_error > 0) result.gain = std::pow(plain_error / standard_error, 2);
+}
+
+Warning rare_event_warning() {
+  return {Warning::Code::kResolution, "",
+          fmt::format(
+              "it rests on an event rarer than {}, which 32-bit coordinates may not resolve; draw nearer to "
+              "the event, and weight the samples",
+              kRarestEvent)};
+}
+
+Warning rounding_warning(Precision precision) {
+  const bool single = precision == Precision::kSingle;
+  return {Warning::Code::kResolution, "",
+          fmt::format("the rounding of {} precision outweighs the sampling error, and sets the bound; {}",
+                      single ? "single" : "double",
+                      single ? "use double" : "subtract what is known of the value in the model"),
+          single ? "precision" : ""};
 }
 
 double mean_of(const model::Result& result, const Moments& moments) {

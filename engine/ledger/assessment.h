@@ -29,6 +29,13 @@ struct Assessment {
   double rounding = 0;  // How far rounding may have moved the value, however wide the bound is.
 };
 
+// Rarer events lie where 32-bit coordinates cut a tail short, or have few cells.
+inline constexpr double kRarestEvent = 1e-7;
+
+// These name no result yet.
+Warning rare_event_warning();
+Warning rounding_warning(Precision precision);
+
 // Counting keeps an indicator's mean exact.
 double mean_of(const model::Result& result, const Moments& moments);
 

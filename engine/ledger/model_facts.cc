@@ -12,10 +12,25 @@
 
 namespace mcpi {
 
-ModelFacts::ModelFacts(const model::Source& source, const ModelProblem& problem) {
-  const Fingerprint fingerprint(problem.model);
-  checksums = {fingerprint.checksum(), source_checksum(source, problem.model.text)};
+namespace {
 
+std::vector<int> find_quantile_reports(const model::Program& program) {
+  std::vector<int> found;
+  for (int i = 0; i < std::ssize(program.reports); ++i) {
+    const model::Report& report = program.reports[i];
+    if (report.is_one_statistic() && report.statistics[0].kind == model::Statistic::Kind::kQuantile)
+      found.push_back(i);
+  }
+  std::ranges::stable_sort(found, {}, [&](int i) { return program.reports[i].statistics[0].share; });
+  return found;
+}
+
+}  // namespace
+
+ModelFacts::ModelFacts(const ModelProblem& problem, const ModelChecksums& known_by)
+    : quantile_reports(find_quantile_reports(problem.model.program)),
+      all_exact(problem.model.program.learned == 0),
+      checksums(known_by) {
   const model::Program& program = problem.model.program;
   const std::vector<ValueRange> ranges = model::result_ranges(program, problem.model.values);
   const std::vector<double> uneven = model::unevenness(program, problem.model.values);
@@ -23,9 +38,10 @@ ModelFacts::ModelFacts(const model::Source& source, const ModelProblem& problem)
   std::feclearexcept(FE_UNDERFLOW);
   const std::vector<double> values = model::evaluate(problem.model, words);
   const bool underflowed = std::fetestexcept(FE_UNDERFLOW) != 0;
-  const std::vector<double> rounding = problem.precision == Precision::kSingle
-                                           ? single_precision_errors(problem.model, fingerprint)
-                                           : std::vector<double>(values.size());
+  const std::vector<double> rounding =
+      problem.precision == Precision::kSingle
+          ? single_precision_errors(problem.model, Fingerprint(problem.model))
+          : std::vector<double>(values.size());
   // A GPU's normals in single precision are up to 6 ulps out, which moves a threshold's probability by less
   // than 4 ulps of its deviation.
   const bool normals = std::ranges::count(program.code, model::Op::kDrawNormal, &model::Instruction::op) > 0;

@@ -20,10 +20,11 @@ struct ModelFacts {
   };
 
   // Refuses a constant result that is not finite. It may take too long for the strand.
-  ModelFacts(const model::Source& source, const ModelProblem& problem);
+  ModelFacts(const ModelProblem& problem, const ModelChecksums& known_by);
 
   std::vector<OfResult> results;
-  bool all_exact = true;
+  std::vector<int> quantile_reports;  // Those that are one quantile, in the order of their shares.
+  bool all_exact;
   ModelChecksums checksums;
 };
 

@@ -25,6 +25,7 @@ void ModelLedger::add(const Slice& slice, const Tally& tally) {
     const Layout::Turn turn = layout_.turn_at(position_);
     add_blocks(slice, turn.replicate, tally, block);
     if (not_finite_) return;
+    bins_.add(slice, tally, r);
     if (slice.end == turn.to) end_turn(turn);
     position_ += slice.end - turn.point;
   }
@@ -53,6 +54,7 @@ void ModelLedger::add_blocks(const Slice& slice, u64 replicate, const Tally& tal
 }
 
 void ModelLedger::end_turn(const Layout::Turn& turn) {
+  bins_.end_turn(turn);
   ModelMoments added = std::exchange(tiles_, {}).total(std::exchange(unfinished_tile_, {}));
   if (position_ >= layout_.grown()) {
     settle(added);
@@ -87,9 +89,10 @@ void ModelLedger::settle(const ModelMoments& replicate) {
 
 Summary ModelLedger::summarize(double confidence, bool anytime) const {
   if (layout_.round_down(position_) == 0) return {};
-  const Evidence evidence = layout_.quasi_random()
-                                ? Evidence{pooled_, between_, tails_.settled()}
-                                : Evidence{tiles_.total(unfinished_tile_), {}, tails_.current()};
+  const Evidence evidence =
+      layout_.quasi_random()
+          ? Evidence{pooled_, between_, tails_.settled(), bins_.evidence()}
+          : Evidence{tiles_.total(unfinished_tile_), {}, tails_.current(), bins_.evidence()};
   return summarize_model(problem_, facts_, evidence, confidence, anytime);
 }
 
@@ -105,6 +108,7 @@ void ModelLedger::save(Records& state) const {
   out.word(position);
   if (position == 0) return;
   tails_.save(state);
+  bins_.save(state);
   for (const ModelMoments& block : tiles_.stack()) save_moments(block, out);
   save_moments(pooled_, out);
   save_moments(between_, out);
@@ -119,8 +123,10 @@ void ModelLedger::restore(const Records& state) {
                    "it does not end with a whole tile");
   require_of_state(saved <= layout_.round_up(kMaxSamples), "it has too many samples");
   position_ = whole_tiles(saved, problem_.tile_samples);
+  if (position_ != saved && state.has(Tag::kBins)) position_ = 0;  // Bins can't be taken apart.
   if (position_ == 0) return;
   if (position_ == saved) tails_.restore(state);
+  bins_.restore(position_, state);
   restore_blocks(saved, in);
   in.require_done();
 }

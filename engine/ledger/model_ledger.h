@@ -16,7 +16,7 @@ namespace mcpi {
 class ModelLedger final : public Ledger {
  public:
   ModelLedger(const ModelProblem& problem, const ModelFacts& facts, const Layout& layout)
-      : problem_(problem), facts_(facts), layout_(layout), tails_(problem) {}
+      : problem_(problem), facts_(facts), layout_(layout), tails_(problem), bins_(problem, layout) {}
 
   u64 position() const override { return position_; }
   void add(const Slice& slice, const Tally& tally) override;
@@ -38,6 +38,7 @@ class ModelLedger final : public Ledger {
   u64 position_ = 0;
   std::optional<NotFinite> not_finite_;
   TailLedger tails_;
+  BinLedger bins_;
 
   // Of the turn under way. A pseudo-random run is one turn.
   MergeCounter<ModelMoments> tiles_;

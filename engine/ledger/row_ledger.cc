@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace mcpi {
 
 void RowLedger::add(const Slice& slice, const Tally& tally) {
   require_of_tally(tally.rows.size() == slice.samples() * results_);
-  const auto culprit = std::ranges::find_if(tally.rows, [](double value) { return !std::isfinite(value); });
+  const auto culprit = std::ranges::find_if(tally.rows, [&](const double& value) {
+    return !std::isfinite(value) &&
+           !(value < 0 && std::cmp_equal((&value - tally.rows.data()) % results_, log_weight_));
+  });
   if (culprit != tally.rows.end()) {
     const u64 index = culprit - tally.rows.begin();
     const u64 sample = index / results_;

@@ -11,7 +11,8 @@ namespace mcpi {
 // Its slices must never repeat a sample. It makes no estimate, and so has nothing to save.
 class RowLedger final : public Ledger {
  public:
-  explicit RowLedger(std::size_t results) : results_(results) {}
+  explicit RowLedger(const model::Program& program)
+      : results_(program.results.size()), log_weight_(program.log_weight) {}
 
   u64 position() const override { return position_; }
   void add(const Slice& slice, const Tally& tally) override;
@@ -25,6 +26,7 @@ class RowLedger final : public Ledger {
 
  private:
   std::size_t results_;
+  int log_weight_;  // The one result that may be -inf, if any.
   u64 position_ = 0;
   std::deque<double> values_;
   std::optional<NotFinite> not_finite_;

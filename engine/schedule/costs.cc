@@ -61,6 +61,12 @@ u64 row_bytes(const Plan& plan) {
          kEstimateCopies * results * kResultBytes;
 }
 
+// Its rows, and each result's values in order with their weights.
+u64 pilot_bytes(const Plan& pilot) {
+  constexpr u64 kCopies = 4;
+  return kCopies * pilot.samples.value * pilot.facts->results.size() * sizeof(double);
+}
+
 // Each thread of a CPU runs at least 16 samples at once. The tallies of a job that is not bulky are small, or
 // else few.
 u64 slice_bytes(const Plan& plan, const Device& device) {
@@ -87,13 +93,15 @@ u64 milestone_bytes(const Plan& plan) {
 // The sums of each replicate and each level of the merge, the tails, and the results at each milestone.
 u64 ledger_bytes(const Plan& plan) {
   constexpr u64 kSetsOfExtremes = 3;
+  constexpr u64 kBinCopies = 4;  // With an unfinished tile's, and what an estimate reads from them.
   const u64 milestones =
       plan.tolerance || plan.forecast_tolerance || plan.history ? milestone_bytes(plan) : 0;
   if (!plan.problem.model) return milestones + plan.layout.replicates() * sizeof(u64);
   const ModelProblem& model = *plan.problem.model;
   return milestones +
          (most_blocks(model, plan.layout, plan.samples.value) + 2) * model.sums() * sizeof(Moments) +
-         model.model.program.results.size() * kSetsOfExtremes * kExtremesRoom;
+         model.model.program.results.size() * kSetsOfExtremes * kExtremesRoom +
+         kBinCopies * bin_bytes(model, plan.layout);
 }
 
 u64 estimate_bytes(const Plan& plan) {
@@ -127,6 +135,12 @@ bool is_quick_to_evaluate(const model::Model& model) {
   return model.program.cost <= kQuickCost;
 }
 
+bool is_quick_to_learn_from(const Plan& pilot) {
+  constexpr u64 kQuickValues = 1 << 19;
+  return pilot.samples.value * pilot.facts->results.size() <= kQuickValues &&
+         is_quick_to_evaluate(pilot.problem.model->model);
+}
+
 u64 bytes_while_waiting(const Request& request) {
   return kCallBytes + request.state.size() + bytes_in(request.generating_vector) +
          (request.model ? source_bytes(request.model->source) : 0);
@@ -139,6 +153,7 @@ u64 bytes_while_checked_at_length(const Request& request) {
 }
 
 u64 bytes_while_running(const Plan& plan, const Device& device) {
+  if (plan.sequel) return pilot_bytes(plan) + bytes_while_running(*plan.sequel, device);
   const Problem& problem = plan.problem;
   const Sampling& sampling = problem.sampling;
   return kCallBytes + sampler_bytes(sampling.sampler, problem.dimensions(), sampling.generating_vector) +

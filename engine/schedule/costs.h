@@ -10,6 +10,7 @@ namespace mcpi {
 // Whether `make_plan` ends within a few milliseconds. Finding out takes no longer than that.
 bool is_quick_to_check(const Request& request);
 bool is_quick_to_evaluate(const model::Model& model);
+bool is_quick_to_learn_from(const Plan& pilot);
 
 u64 bytes_while_waiting(const Request& request);
 u64 bytes_while_checked_at_length(const Request& request);

@@ -95,6 +95,7 @@ class Engine {
     bool may_move = false;  // The request named no kind of device.
     int candidates = 0;     // The devices of its kind that have not turned it down.
     bool prepared = false;
+    int stage = 0;  // How many pilots it has had.
     Clock::time_point started = Clock::now();
     Seconds next_update = std::chrono::milliseconds(20);  // Shorter jobs send only their result.
     bool awaits_update = false;
@@ -133,8 +134,10 @@ class Engine {
   void set_aside(const Held& running, FairPool& pool, std::function<Step()> work);
   std::shared_ptr<Listener> abandon(JobId id);
   void start(const Held& running);
+  void learn(const Held& running);
   void prepare(JobId id, Running& running);
-  void on_prepared(std::size_t device, JobId id, std::variant<std::shared_ptr<Kernel>, Error> outcome);
+  void on_prepared(std::size_t device, JobId id, int stage,
+                   std::variant<std::shared_ptr<Kernel>, Error> outcome);
   void on_turned_down(JobId id, Running& running, const Error& why);
 
   // engine_loans.cc

@@ -15,6 +15,7 @@ constexpr Seconds kWaitForFirstEstimate{0.85};
 std::string_view doing(JobStatus::Phase phase) {
   if (phase == JobStatus::Phase::kChecking) return "the model was still being checked";
   if (phase == JobStatus::Phase::kCompiling) return "the model was still being compiled";
+  if (phase == JobStatus::Phase::kPilot) return "the model's pilot was still running";
   return "there were still too few samples for an estimate";
 }
 
@@ -35,7 +36,8 @@ void Engine::review(JobId id) {
     fail_job(id, *error);
     return;
   }
-  if (now - running.started >= running.next_update && running.job->has_estimate() &&
+  if (now - running.started >= running.next_update &&
+      (running.job->has_estimate() || running.job->is_pilot()) &&
       !std::exchange(running.awaits_update, true)) {
     running.job->plan().bulky ? send_update(found->second, now) : updates_.add(id);
   }

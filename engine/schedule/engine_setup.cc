@@ -35,7 +35,6 @@ void Engine::set_aside(const Held& running) {
 
 // Runs `work` off the strand. Then it takes the step that `work` gives, or ends the job with what it throws.
 void Engine::set_aside(const Held& running, FairPool& pool, std::function<Step()> work) {
-  running->status.phase = JobStatus::Phase::kChecking;
   set_aside(running);
   pool.push(running->status.owner.id, [this, running, work = std::move(work)] {
     if (running->abandoned) return;
@@ -69,6 +68,22 @@ void Engine::start(const Held& running) {
   if (running_.contains(id)) prepare(id, *running);
 }
 
+// The run then starts as a new job would, with the same place, listener and clock.
+void Engine::learn(const Held& running) {
+  FairPool& pool = is_quick_to_learn_from(running->job->plan()) ? *quick_checkers_ : *long_checkers_;
+  set_aside(running, pool, [this, running]() -> Step {
+    const std::shared_ptr<Job> job = running->job->learn();
+    running->place->resize(bytes_while_running(job->plan(), running->device));
+    return [this, running, job] {
+      running->job = job;
+      ++running->stage;
+      running->candidates = 0;
+      running->prepared = running->awaits_update = false;
+      start(running);
+    };
+  });
+}
+
 void Engine::prepare(JobId id, Running& running) {
   Problem problem = running.job->problem();
   problem.owner = running.status.owner.id;
@@ -76,19 +91,20 @@ void Engine::prepare(JobId id, Running& running) {
     Backend& backend = *backends_.list[device];
     if (!takes_part(backend.device(), running.device, running.status.of_model)) continue;
     ++running.candidates;
-    backend.prepare(problem, [this, device, id](auto outcome) {
-      strand_.post([this, device, id, outcome = std::move(outcome)] {
-        with_job(id, [this, device, id, outcome] { on_prepared(device, id, outcome); });
+    backend.prepare(problem, [this, device, id, stage = running.stage](auto outcome) {
+      strand_.post([this, device, id, stage, outcome = std::move(outcome)] {
+        with_job(id, [this, device, id, stage, outcome] { on_prepared(device, id, stage, outcome); });
       });
     });
   }
 }
 
-void Engine::on_prepared(std::size_t device, JobId id, std::variant<std::shared_ptr<Kernel>, Error> outcome) {
+void Engine::on_prepared(std::size_t device, JobId id, int stage,
+                         std::variant<std::shared_ptr<Kernel>, Error> outcome) {
   const Error* error = std::get_if<Error>(&outcome);
   if (error != nullptr && error->kind() == Error::Kind::kUnavailable) lose_device(device, error->what());
   const auto found = running_.find(id);
-  if (found == running_.end()) return;
+  if (found == running_.end() || found->second->stage != stage) return;
   Running& running = *found->second;
 
   if (error != nullptr) {
@@ -98,7 +114,7 @@ void Engine::on_prepared(std::size_t device, JobId id, std::variant<std::shared_
   if (!std::exchange(running.prepared, true) && running.status.of_model) {
     running.job->set_ready(Clock::now() - running.started);
   }
-  running.status.phase = JobStatus::Phase::kSampling;
+  running.status.phase = running.job->is_pilot() ? JobStatus::Phase::kPilot : JobStatus::Phase::kSampling;
   queues_[device].add(id, std::get<0>(std::move(outcome)), running.status.owner.id);
   dispatch(device);
 }

@@ -71,7 +71,10 @@ void Engine::on_merged(JobId id, const std::variant<std::optional<NotFinite>, Er
   } else if (const std::optional<NotFinite>& sample = std::get<0>(outcome)) {
     const Problem& problem = running_.at(id)->job->problem();
     FairPool& pool = is_quick_to_evaluate(problem.model->model) ? *quick_checkers_ : *long_checkers_;
+    running_.at(id)->status.phase = JobStatus::Phase::kChecking;
     set_aside(withdraw(id), pool, [problem, at = *sample]() -> Step { throw not_finite_error(problem, at); });
+  } else if (running_.at(id)->job->awaits_learning()) {
+    learn(withdraw(id));
   } else {
     review(id);
   }

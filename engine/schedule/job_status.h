@@ -10,7 +10,7 @@ namespace mcpi {
 
 struct JobStatus {
   enum class Kind : std::uint8_t { kEstimate, kRows, kPoints };
-  enum class Phase : std::uint8_t { kChecking, kCompiling, kSampling, kSending };
+  enum class Phase : std::uint8_t { kChecking, kCompiling, kPilot, kSampling, kSending };
 
   JobId id = 0;
   Owner owner;

@@ -35,7 +35,7 @@ u64 Fingerprint::checksum() const {
   return mcpi::checksum(out.bytes());
 }
 
-u64 source_checksum(const model::Source& source, const model::Text& text) {
+u64 source_checksum(const model::Source& source, const model::Text& text, bool distribution) {
   ByteWriter out;
   for (const model::Text::Part part : text.parts()) write_tokens(model::tokenize(text, part), out);
 
@@ -56,6 +56,7 @@ u64 source_checksum(const model::Source& source, const model::Text& text) {
     out.text(name);
     out.word(columns);
   }
+  if (distribution) out.text("--distribution");
   return checksum(out.bytes());
 }
 

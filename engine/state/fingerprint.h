@@ -21,6 +21,6 @@ struct Fingerprint {
 
 // Of the tokens, settings and data, which a change to the compiler leaves alone. Spaces, comments and the
 // order of the settings are no part of it. `text` is the model's own.
-u64 source_checksum(const model::Source& source, const model::Text& text);
+u64 source_checksum(const model::Source& source, const model::Text& text, bool distribution = false);
 
 }  // namespace mcpi

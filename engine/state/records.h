@@ -18,7 +18,9 @@ enum class Tag : std::uint8_t {
   kOrigin = 6,
   kSums = 8,
   kTails = 9,
+  kLearned = 10,
   kNarrowest = 11,
+  kBins = 12,
 };
 
 class Records {

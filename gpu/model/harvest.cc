@@ -42,6 +42,14 @@ void read_rows(std::size_t results, const Harvest& harvest, cudaStream_t stream,
   }
 }
 
+void read_bins(const BinSizes& sizes, const Harvest& harvest, cudaStream_t stream, std::span<Tally> tallies) {
+  const std::vector<u64> words = download(harvest.bins, tallies.size() * sizes.words(), stream);
+  for (std::size_t r = 0; r < tallies.size(); ++r) {
+    tallies[r].bins.resize(sizes.words());
+    sizes.split(tallies[r].bins).merge(std::span(words).subspan(r * sizes.words(), sizes.words()));
+  }
+}
+
 void read_extremes(const Harvest& harvest, cudaStream_t stream, std::span<Extremes> by_result) {
   const std::size_t each = harvest.extremes_each;
   const std::vector<double> values = download(harvest.extremes, by_result.size() * each, stream);
@@ -62,6 +70,7 @@ Tally read_tally(const Problem& problem, const Slice& slice, std::span<const Har
         std::span(by_replicate).subspan(part.first_replicate - slice.first_replicate, part.replicates);
     read_blocks(*problem.model, harvest, stream, tallies);
     read_extremes(harvest, stream, extremes);
+    read_bins(problem.bin_sizes(), harvest, stream, tallies);
     if (problem.rows) read_rows(extremes.size(), harvest, stream, tallies);
   }
   Tally whole;

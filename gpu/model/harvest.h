@@ -17,6 +17,7 @@ struct Harvest {
   PoolArray<double> rows;      // As `ModelLaunch::rows`.
   PoolArray<double> extremes;  // By result.
   u32 extremes_each = 0;
+  PoolArray<u64> bins;  // By replicate.
 };
 
 // Waits for the stream. The harvests are those of all the slice's batches, in order.

@@ -108,10 +108,13 @@ class ModelKernel final : public Kernel {
     argument.lattice_axes = axes.get();
     argument.rows = harvest.rows.get();
     argument.first_replicate = slice.first_replicate;
+    harvest.bins = empty_bins(slice.replicates, stream);
+    argument.bins = reinterpret_cast<unsigned long long*>(harvest.bins.get());
 
     // Early points run twice, the second time in fine leaves, for their extremes alone.
     const u64 early_end = early_end_of(slice);
     const Leaves own = summarize(argument, slice.end, shape_.leaf_samples, slice.replicates, stream);
+    argument.bins = nullptr;
     const Leaves fine = summarize(argument, early_end, kFineLeaf, slice.replicates, stream);
     const u32 early_leaves = low_word(divide_up(early_end - slice.begin, shape_.leaf_samples));
     sift_extremes({fine.results.get(), own.results.get(), results_, slice.replicates, fine.count, own.count,
@@ -122,6 +125,13 @@ class ModelKernel final : public Kernel {
     check(merge_leaves(batch, pairs_, own.pairs.get(), harvest.pairs.get(), stream), kDoing);
     harvest.batch = std::move(batch);
     return harvest;
+  }
+
+  PoolArray<u64> empty_bins(u32 replicates, cudaStream_t stream) const {
+    const u64 words = problem_.bin_sizes().words() * replicates;
+    PoolArray<u64> bins = device_.memory->allocate<u64>(words, stream);
+    if (bins) check(cudaMemsetAsync(bins.get(), 0, words * sizeof(u64), stream), kDoing);
+    return bins;
   }
 
   ModelLaunch argument_from(u64 begin) const {

@@ -29,7 +29,8 @@ void ModelLoader::prepare(const Problem& problem, Callback<std::shared_ptr<Kerne
   try {
     if (!why_unusable_.empty()) throw Error(Error::Kind::kNoDevice, why_unusable_);
     shape = shape_of(*problem.model, problem.sampling);
-    shape.rows = problem.rows;
+    // A run then uses the kernel that its pilot compiled.
+    shape.rows = problem.rows || problem.model->model.program.learned > 0;
   } catch (const Error& error) {
     done(error);
     return;

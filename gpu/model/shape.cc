@@ -130,7 +130,9 @@ bool is_wide(const ModelProblem& problem) {
 u64 sample_work(const ModelProblem& problem, model::Passes counted) {
   constexpr u64 kColumnWork = 20;
   const Program& program = problem.model.program;
-  return total_work(program, Weight(program), counted) +
+  u64 bin_work = 0;
+  for (const Binning& binning : program.binnings) bin_work += binning.is_weighted() ? 1000 : 15;
+  return total_work(program, Weight(program), counted) + bin_work +
          kColumnWork * (program.results.size() + 2 * problem.pairs.size());
 }
 

@@ -21,7 +21,7 @@ struct Shape {
   std::size_t cell_bytes = 0;          // What those take for a warp.
   u64 work = 0;                        // The machine instructions that a sample is likely to run.
   u32 leaf_samples = 0;                // A power of two that divides the tile.
-  bool rows = false;                   // Whether it also writes each sample's results.
+  bool rows = false;                   // Whether it can also write each sample's results.
 };
 
 inline constexpr int kUnrollAll = 0;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "core/numeric.h"
+#include "gpu/model/bins_source.h"
 #include "gpu/model/device/launch.h"
 #include "gpu/model/outputs.h"
 #include "model/ir/fixed_draws.h"
@@ -25,7 +26,7 @@ using model::Register;
 using model::Type;
 
 // The bound on registers leaves room for 16 warps on a multiprocessor.
-constexpr const char* kFrame = R"(#include "core/portable.h"
+constexpr const char* kFrame = R"(#include "gpu/model/device/placed_binning.h"
 #define MCPI_COMPACT {compact:d}
 namespace mcpi::gpu {{
 using Real = {real};
@@ -33,6 +34,7 @@ constexpr u32 kDimension = {dimension};
 constexpr u32 kOwnDimension = {own_dimension};
 constexpr int kWidth = {width};
 constexpr bool kMayLeave = {may_leave};
+{bins}
 }}
 #include "gpu/model/device/padded_points.cuh"
 #include "gpu/model/device/summarize{wide}.cuh"
@@ -92,7 +94,8 @@ class SourceWriter {
         fmt::arg("functions", fmt::join(functions_, "\n")), fmt::arg("name", kKernelName),
         fmt::arg("wide", shape_.wide ? "_wide" : ""), fmt::arg("points", points()),
         fmt::arg("counts", counts()), fmt::arg("width", shape_.width),
-        fmt::arg("may_leave", shape_.may_leave), fmt::arg("prelude", prelude_), fmt::arg("body", body_));
+        fmt::arg("may_leave", shape_.may_leave), fmt::arg("bins", bins_source(program_.binnings)),
+        fmt::arg("prelude", prelude_), fmt::arg("body", body_));
   }
 
  private:

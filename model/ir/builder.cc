@@ -234,6 +234,12 @@ void Builder::keep(const Instruction& step) {
 
 Value Builder::input() { return in_register(new_register(0)); }
 
+Value Builder::learned(int position) {
+  const Register id = new_register(0);
+  append(preamble_, {.op = Op::kValue, .out = id, .n = position});
+  return in_register(id);
+}
+
 Register Builder::register_of(Value value) {
   if (!value.known() || use_ == Use::kSurvey) return value.known() ? 0 : value.id;
   const auto [entry, added] = known_registers_.try_emplace(identity_of(value));

@@ -38,6 +38,7 @@ class Builder {
 
   Workspace& workspace() const { return workspace_; }
   Use use() const { return use_; }
+  bool in_loop() const { return depth() > 0; }
 
   Value apply(Op op, std::span<const Value> operands);  // For arithmetic.
   Value apply(Op op, Value a) { return apply(op, std::array{a}); }
@@ -77,6 +78,9 @@ class Builder {
 
   // A register that is set before the code runs.
   Value input();
+
+  // values[position], which nothing is folded with, since a pilot will change it.
+  Value learned(int position);
 
   Register register_of(Value value);
 

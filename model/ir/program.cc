@@ -41,8 +41,17 @@ std::string listing(const Program& program) {
   }
   for (const Report& report : program.reports) {
     text += "report";
-    for (const int result : report.results) fmt::format_to(out, " {}", result);
+    for (const Statistic& each : report.statistics) {
+      fmt::format_to(out, " {}", each.x);
+      if (each.kind == Statistic::Kind::kMean) continue;
+      fmt::format_to(out, "({} {} {} {} {})", static_cast<int>(each.kind), each.y, each.share, each.histogram,
+                     each.bin);
+    }
     text += '\n';
+  }
+  for (const Histogram& histogram : program.histograms) {
+    const ValueRange range = histogram.range.value_or(ValueRange());
+    fmt::format_to(out, "histogram {} {} {}\n", histogram.integrand, range.low, range.high);
   }
   return text;
 }

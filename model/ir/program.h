@@ -6,12 +6,15 @@
 // `values`, so new params or new data of the same shape give the same program with other values.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include "core/bins/binning.h"
 #include "model/ir/operations.h"
+#include "model/ir/statistic.h"
 
 namespace mcpi::model {
 
@@ -62,19 +65,21 @@ struct Result {
   int cell = 0;
   bool constant = false;   // Provably the same in every sample, so one sample gives it exactly.
   bool indicator = false;  // Provably 0 or 1 wherever it is finite.
+  bool shown = true;       // If not, only reports use it.
 };
 
-// A function of the means of some results, for model/eval/report.h to evaluate. Back ends need only
-// `results`: the covariance of each pair of them is wanted.
+// A function of some statistics of the results, for model/eval/report.h to evaluate.
 struct Report {
   std::string name;
-  std::vector<int> results;  // Distinct indices into Program::results.
+  std::vector<Statistic> statistics;
 
-  // Straight-line code with registers of its own, of which means[k] starts as the mean of results[k].
+  // Straight-line code with registers of its own, of which inputs[k] starts as statistics[k].
   std::vector<Instruction> code;
-  std::vector<Register> means;
+  std::vector<Register> inputs;
   Register value = kNoRegister;
   int registers = 0;
+
+  bool is_one_statistic() const { return code.empty() && statistics.size() == 1; }
 };
 
 // Where a sample leaves an `over` variable: in a register, or in a table if it is a vector.
@@ -90,12 +95,25 @@ struct Program {
   std::vector<Table> tables;
   std::vector<Instruction> code;
   std::vector<Result> results;  // At least one.
-  std::vector<Report> reports;
+  std::vector<Binning> binnings;
   std::vector<Variable> variables;  // For messages only. Those that no result depends on are left out.
   std::vector<std::string> rules;   // For messages only. In each, "{}" may stand for its kRequire's `a`.
   int values = 0;                   // The length of `values`.
   int dimension = 0;                // How often a sample runs kNext. It may be 0.
   std::int64_t cost = 0;            // The instructions that a sample runs, each at its Price::limit.
+  int learned = 0;                  // How many of the last values a pilot must learn before the run.
+
+  // Back ends need none of the rest.
+  std::vector<Report> reports;
+  std::vector<Histogram> histograms;
+  int log_weight = -1;       // The result that is the logarithm of a sample's weight, if any.
+  bool is_integral = false;  // Whether it has `over` variables and no such weight.
+  Gathering gathering;
+
+  // How many results a reply has.
+  std::size_t reply_size() const {
+    return std::ranges::count(results, true, &Result::shown) + reports.size();
+  }
 };
 
 // A listing of all that a back end's work depends on, and of no name or place: programs with equal listings

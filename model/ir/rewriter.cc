@@ -44,13 +44,16 @@ void Rewriter::replace(const Instruction& step, Value value) {
 }
 
 Program Rewriter::finish() && {
-  Program program = std::move(builder_).finish();
+  Program written = std::move(builder_).finish();
+  Program program = old_;
+  program.registers = std::move(written.registers);
+  program.tables = std::move(written.tables);
+  program.code = std::move(written.code);
+  program.rules = std::move(written.rules);
+  program.values = written.values;
   for (const Instruction& step : program.code) {
     if (step.out >= std::ssize(old_.registers)) program.registers[step.out] = safe_type(program, step);
   }
-  program.results = old_.results;
-  program.reports = old_.reports;
-  program.variables = old_.variables;
   program.dimension = static_cast<int>(dimension_of(program));
   program.cost = cost_of(program);
   return program;

@@ -24,7 +24,7 @@ class Rewriter {
   // Sets the step's register to the value instead, which must be of no looser a type.
   void replace(const Instruction& step, Value value);
 
-  // With the old results, reports and variables, and the new code's dimension and cost.
+  // With the new code's dimension and cost. Results, reports and the like stay as they were.
   Program finish() &&;
 
  private:

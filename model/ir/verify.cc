@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "core/bins/bins.h"
 #include "core/error.h"
 #include "model/ir/arithmetic.h"
 #include "model/ir/work.h"
@@ -176,15 +177,17 @@ void check_result(const Program& program, const CodeChecker& code, const Result&
   require(!result.constant || !varies, "a constant result that varies");
 }
 
-// Its formula is checked as a program, in which literals stand for the means.
+// Its formula is checked as a program, in which literals stand for the statistics.
 void check_report(const Program& program, const Report& report) {
-  require(!report.results.empty() && report.means.size() == report.results.size(),
-          "a report without a mean for each result");
-  for (const int result : report.results) {
-    require(is_below(result, std::ssize(program.results)), "a report of a result that is not there");
+  require(!report.statistics.empty() && report.inputs.size() == report.statistics.size(),
+          "a report without a register for each statistic");
+  for (const Statistic& statistic : report.statistics) {
+    require(is_below(statistic.x, std::ssize(program.results)) &&
+                is_below(statistic.y, std::ssize(program.results)),
+            "a report of a result that is not there");
   }
   Program formula{.values = program.values};
-  for (const Register mean : report.means) formula.code.push_back({.op = Op::kLiteral, .out = mean});
+  for (const Register input : report.inputs) formula.code.push_back({.op = Op::kLiteral, .out = input});
   formula.code.insert(formula.code.end(), report.code.begin(), report.code.end());
   require(report.registers == std::ssize(formula.code), "a report with a wrong count of registers");
   formula.registers.assign(report.registers, Type::kDouble);
@@ -192,6 +195,22 @@ void check_report(const Program& program, const Report& report) {
   for (const Instruction& step : report.code) {
     constexpr std::array kPlain = {Form::kLiteral, Form::kValue, Form::kArithmetic};
     require(std::ranges::count(kPlain, info(step.op).form) > 0, "a report that is more than a formula");
+  }
+}
+
+void check_binnings(const Program& program) {
+  const std::span<const Binning> all = program.binnings;
+  const auto results = std::ssize(program.results);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Binning& binning = all[i];
+    const BinSizes before(all.first(i));
+    require(is_below(binning.result, results) && binning.weight < results,
+            "bins of a result that is not there");
+    require(is_below(binning.rule, program.values - binning.values() + 1), "bins without a rule");
+    require(binning.bins >= (binning.is_even() ? 3 : QuantileRule::bins_for(0)), "too few bins");
+    require(binning.first_bin == before.bins && binning.first_sum == before.sums &&
+                binning.first_end == before.ends,
+            "bins in the wrong place");
   }
 }
 
@@ -210,6 +229,7 @@ void verify(const Program& program) {
 
   require(!program.results.empty() && program.results.size() <= kMaxResults, "no results, or too many");
   for (const Result& result : program.results) check_result(program, code, result);
+  check_binnings(program);
   for (const Report& report : program.reports) check_report(program, report);
   for (const Variable& variable : program.variables) {
     const bool in_table = is_below(variable.table, std::ssize(program.tables));

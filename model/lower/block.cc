@@ -47,6 +47,7 @@ void Block::lower(const Statement& statement) {
       guards_.demand(holds, "this assertion is false");
       break;
     }
+    case Kind::kLogWeight: weigh(statement); break;
     case Kind::kOut: results_->add_out(statement); break;
     case Kind::kReport: results_->add_report(statement); break;
     case Kind::kExpression:
@@ -68,6 +69,13 @@ void Block::lower(const Statement& statement) {
 Value Block::condition(const Expression& expression) {
   const Guards::Guard guard(guards_, Guards::Kind::kBlock);
   return expressions_.number(expression);
+}
+
+void Block::weigh(const Statement& statement) {
+  if (builder_.use() == Builder::Use::kFormula) workspace_.refuse("a report cannot weigh samples");
+  const Value term = expressions_.number(statement.operands[0]);
+  workspace_.at(statement.where);
+  guards_.weigh(term);
 }
 
 // A name that both sides set, in one shape, lives on.

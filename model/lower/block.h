@@ -1,4 +1,4 @@
-// Lowers the statements that may stand anywhere: assignments, branches, loops and assertions.
+// Lowers the statements that may stand anywhere: assignments, branches, loops, assertions and weights.
 #pragma once
 
 #include <span>
@@ -25,6 +25,7 @@ class Block {
  private:
   // block.cc
   Value condition(const Expression& expression);
+  void weigh(const Statement& statement);
   void branch(const Statement& statement);
   std::map<int, Binding> side(Value condition, bool negated, std::span<const Statement> statements);
   void for_loop(const Statement& statement);

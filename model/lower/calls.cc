@@ -43,7 +43,8 @@ std::vector<std::string_view> callable_names() {
     for (const Builtin& builtin : table) names.push_back(builtin.name);
   }
   for (const TableFunction& function : table_functions()) names.push_back(function.name);
-  names.insert(names.end(), {"if", "zeros", "mean"});
+  names.insert(names.end(), {"if", "zeros", "log_weight"});
+  names.insert(names.end(), Statistics::names().begin(), Statistics::names().end());
   return names;
 }
 
@@ -72,10 +73,11 @@ void check_argument(const Workspace& workspace, const Term& argument, TableFunct
 Term Expressions::call(const Expression& expression) {
   const Name& name = expression.name;
   if (const Function* function = scope_.find_function(name)) return call_function(expression, *function);
-  if (name.text == "mean") return mean(expression);
+  if (std::ranges::count(Statistics::names(), name.text) > 0) return statistic(expression);
   if (name.text == "if") return choose(expression);
   if (name.text == "zeros") return as_term(zeros(expression));
-  if (name.text == "assert") workspace_.refuse("'assert' gives no value; it stands on a line of its own");
+  if (name.text == "assert" || name.text == "log_weight")
+    workspace_.refuse("'{}' gives no value; it stands on a line of its own", name.text);
   refuse_ambiguous(workspace_, expression);
 
   const auto found = callees().find(name.text);
@@ -87,7 +89,7 @@ Term Expressions::call(const Expression& expression) {
                       binding->array ? "a table's index goes in square brackets" : "to multiply, write '*'");
   }
   const auto [on_cells, on_tables, draws] = found->second;
-  if (draws && in_report()) workspace_.refuse("a report cannot draw; it is a function of means");
+  if (draws && in_report()) workspace_.refuse("a report cannot draw; it is a function of statistics");
   if (on_tables != nullptr && (on_cells == nullptr || expression.operands.size() == 1))
     return call_on_tables(expression, *on_tables);
   return call_on_cells(expression);
@@ -166,34 +168,19 @@ Term Expressions::choose(const Expression& expression) {
                   [&b = builder_](auto x) { return b.select(x[0], x[1], x[2]); });
 }
 
-Term Expressions::mean(const Expression& expression) {
-  if (!in_report()) {
+Term Expressions::statistic(const Expression& expression) {
+  if (statistics_ != nullptr) return statistics_->call(expression, *this);
+  const std::string_view name = expression.name.text;
+  if (name == "mean") {
     workspace_.refuse(
-        "'mean' belongs in a report, as in 'report r = mean(a) / mean(b)'; a table's average is sum(a) / "
-        "len(a)");
+        "'mean' belongs in a report, as in 'report r = mean(a) / mean(b)', and not inside another statistic; "
+        "a "
+        "table's average is sum(a) / len(a)");
   }
-  check_arity(expression, "result", expression.operands.size() == 1);
-  const Expression& operand = expression.operands[0];
-  if (operand.kind != Expression::Kind::kName && operand.kind != Expression::Kind::kElement) {
-    workspace_.at(operand.where).refuse("'mean' takes the name of an 'out'");
-  }
-  const std::string name = result_name(operand.name, operand.operands);
-  workspace_.at(operand.where);
-  const std::optional<Shape> shape = scope_.find_result_table(name);
-  if (!shape) return {mean_of(name, true)};
-  workspace_.spend(16 * static_cast<std::size_t>(shape->size()));
-  std::vector<Value> cells;
-  cells.reserve(shape->size());
-  for (int k = 0; k < shape->size(); ++k) cells.push_back(mean_of(cell_name(name, *shape, k), false));
-  return as_term(Array(*shape, std::move(cells)));
-}
-
-Value Expressions::mean_of(const std::string& result, bool by_name) {
-  const auto [place, added] = mean_places_.try_emplace(scope_.find_result(result), means_.size());
-  if (added) means_.push_back({place->first, builder_.input().id});
-  Mean& mean = means_[place->second];
-  mean.by_name |= by_name;
-  return in_register(mean.value);
+  workspace_.refuse(
+      "'{0}' is taken over all the samples, so it belongs in a report, as in 'report r = {0}(...)', and not "
+      "inside another statistic",
+      name);
 }
 
 Array Expressions::zeros(const Expression& expression) {

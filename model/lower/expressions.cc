@@ -114,7 +114,7 @@ std::vector<Subscript> Expressions::subscripts(Shape shape, const Name& what,
   for (const Expression& index : indices) {
     const Value value = number(index);
     workspace_.at(index.where);
-    if (in_report() && !value.known()) workspace_.refuse("a mean cannot be an index");
+    if (in_report() && !value.known()) workspace_.refuse("a statistic cannot be an index");
     // No condition makes a[0] right.
     if (index.kind == Expression::Kind::kNumber && value.is(0))
       refuse_index(workspace_, 0, all.empty() ? shape.rows : shape.columns);
@@ -280,9 +280,16 @@ Array Expressions::list(const Expression& expression) {
 
 // A function's own variables are in the report's registers.
 void Expressions::check_fits_report(const Name& name, bool known) {
-  if (!in_report() || known || scope_.find(name)->builder == &builder_) return;
-  workspace_.at(name.where)
-      .refuse("'{}' differs between samples; a report takes the means of results, as in mean(a)", name.text);
+  const Builder* owner = scope_.find(name)->builder;
+  if (known || owner == &builder_) return;
+  workspace_.at(name.where);
+  if (in_report()) {
+    workspace_.refuse(
+        "'{0}' differs between samples; a report takes statistics of it, as in mean({0}) or sd({0})",
+        name.text);
+  }
+  if (owner != nullptr)
+    workspace_.refuse("'{}' comes from a statistic, so it can't stand inside another", name.text);
 }
 
 }  // namespace mcpi::model

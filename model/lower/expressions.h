@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "model/lower/footprint.h"
 #include "model/lower/guards.h"
 #include "model/lower/scope.h"
+#include "model/lower/statistics.h"
 #include "model/lower/table_functions.h"
 #include "model/syntax/tree.h"
 
@@ -23,24 +23,20 @@ struct Subscript {
   int where = 0;
 };
 
-// One that a report's formula takes.
-struct Mean {
-  int result = 0;
-  Register value = kNoRegister;
-  bool by_name = false;  // Rather than only as a cell of a table of results.
-};
-
 class Expressions {
  public:
-  // With a builder of a formula, the expressions are a report's: they may take means, and nothing else that
-  // differs between samples.
-  Expressions(Builder& builder, Scope& scope)
-      : workspace_(builder.workspace()), builder_(builder), scope_(scope), guards_(builder) {}
+  // With a builder of a formula, the expressions are a report's: they may take statistics, and nothing else
+  // that differs between samples.
+  Expressions(Builder& builder, Scope& scope, Statistics* statistics = nullptr)
+      : workspace_(builder.workspace()),
+        builder_(builder),
+        scope_(scope),
+        guards_(builder),
+        statistics_(statistics) {}
 
   Builder& builder() { return builder_; }
   Scope& scope() { return scope_; }
   Guards& guards() { return guards_; }
-  const std::vector<Mean>& means() const { return means_; }  // In the order of their first use.
 
   Term evaluate(const Expression& expression);
   Value number(const Expression& expression);
@@ -48,6 +44,7 @@ class Expressions {
   int size(const Expression& expression);  // Of a table.
   Term independent(Term term);             // Fit to keep under a name.
   Term combine(Operator sign, const Term& left, const Term& right);
+  void check_arity(const Expression& call, std::string_view parameters, bool fits);
 
   Array& array_named(const Name& name);
   // One for each dimension, or one for a matrix's row. `what` is for messages.
@@ -99,10 +96,8 @@ class Expressions {
   Term call_on_tables(const Expression& expression, const TableFunction& function);
   Term call_on_cells(const Expression& expression);
   Term choose(const Expression& expression);
-  Term mean(const Expression& expression);
-  Value mean_of(const std::string& result, bool by_name);
+  Term statistic(const Expression& expression);
   Array zeros(const Expression& expression);
-  void check_arity(const Expression& call, std::string_view parameters, bool fits);
 
   // loops.cc
   bool needs_no_sample(const Footprint& footprint);
@@ -114,9 +109,8 @@ class Expressions {
   Builder& builder_;
   Scope& scope_;
   Guards guards_;
-  std::vector<Mean> means_;
-  std::map<int, std::size_t> mean_places_;  // By result.
-  bool needs_no_sample_ = false;            // Inside a loop that is being run now.
+  Statistics* statistics_;
+  bool needs_no_sample_ = false;  // Inside a loop that is being run now.
 };
 
 // The name of a table's cell, such as "price[2,3]", where the table's own may have an index already.

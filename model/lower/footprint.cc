@@ -32,6 +32,7 @@ void Footprint::add(const Expression& expression) {
       size += inner.mentioned.size();
       draws |= inner.draws;
       demands |= inner.demands;
+      weighs |= inner.weighs;
     }
   }
   for (const Expression& operand : expression.operands) add(operand);
@@ -47,6 +48,7 @@ void Footprint::add(const Statement& statement) {
   if (statement.kind == Kind::kOut) outs.push_back(&statement);
   names_results |= statement.kind == Kind::kOut || statement.kind == Kind::kReport;
   demands |= statement.kind == Kind::kAssert || statement.kind == Kind::kWhile;
+  weighs |= statement.kind == Kind::kLogWeight;
   for (const Expression& index : statement.indices) add(index);
   for (const Expression& operand : statement.operands) add(operand);
   add(statement.body);

@@ -24,6 +24,7 @@ struct Footprint {
   bool names_results = false;  // With `out` or `report`.
   bool draws = false;
   bool demands = false;  // With `assert`, or with a `while`'s limit.
+  bool weighs = false;   // With `log_weight`.
   std::size_t size = 0;  // Expressions and statements.
 
   void add(const Expression& expression);

@@ -59,6 +59,11 @@ class Guards {
   Value& health() { return health_; }
   Value if_healthy(Value value) { return builder_.select(health_, value, value); }
 
+  // Adds to the logarithm of the weight of the samples that get here. Loops carry that too.
+  void weigh(Value term);
+  Value& log_weight() { return log_weight_; }
+  bool is_weighted() const { return is_weighted_; }
+
  private:
   struct Open {
     Kind kind;
@@ -69,6 +74,8 @@ class Guards {
   Builder& builder_;
   std::vector<Open> open_;
   Value health_ = constant(1);
+  Value log_weight_ = constant(0);
+  bool is_weighted_ = false;
 };
 
 }  // namespace mcpi::model

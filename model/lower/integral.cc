@@ -51,6 +51,11 @@ void Integral::weigh_by(Value factor, int power) {
   weight_ = weight_.known() ? scaled : builder_.multiply(weight_, scaled);
 }
 
+Value Integral::log_weight() {
+  return builder_.add(builder_.apply(Op::kLog, weight_),
+                      builder_.workspace().bound(exponent_ * std::numbers::ln2));
+}
+
 Value Integral::weighted(Value integrand) {
   if (integrand.is(0)) return integrand;
   Value product = builder_.multiply(integrand, weight_);

@@ -20,6 +20,7 @@ class Integral {
   // For after the last variable is added.
   Value weighted(Value integrand);
   Value weight() const { return weight_; }  // Up to a known factor.
+  Value log_weight();
   const std::vector<Variable>& variables() const { return variables_; }
 
  private:

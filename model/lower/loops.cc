@@ -68,6 +68,7 @@ void Expressions::unroll(const Loop& loop, bool needs_no_sample) {
 void Expressions::keep(const Loop& loop, const Footprint& footprint) {
   std::vector<Value*> changed = loop.totals(footprint);
   if (footprint.demands) changed.push_back(&guards_.health());
+  if (footprint.weighs) changed.push_back(&guards_.log_weight());
   if (loop.running != nullptr) {
     *loop.running = guards_.masked(0, *loop.running, constant(0));
     changed.push_back(loop.running);

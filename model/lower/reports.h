@@ -12,11 +12,13 @@ namespace mcpi::model {
 
 class Formulas {
  public:
-  Formulas(Workspace& workspace, Scope& scope, const Expression& expression);
+  Formulas(Workspace& workspace, Scope& scope, const Expression& expression,
+           Statistics::FindSubject find_subject, int next_histogram);
 
   std::optional<Shape> shape() const { return shape_; }
+  const std::optional<Histogram>& histogram() const { return histogram_; }
 
-  // It holds only the code and the means that the cell needs, since each pair of its means costs a sample
+  // It holds only the code and the statistics that the cell needs, since each pair of them costs a sample
   // work.
   Report report(std::string name, int cell) const;
 
@@ -27,9 +29,10 @@ class Formulas {
   int where_;
   std::optional<Shape> shape_;
   std::vector<Register> cells_;
-  std::vector<Mean> means_;
+  std::optional<Histogram> histogram_;
+  std::vector<Input> inputs_;
   std::vector<Instruction> code_;
-  std::vector<int> sources_;  // By register: its place in `means_` and `code_`, as if they were one list.
+  std::vector<int> sources_;  // By register: its place in `inputs_` and `code_`, as if they were one list.
 };
 
 }  // namespace mcpi::model

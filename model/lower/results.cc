@@ -5,7 +5,6 @@
 #include <deque>
 #include <utility>
 
-#include "model/lower/reports.h"
 #include "model/lower/tables.h"
 
 namespace mcpi::model {
@@ -16,9 +15,15 @@ constexpr std::string_view kUnnamedResult = "result";
 // Up to here, results that are written out have a register each.
 constexpr std::size_t kMostInRegisters = 256;
 
+bool is_report(const Statement& statement) { return statement.kind == Statement::Kind::kReport; }
+
 int cells_in(const Term& term) { return term.array ? term.array->shape().size() : 1; }
 
 }  // namespace
+
+bool Results::has_outs() const {
+  return std::ranges::any_of(outs_, [](const Out& out) { return !is_report(*out.statement); });
+}
 
 void Results::add_out(const Statement& statement) {
   const bool is_last_expression = statement.kind == Statement::Kind::kExpression;
@@ -39,20 +44,11 @@ void Results::add_out(const Statement& statement) {
       roll_.results.push_back({std::move(each), &statement});
     }
   }
+  if (!is_last_expression && statement.indices.empty()) named_outs_[own.id] = outs_.size();
   outs_.push_back({&statement, expressions_.independent(std::move(term))});
   const bool in_loop = !seen_.insert(&statement).second;
   if (in_loop && outs_.size() > kMostInRegisters && !listed_ && builder_.use() == Builder::Use::kProgram)
     throw TooLong(statement.where, "too many results to write out");
-}
-
-void Results::add_report(const Statement& statement) {
-  if (listed_ || !is_reached(statement)) return;
-  const std::string name = expressions_.result_name(statement.name, statement.indices);
-  const Formulas formulas(workspace_, expressions_.scope(), statement.operands[0]);
-  for (int cell = 0; std::string & each : names(statement, name, formulas.shape())) {
-    expressions_.scope().add_result(statement.name, each, std::nullopt);
-    roll_.reports.push_back(formulas.report(std::move(each), cell++));
-  }
 }
 
 bool Results::is_reached(const Statement& statement) {
@@ -130,10 +126,11 @@ void Results::shelve(Shelf& shelf, const Term& term) {
 
 std::vector<Result> Results::finish(Integral& integral) {
   std::vector<Result> results;
-  results.reserve(roll().results.size());
+  results.reserve(roll().results.size() + 1);
   std::map<const Statement*, std::deque<Result*>> waiting;
   for (const auto& [name, statement] : roll().results)
-    waiting[statement].push_back(&results.emplace_back(name));
+    waiting[statement].push_back(
+        &results.emplace_back(Result{.name = name, .shown = !is_report(*statement)}));
 
   // So the rehearsal refuses a loop whose bounds it rounds otherwise than the survey did.
   for (const Out& out : outs_) {
@@ -143,17 +140,29 @@ std::vector<Result> Results::finish(Integral& integral) {
     builder_.index(builder_.subtract(shelf->second.visited, constant(shelf->second.visits - 1)), 1);
   }
 
+  const std::optional<Value> log_weight = final_log_weight(integral);
+  std::optional<Value> has_weight;
+  if (log_weight) has_weight = builder_.apply(Op::kLess, constant(kLeastLogWeight), *log_weight);
+
   // A result that needs no sample stays exact if another can carry the sample's health.
   const auto varying = std::ranges::find_if(outs_, [](const Out& out) { return !out.term.known(); });
   const Out* carrier = varying == outs_.end() ? outs_.data() : &*varying;
   for (Out& out : outs_) {
     workspace_.at(out.statement->operands[0].where);
-    weigh(out.term, integral);
-    if (&out == carrier) add_health(out.term);
+    if (has_weight) {
+      blank_if_weightless(out.term, *has_weight);
+    } else if (out.is_integrand) {
+      weigh(out.term, integral);
+    }
+    if (out.term.array) out.term.array = out.term.array->stored(builder_);
+    // An argument that repeats the carrier must still do so.
+    if (&out == carrier || (is_report(*out.statement) && !out.term.known())) add_health(out.term);
     std::deque<Result*>& queue = waiting[out.statement];
     for (int cell = 0; cell < cells_in(out.term); ++cell, queue.pop_front())
       locate(out.term, cell, *queue.front());
   }
+  if (log_weight)
+    locate({*log_weight}, 0, results.emplace_back(Result{.name = "log_weight", .shown = false}));
 
   const int known_table = known_cells_.empty() ? -1 : builder_.add_known_table(known_cells_);
   for (Result& result : results) {
@@ -162,19 +171,47 @@ std::vector<Result> Results::finish(Integral& integral) {
   return results;
 }
 
-// Leaves a table as a list, or in memory.
-void Results::weigh(Term& term, Integral& integral) {
-  if (!integral.variables().empty()) {
-    // The weight is an operand only so that a known table is not taken to stay known.
-    Term weighted =
-        cellwise(builder_, {term, {integral.weight()}}, [&](auto x) { return integral.weighted(x[0]); });
-    if (term.array && weighted.array && term.array->in_memory()) {
-      term.array->assign(builder_, *weighted.array);
-    } else {
-      term = std::move(weighted);
+// A model that has one takes the weight of its `over` variables into it.
+std::optional<Value> Results::final_log_weight(Integral& integral) {
+  Guards& guards = expressions_.guards();
+  if (!guards.is_weighted()) {
+    if (const std::optional<int> where = roll().first_distribution; where && !integral.variables().empty()) {
+      workspace_.at(*where).refuse(
+          "the variables of 'over' have no distribution, so their only statistics are mean(w) and "
+          "histogram(y, bins, low, high, w); draw them, or give their density with log_weight");
     }
+    return std::nullopt;
   }
-  if (term.array) term.array = term.array->stored(builder_);
+  const auto is_taken = [](const auto& each) { return each.name == kLogEvidenceName; };
+  if (std::ranges::any_of(roll().results, is_taken) || std::ranges::any_of(roll().reports, is_taken))
+    workspace_.refuse("a model with log_weight gains the result '{}'; call yours something else",
+                      kLogEvidenceName);
+  if (std::max(roll().results.size(), roll().reports.size()) >= kMaxResults)
+    workspace_.refuse("with its weight, the model has more than the limit of {} results", kMaxResults);
+  if (!integral.variables().empty()) guards.weigh(integral.log_weight());
+  return guards.if_healthy(guards.log_weight());
+}
+
+// In place, if the table is in memory.
+void Results::change(Term& term, Value other, const CellFunction& function) {
+  // `other` is an operand only so that a known table is not taken to stay known.
+  Term changed = cellwise(builder_, {term, {other}}, function);
+  if (term.array && changed.array && term.array->in_memory()) {
+    term.array->assign(builder_, *changed.array);
+  } else {
+    term = std::move(changed);
+  }
+}
+
+void Results::weigh(Term& term, Integral& integral) {
+  if (!integral.variables().empty())
+    change(term, integral.weight(), [&](auto x) { return integral.weighted(x[0]); });
+}
+
+// A value need not be defined where its sample has no weight.
+void Results::blank_if_weightless(Term& term, Value has_weight) {
+  if (!term.known())
+    change(term, has_weight, [this](auto x) { return builder_.select(x[1], x[0], constant(0)); });
 }
 
 void Results::add_health(Term& term) {

@@ -112,6 +112,11 @@ std::optional<Shape> Scope::find_result_table(const std::string& full) const {
   return found == result_tables_.end() ? std::nullopt : std::optional(found->second);
 }
 
+bool Scope::has_out(const std::string& full) const {
+  const auto found = results_.find(without_spaces(full));
+  return found != results_.end() && found->second;
+}
+
 int Scope::find_result(const std::string& full) const {
   const auto found = results_.find(without_spaces(full));
   if (found == results_.end()) {
@@ -121,7 +126,8 @@ int Scope::find_result(const std::string& full) const {
     workspace_.refuse("no 'out' above is named '{}'{}", full, suggest(full, names));
   }
   const std::optional<int> result = found->second;
-  if (!result) workspace_.refuse("'{}' is a report; 'mean' takes the name of an 'out'", full);
+  if (!result)
+    workspace_.refuse("'{}' is a report; a statistic takes a result or a value of the sample", full);
   return *result;
 }
 

@@ -68,11 +68,12 @@ class Scope {
   const Function* find_function(const Name& name) const;
   void define_function(const Statement& definition);
 
-  // Results and reports have names of their own, which only mean() reads. `full` is such as "price[3]".
+  // Results and reports have names of their own, which only statistics read. `full` is such as "price[3]".
   void add_result(const Name& name, const std::string& full, std::optional<int> result);
   void add_result_table(const std::string& full, Shape shape) { result_tables_[full] = shape; }
   bool names_result(const Name& name) const { return entries_[name.id].names_result; }
   std::optional<Shape> find_result_table(const std::string& full) const;
+  bool has_out(const std::string& full) const;
   int find_result(const std::string& full) const;  // Refuses all but an `out`.
 
   // `others` are the built-in names that would fit here.

@@ -25,7 +25,7 @@ class TopLevel {
         results_(expressions_, listed) {
     for (const Statement& statement : syntax.statements)
       lower_one(statement, &statement == &syntax.statements.back());
-    if (results_.empty()) {
+    if (results_.empty() && !is_weighted()) {
       workspace_.at(syntax.statements.empty() ? 0 : syntax.statements.back().where)
           .refuse("the model has no result; end it with an expression, or write 'out name = ...'");
     }
@@ -38,6 +38,9 @@ class TopLevel {
     Program draft = std::move(builder_).finish();
     draft.results = std::move(results);
     draft.reports = roll().reports;
+    draft.histograms = roll().histograms;
+    if (is_weighted()) draft.log_weight = static_cast<int>(draft.results.size()) - 1;
+    draft.is_integral = !is_weighted() && !integral_.variables().empty();
     draft.variables = integral_.variables();
     return draft;
   }
@@ -45,6 +48,8 @@ class TopLevel {
  private:
   using Kind = Statement::Kind;
   using Role = Binding::Role;
+
+  bool is_weighted() { return expressions_.guards().is_weighted(); }
 
   void lower_one(const Statement& statement, bool is_last) {
     const Kind kind = statement.kind;
@@ -57,7 +62,7 @@ class TopLevel {
       declare(statement.name, over(statement));
     } else if (kind == Kind::kDef) {
       scope_.define_function(statement);
-    } else if (kind == Kind::kExpression && is_last && results_.empty()) {
+    } else if (kind == Kind::kExpression && is_last && !results_.has_outs()) {
       results_.add_out(statement);
     } else {
       Block(expressions_, &results_).lower(statement);

@@ -19,4 +19,17 @@ Program drop_proven_checks(const Program& program, Workspace& workspace);
 // Drops what no result depends on, apart from kNext, and renumbers the rest.
 Program prune(const Program& program, Workspace& workspace);
 
+// Puts the results that are shown first, and drops each of the others that repeats one.
+Program merge_arguments(const Program& program, Workspace& workspace);
+
+// On request: reports each result's standard deviation, three quantiles and histogram.
+Program describe_distributions(const Program& program, Workspace& workspace);
+
+// With a log-weight: reports each result's weighted mean in its place, and the evidence.
+Program report_weighted(const Program& program, Workspace& workspace);
+
+// Adds the columns, bins and learned values that statistics beyond a plain mean need. See Gathering.
+Program gather(const Program& program, Workspace& workspace);
+bool takes_only_means(const Program& program);
+
 }  // namespace mcpi::model

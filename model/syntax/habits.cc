@@ -36,6 +36,11 @@ constexpr auto kForeignNames = std::to_array<Habit>({
     {"randbetween", "integer(low, high)"}, {"rexp", "exponential(rate)"}, {"rpois", "poisson(mean)"},
     {"rbinom", "binomial(n, p)"}, {"rgamma", "gamma_dist(shape, scale)"}, {"rbeta", "beta_dist(a, b)"},
     {"rchisq", "chi_square(freedom)"}, {"chisquare", "chi_square(freedom)"}, {"standard_t", "student_t(freedom)"},
+    // Statistics.
+    {"std", "sd(y)"}, {"stdev", "sd(y)"}, {"stdev.s", "sd(y)"}, {"var", "variance(y)"}, {"cov", "covariance(x, y)"},
+    {"cor", "correlation(x, y)"}, {"corr", "correlation(x, y)"}, {"correl", "correlation(x, y)"},
+    {"corrcoef", "correlation(x, y)"}, {"percentile", "quantile(y, p)"}, {"prctile", "quantile(y, p)"},
+    {"cvar", "shortfall(y, p)"}, {"hist", "histogram(y, bins)"},
     // Distribution functions.
     {"qnorm", "norminv(p)"}, {"pnorm", "normcdf(x)"}, {"dnorm", "normpdf(x)"}, {"norm.ppf", "norminv(p)"},
     {"norm.cdf", "normcdf(x)"}, {"norm.pdf", "normpdf(x)"}, {"norm.inv", "mean + sd * norminv(p)"},

@@ -62,7 +62,8 @@ class StatementParser {
     if (tokens_.accept("while")) return while_loop(where, inside);
     if (tokens_.accept("break")) return {.kind = Kind::kBreak, .where = where};
     if (at_branch()) return branch(inside);
-    if (tokens_.at("assert") && tokens_.peek(1).text == "(") return assertion();
+    if (at_call("assert")) return call(Kind::kAssert, "'assert' takes one condition");
+    if (at_call("log_weight")) return call(Kind::kLogWeight, "'log_weight' takes one number");
     return assignment_or_expression(where);
   }
 
@@ -191,9 +192,11 @@ class StatementParser {
     return all;
   }
 
-  Statement assertion() {
-    Statement all{.kind = Kind::kAssert, .where = tokens_.take().where, .operands = parse_bracketed(tokens_)};
-    if (all.operands.size() != 1) tokens_.text().refuse(all.where, "'assert' takes one condition");
+  bool at_call(std::string_view name) const { return tokens_.at(name) && tokens_.peek(1).text == "("; }
+
+  Statement call(Kind kind, std::string_view usage) {
+    Statement all{.kind = kind, .where = tokens_.take().where, .operands = parse_bracketed(tokens_)};
+    if (all.operands.size() != 1) tokens_.text().refuse(all.where, "{}", usage);
     return all;
   }
 

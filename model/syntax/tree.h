@@ -60,10 +60,11 @@ struct Statement {
     kFor,         // name in operands[0]:operands[1] { body }
     kWhile,       // operands[0] limit operands[1] { body }
     kBreak,
-    kIf,      // operands[0] { body } else { otherwise }
-    kAssert,  // (operands[0])
-    kOut,     // name[indices] = operands[0]
-    kReport,  // likewise
+    kIf,         // operands[0] { body } else { otherwise }
+    kAssert,     // (operands[0])
+    kLogWeight,  // likewise
+    kOut,        // name[indices] = operands[0]
+    kReport,     // likewise
   };
 
   Kind kind = Kind::kExpression;

@@ -47,6 +47,13 @@ inline std::string refusal_of(const Source& source) {
   return "accepted";
 }
 
+// The result that each of its statistics is about.
+inline std::vector<int> results_of(const Report& report) {
+  std::vector<int> results(report.statistics.size());
+  std::ranges::transform(report.statistics, results.begin(), &Statistic::x);
+  return results;
+}
+
 inline std::ptrdiff_t count_of(const Model& model, Op op) {
   return std::ranges::count(model.program.code, op, &Instruction::op);
 }

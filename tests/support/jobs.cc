@@ -61,17 +61,21 @@ Backends only(std::unique_ptr<Backend> backend) {
 }
 
 Estimate run_inline(const Request& request, u64 slice_size, u64 most_slices, const Caps& caps) {
-  Job job(make_plan(request, caps), request.state);
+  auto job = std::make_shared<Job>(make_plan(request, caps), request.state);
   std::optional<cpu::SliceRunner> model;
-  if (request.model) model.emplace(job.problem());
-  for (; most_slices > 0 && job.has_work(); --most_slices) {
-    const Job::Work work = job.take(slice_size);
-    job.deliver(work,
-                model ? (*model)(work.slice) : Tally{cpu::count_hits(job.problem().sampling, work.slice)});
+  while (most_slices > 0 && job->has_work()) {
+    --most_slices;
+    if (request.model && !model) model.emplace(job->problem());
+    const Job::Work work = job->take(slice_size);
+    job->deliver(work,
+                 model ? (*model)(work.slice) : Tally{cpu::count_hits(job->problem().sampling, work.slice)});
+    if (!job->awaits_learning()) continue;
+    job = job->learn();
+    model.reset();
   }
-  if (const std::optional<NotFinite> sample = job.not_finite())
-    throw not_finite_error(job.problem(), *sample);
-  return job.estimate({}, Seconds(1), job.stop_reason({}));
+  if (const std::optional<NotFinite> sample = job->not_finite())
+    throw not_finite_error(job->problem(), *sample);
+  return job->estimate({}, Seconds(1), job->stop_reason({}));
 }
 
 }  // namespace mcpi::test

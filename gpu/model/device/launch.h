@@ -53,13 +53,16 @@ struct ModelLaunch {
   double near_values[kNearValues];
   float near_single_values[kNearValues];
 
-  double* rows;  // By replicate, point and result, for a kernel that writes them.
+  double* rows;  // By replicate, point and result, for a kernel that writes them. It may be null.
 
   u64 first_replicate;
 
   // For a wide kernel: where each result lies, and then the two of each pair. It is a sample's cell, or if
   // negative, values[~place].
   const int* places;
+
+  // By replicate, as in a tally, and in the type that CUDA's atomic operations take. It may be null.
+  unsigned long long* bins;
 };
 
 }  // namespace mcpi::gpu

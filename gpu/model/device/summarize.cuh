@@ -1,6 +1,7 @@
 // The kernel for every sampler, and every model but a wide one: it samples, evaluates and reduces.
 #pragma once
 
+#include "gpu/model/device/bins.cuh"
 #include "gpu/model/device/columns.cuh"
 #include "gpu/model/device/draws.cuh"
 #include "gpu/model/device/points.cuh"
@@ -28,7 +29,7 @@ __device__ __forceinline__ void write_rows(const ModelLaunch& launch, u64 first,
 // do not depend on the grid.
 //
 // Any change here may alter which of a model's products the compiler fuses, and so its last bits. That is why
-// rows have a kernel of their own, and not a branch in this one.
+// only a kernel for rows, or for a model with a pilot, has a branch that writes them.
 template <class Points, int kResults, int kPairs, bool kRows, class Evaluate>
 __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Evaluate evaluate) {
 #pragma unroll 1
@@ -38,6 +39,7 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
     Points points(launch, first);
     Columns<ResultColumn, kResults> results;
     Columns<PairColumn, kPairs> pairs;
+    const Binner bins(launch, first);
 
 #pragma unroll 1
     for (u32 step = 0; step < Points::steps(launch, count); ++step) {
@@ -45,10 +47,14 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
       points.start(step);
       evaluate(points, outputs);
       const auto offset_of = [&](u32 lane, u32 sample) { return Points::offset(launch, step, lane, sample); };
-      if constexpr (kRows) write_rows<kResults>(launch, first, outputs, offset_of, count);
+      if constexpr (kRows) {
+        if (launch.rows != nullptr) write_rows<kResults>(launch, first, outputs, offset_of, count);
+      }
       results.add([&](int sample, int input) { return outputs[sample][input]; }, offset_of, count);
       pairs.add([&](int sample, int input) { return outputs[sample][kResults + input]; }, offset_of, count);
+      bins.add([&](int sample, int result) { return outputs[sample][result]; }, offset_of, count);
     }
+    bins.write();
 
     const u64 earlier_leaves = u64{blockIdx.y} * launch.leaves;
     results.write(first, launch.results + earlier_leaves * kResults + leaf, launch.leaves);

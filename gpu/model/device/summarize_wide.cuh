@@ -79,6 +79,7 @@ __device__ __forceinline__ void summarize_wide_leaves(const ModelLaunch& launch,
     const u64 first = launch.begin + u64{leaf} * launch.leaf_samples;
     const u32 count = low_word(numeric::smaller<u64>(launch.end - first, launch.leaf_samples));
     Points points(launch, first);
+    const Binner bins(launch, first);
 
 #pragma unroll 1
     for (u32 step = 0; step < Points::steps(launch, count); ++step) {
@@ -95,8 +96,9 @@ __device__ __forceinline__ void summarize_wide_leaves(const ModelLaunch& launch,
                                              merge_into(launch.results, kResults));
       gather_columns<PairColumn, kPairs>(outputs, kResults, offset_of, count,
                                          merge_into(launch.pairs, kPairs));
+      bins.add([&](int sample, int result) { return outputs.at(result, sample); }, offset_of, count);
 
-      for (int sample = 0; kRows && sample < kWidth; ++sample) {
+      for (int sample = 0; kRows && launch.rows != nullptr && sample < kWidth; ++sample) {
         const u32 offset = offset_of(threadIdx.x, sample);
         const u64 row = blockIdx.y * (launch.end - launch.begin) + first - launch.begin + offset;
 #pragma unroll 4
@@ -104,6 +106,7 @@ __device__ __forceinline__ void summarize_wide_leaves(const ModelLaunch& launch,
           launch.rows[row * kResults + i] = outputs.at(i, sample);
       }
     }
+    bins.write();
   }
 }
 

@@ -23,7 +23,7 @@ TEST(Report, NamesJustTheResultsThatItUses) {
                "for k in 3:4 { report d[k] = mean(p[k]) - mean(p[1]) / mean(p[k]) }"});
   ASSERT_EQ(model.program.reports.size(), 2);
   EXPECT_EQ(model.program.reports[1].name, "d[4]");
-  EXPECT_THAT(model.program.reports[1].results, ElementsAre(3, 0));
+  EXPECT_THAT(results_of(model.program.reports[1]), ElementsAre(3, 0));
 }
 
 TEST(Report, ARatioOfTinyMeansKeepsItsSlopes) {

@@ -95,7 +95,7 @@ TEST(Verifier, RejectsWhatDisagreesWithTheCode) {
   expect_breach("no results", [](Program& p) { p.results.clear(); });
   expect_breach("a result that may not", [](Program& p) { p.results[0].value = last(p, Op::kLoop).out; });
   expect_breach("a constant result", [](Program& p) { p.results[0].constant = true; });
-  expect_breach("a report of a result", [](Program& p) { p.reports[0].results[0] = 1; });
+  expect_breach("a report of a result", [](Program& p) { p.reports[0].statistics[0].x = 1; });
   expect_breach("a report that is not set", [](Program& p) { p.reports[0].value = 9; });
   expect_breach("may not be set", [](Program& p) { p.reports[0].code.back().a = 9; });
   expect_breach("a variable that is nowhere", [](Program& p) { p.variables[0].value = 1000; });

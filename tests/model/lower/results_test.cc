@@ -111,11 +111,11 @@ TEST(Reports, OfATableTakeOnlyTheMeansThatEachCellNeeds) {
   ASSERT_EQ(model.program.reports.size(), 401U);
   const Report& report = model.program.reports[4];
   EXPECT_EQ(report.name, "q[5]");
-  EXPECT_THAT(report.results, ElementsAre(4, 400));
+  EXPECT_THAT(results_of(report), ElementsAre(4, 400));
   const Linearization line = linearize(report, model.values, std::array{4.0, 2.0});
   EXPECT_EQ(line.value, 6);
   EXPECT_THAT(line.gradient, ElementsAre(1.5, -3));
-  EXPECT_THAT(model.program.reports.back().results, ElementsAre(6));
+  EXPECT_THAT(results_of(model.program.reports.back()), ElementsAre(6));
 }
 
 TEST(Reports, OfALongLoopReadTheirParams) {
@@ -127,7 +127,7 @@ TEST(Reports, OfALongLoopReadTheirParams) {
 
 TEST(Reports, MayPickAMeanByAParam) {
   const Model model = checked({"param k = 2; out a = normal(zeros(3), 1); report r = mean(a)[k]"});
-  EXPECT_THAT(model.program.reports.at(0).results, ElementsAre(1));
+  EXPECT_THAT(results_of(model.program.reports.at(0)), ElementsAre(1));
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ TEST(Functions, DrawAnewAtEachCallAndTakeEachArgumentOnce) {
 TEST(Functions, ServeInReports) {
   const Model model =
       checked({"def ratio(a, b) { q = a / b; q }; out a = 1; out b = 2; report r = ratio(mean(a), mean(b))"});
-  EXPECT_EQ(model.program.reports.at(0).results.size(), 2U);
+  EXPECT_EQ(model.program.reports.at(0).statistics.size(), 2U);
 }
 
 TEST(Branches, RunOneSideAndGiveEverySideItsCoordinates) {

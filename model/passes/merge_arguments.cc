@@ -1,0 +1,43 @@
+#include <map>
+#include <tuple>
+
+#include "model/passes/passes.h"
+
+namespace mcpi::model {
+
+Program merge_arguments(const Program& program, Workspace& /*workspace*/) {
+  const auto place_of = [](const Result& result) {
+    return std::tuple(result.value, result.table, result.cell);
+  };
+  std::map<std::tuple<Register, int, int>, int> first_at;
+  Program merged = program;
+  merged.results.clear();
+  std::vector<int> numbers(program.results.size());
+  for (const bool shown : {true, false}) {
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const Result& result = program.results[i];
+      if (result.shown != shown) continue;
+      const auto next = static_cast<int>(merged.results.size());
+      const auto [entry, is_first] = first_at.try_emplace(place_of(result), next);
+      const bool stays = shown || is_first || std::cmp_equal(i, program.log_weight);
+      numbers[i] = stays ? next : entry->second;
+      if (stays) merged.results.push_back(result);
+    }
+  }
+
+  const auto renumber = [&](int& result) { result = result < 0 ? result : numbers[result]; };
+  for (Report& report : merged.reports) {
+    for (Statistic& statistic : report.statistics) {
+      renumber(statistic.x);
+      renumber(statistic.y);
+    }
+  }
+  for (Histogram& histogram : merged.histograms) {
+    renumber(histogram.x);
+    renumber(histogram.integrand);
+  }
+  renumber(merged.log_weight);
+  return merged;
+}
+
+}  // namespace mcpi::model
