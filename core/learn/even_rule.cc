@@ -32,7 +32,7 @@ EvenRule even_rule(double low, double high, int bins) {
 
 EvenRule even_rule(const PilotValues& pilot, int bins) {
   constexpr std::array kWidths = {10, 12, 15, 20, 25, 30, 40, 50, 60, 80};
-  constexpr double kFinestShare = 0x1p-40;  // Of the values' size, so that edges differ.
+  constexpr double kFinestShare = 0x1p-46;  // Of the values' size, so that edges differ.
   const auto [low, high] = body_of(pilot);
   const double size = std::max(-low, high);
   const bool whole =

@@ -68,6 +68,13 @@ TEST(GeneratedSource, CallsCostlyOperationsInALargeModel) {
   for (std::size_t turn = 0; turn < kSamplers.size(); ++turn) expect_to_compile(source, turn);
 }
 
+TEST(GeneratedSource, CompilesEveryKindOfBins) {
+  for (std::size_t turn = 0; const auto& [name, source] : test::binning_models()) {
+    expect_to_compile(source, turn, turn % 2 == 0 ? "sm_75" : "sm_90");
+    ++turn;
+  }
+}
+
 TEST(GeneratedSource, LeavesLoopsWithEverySampler) {
   const model::Source source = test::leaving_models().at("nested");
   EXPECT_THAT(source_of(source), HasSubstr("warp_has_left"));

@@ -49,7 +49,8 @@ void exercise(const Model& model) {
       require_none("an indicator that is not 0 or 1");
   }
   require_none(broken_promise(describe_fault(model, words, 0)));
-  for (const Report& report : program.reports) linearize(report, model.values, values);
+  for (const Report& report : program.reports)
+    linearize(report, model.values, std::vector(report.inputs.size(), values[0]));
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ add_library(
   conformance_language.cc
   conformance_operations.cc
   conformance_released.cc
+  conformance_statistics.cc
   conformance_tallies.cc
   language_models.cc
   plain_tally.cc)

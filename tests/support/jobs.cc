@@ -78,4 +78,10 @@ Estimate run_inline(const Request& request, u64 slice_size, u64 most_slices, con
   return job->estimate({}, Seconds(1), job->stop_reason({}));
 }
 
+std::vector<double> rows_of(Request request) {
+  request.rows = true;
+  const Plan plan = make_plan(request, {});
+  return cpu::SliceRunner(plan.problem)({0, plan.samples.value}).rows;
+}
+
 }  // namespace mcpi::test

@@ -42,6 +42,9 @@ Backends only(std::unique_ptr<Backend> backend);
 Estimate run_inline(const Request& request, u64 slice_size = 1 << 20, u64 most_slices = ~u64{0},
                     const Caps& caps = {});
 
+// By sample and result, for a request of a pseudo-random sampler.
+std::vector<double> rows_of(Request request);
+
 // Matches a callable that throws such an Error.
 inline auto throws(Error::Kind kind, const std::string& words) {
   return testing::Throws<Error>(testing::AllOf(testing::Property(&Error::kind, kind),

@@ -102,4 +102,18 @@ NamedModels largest_models() {
   };
 }
 
+std::map<std::string, model::Source> binning_models() {
+  return {
+      {"one", {"report q = median(normal(0, 1))"}},
+      {"atoms", {"k = poisson(2); report q = quantile(k, [0.1353, 0.5]); report h = histogram(k, 4, 0, 4)"}},
+      {"logarithmic", {"y = exp(normal(0, 3)); report q = shortfall(y, 0.9); report h = histogram(y, 5000)"}},
+      {"many", {"t = normal(zeros(3), 1); report q = quantile(t, cumsum(zeros(30) + 1) / 31)"}},
+      {"weighted",
+       {"y = normal(0, 1); log_weight(log(y > -1) - 30 * y); report q = median(y); report h = histogram(y, "
+        "9)"}},
+      {"integral", {"over x = -3:3; report h = histogram(x, 7, -2, 2, sin(x))"}},
+      {"wide", {"out t = normal(zeros(40), 1); report q = median(t[40]); report h = histogram(t[1], 9)"}},
+  };
+}
+
 }  // namespace mcpi::test

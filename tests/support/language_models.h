@@ -22,4 +22,7 @@ NamedModels wide_models();
 // A product with 150 rows, the most data and the most results.
 NamedModels largest_models();
 
+// They have bins of every kind, few and many.
+std::map<std::string, model::Source> binning_models();
+
 }  // namespace mcpi::test

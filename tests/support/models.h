@@ -21,6 +21,13 @@ struct Integral {
 // Genz's families, Keister's integral and others from the literature.
 std::span<const Integral> known_integrals();
 
+inline constexpr const char* kStatisticsModel =
+    "y = normal(0, 1); report s = sd(y); report r = correlation(y, y + normal(0, 1))\n"
+    "report q = quantile(y, 0.99); report tail = shortfall(y, 0.95); report h = histogram(y, 3, 0, 3)";
+inline constexpr const char* kWeightedModel =
+    "y = normal(0, 1); log_weight(-(y - 1)^2 / 2); out m = y; report s = sd(y); report q = median(y)\n"
+    "report h = histogram(y, 2, 0, 2)";
+
 // A file in examples/, such as "asian". The posterior comes with its observations.
 ModelRequest example(const std::string& name);
 

@@ -173,6 +173,34 @@ TEST(Mistakes, InResults) {
                    {"t = [1]; out a = 1; report r = t[$mean(a)]", "cannot be an index"}});
 }
 
+TEST(Mistakes, InStatistics) {
+  expect_mistakes(
+      {{"report q = quantile(normal(0, 1), $99)", "for 99%, write 0.99"},
+       {"report q = shortfall(normal(0, 1), $[0.5, 1])", "p is 1, but must lie between 0 and 1"},
+       {"x = normal(0, 1); report q = quantile(x, $mean(x))", "cannot depend on a statistic"},
+       {"report q = $quantile(normal(0, 1))", "quantile(y, p), not with 1 argument"},
+       {"report h = histogram(normal(0, 1), $2.5)", "whole number from 1 to 10000"},
+       {"report h = histogram(normal(0, 1), 5, $1, 1)", "must be finite and rise"},
+       {"report h = histogram(normal(0, 1), 5, $0, inf)", "must be finite and rise"},
+       {"report h = histogram(normal(0, 1), 50, $1e16, 1e16 + 2)", "too narrow"},
+       {"report h = 2 * $histogram(normal(0, 1), 5)", "the whole of its report"},
+       {"report h = histogram($normal(zeros(2), 1), 5)", "pick a cell"},
+       {"x = normal(0, 1); report v = mean((x - $mean(x))^2)", "not inside another statistic"},
+       {"def f(m) = mean(normal(0, 1) - $m); report v = f(mean(normal(0, 1)))", "inside another"},
+       {"x = normal(0, 1); out s = $sd(x)", "belongs in a report"},
+       {"x = normal(0, 1); report s = $std(x)", "write 'sd(y)'"},
+       {"over x = 0:1; report s = sd($x)", "give their density with log_weight"},
+       {"over x = 0:1; report h = histogram($x, 5)", "histogram(y, bins, low, high, w)"},
+       {"w = $log_weight(1)", "a line of its own"},
+       {"log_weight($[1, 2])", "sum(a)"},
+       {"def f(v) { $log_weight(v); v }; report r = f(mean(normal(0, 1)))", "cannot weigh"},
+       {"x = normal(0, 1); for k in 1:999 { out a[k] = x; $report s[k] = sd(k * x) }", "names of results"}});
+  EXPECT_THAT(refusal_of({"report q = quantile(normal(0, 1), cumsum(zeros(1025) + 1) / 1026)"}),
+              HasSubstr("1024 quantiles"));
+  EXPECT_THAT(refusal_of({"x = normal(0, 1); log_weight(x); out log_evidence = x"}),
+              HasSubstr("call yours something else"));
+}
+
 TEST(Mistakes, InTablesAndLoops) {
   expect_mistakes({{"a = [1, 2]; a[$0]", "from 1 to 2"},
                    {"a = [1, 2]; a[$1.5]", "whole number"},
