@@ -1,4 +1,4 @@
-"""Servers that refuse calls, as an older or a stopping mcpi would."""
+"""Servers that refuse calls, as an older or a stopping mcpi would, or that give set replies."""
 
 import contextlib
 from concurrent.futures import ThreadPoolExecutor
@@ -36,6 +36,14 @@ class _Relay(grpc.GenericRpcHandler):
         return grpc.unary_stream_rpc_method_handler(relay)
 
 
+class _Script(grpc.GenericRpcHandler):
+    def __init__(self, replies):
+        self.replies = replies
+
+    def service(self, handler_call_details):
+        return grpc.unary_stream_rpc_method_handler(lambda request, context: self.replies(request))
+
+
 @contextlib.contextmanager
 def _serving(mock, address="127.0.0.1:0"):
     server = grpc.server(ThreadPoolExecutor(1), [mock])
@@ -51,6 +59,11 @@ def _serving(mock, address="127.0.0.1:0"):
 def refusing(code, message, trailers=(), address="127.0.0.1:0"):
     """Refuses every call. Gives an object with an `address`, a `client` and a count of `calls`."""
     return _serving(_Refuser(code, message, trailers), address)
+
+
+def answering(replies):
+    """Answers every call with the bytes that `replies` yields for the bytes of its request."""
+    return _serving(_Script(replies))
 
 
 @contextlib.contextmanager

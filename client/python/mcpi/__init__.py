@@ -23,14 +23,17 @@ from .errors import (
     McpiWarning,
     ModelWarning,
     NoDeviceError,
+    PilotError,
     ServerFullError,
     StateError,
     ToleranceWarning,
     TraceError,
     UnavailableError,
 )
+from .histograms import Histogram, Histograms
 from .model import Model
-from .results import Caveat, Estimate, Milestone, Result, Results, Samples, ServerInfo
+from .quantities import Result, Results
+from .results import Caveat, Estimate, Milestone, Samples, ServerInfo
 from .status import JobStatus
 from .sweeps import Sweep
 from .tracing.control import require, while_loop
@@ -57,6 +60,18 @@ from .tracing.draws import (
     weibull,
 )
 from .tracing.functions import interp2
+from .tracing.statistics import (
+    correlation,
+    covariance,
+    histogram,
+    log_weight,
+    mean,
+    median,
+    quantile,
+    sd,
+    shortfall,
+    variance,
+)
 from .tracing.tracer import trace
 from .tracing.values import array, zeros
 
@@ -79,6 +94,8 @@ __all__ = [
     "Client",
     "Error",
     "Estimate",
+    "Histogram",
+    "Histograms",
     "InputError",
     "JobStatus",
     "McpiWarning",
@@ -87,6 +104,7 @@ __all__ = [
     "ModelWarning",
     "NoDeviceError",
     "Options",
+    "PilotError",
     "PointOptions",
     "Result",
     "Results",
@@ -108,24 +126,33 @@ __all__ = [
     "chi_square",
     "choice",
     "connect",
+    "correlation",
+    "covariance",
     "estimate",
     "exponential",
     "gamma_dist",
     "gumbel",
+    "histogram",
     "info",
     "integer",
     "integrate",
     "interp2",
     "jobs",
+    "log_weight",
     "lognormal",
+    "mean",
+    "median",
     "negative_binomial",
     "normal",
     "pareto",
     "pert",
     "points",
     "poisson",
+    "quantile",
     "require",
     "sample",
+    "sd",
+    "shortfall",
     "stats",
     "stream",
     "student_t",
@@ -133,13 +160,14 @@ __all__ = [
     "triangular",
     "truncated_normal",
     "uniform",
+    "variance",
     "weibull",
     "while_loop",
     "zeros",
 ]
 
-# NumPy's names for draws that the model language calls otherwise.
-_OUR_NAMES = {
+# NumPy's names for draws and statistics that the model language calls otherwise.
+_OUR_DRAWS = {
     "beta": "beta_dist",
     "chisquare": "chi_square",
     "gamma": "gamma_dist",
@@ -147,9 +175,17 @@ _OUR_NAMES = {
     "standard_normal": "normal",
     "standard_t": "student_t",
 }
+_OUR_STATISTICS = {
+    "corrcoef": "correlation",
+    "cov": "covariance",
+    "percentile": "quantile",
+    "std": "sd",
+    "var": "variance",
+}
 
 if not TYPE_CHECKING:  # A checker would take it that every name exists.
 
     def __getattr__(name: str) -> NoReturn:
-        hint = f"; the draw is mcpi.{_OUR_NAMES[name]}" if name in _OUR_NAMES else ""
+        hint = f"; the draw is mcpi.{_OUR_DRAWS[name]}" if name in _OUR_DRAWS else ""
+        hint += f"; the statistic is mcpi.{_OUR_STATISTICS[name]}" if name in _OUR_STATISTICS else ""
         raise AttributeError(f"module 'mcpi' has no attribute {name!r}{hint}")

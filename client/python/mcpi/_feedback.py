@@ -25,7 +25,8 @@ def with_bar(updates: Iterable[Estimate], wanted: bool | None) -> Iterator[Estim
     layout = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
     with tqdm(total=1.0, bar_format=layout, leave=False, delay=0 if wanted else _QUIET_SECONDS) as bar:
         for update in updates:
-            bar.set_postfix_str(repr(next(iter(update.results.values()), "")), refresh=False)
+            pilot = f"a pilot of {update.pilot_samples:,} samples"
+            bar.set_postfix_str(str(next(iter(update.results.values()), pilot)), refresh=False)
             bar.miniters = 0  # Progress may stand still while the estimate moves.
             bar.update(update.progress - bar.n)
             yield update

@@ -1,5 +1,6 @@
 """Numbers for people."""
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -22,6 +23,15 @@ def supported_digits(value: float, bound: float) -> str:
     if -4 <= first < _DOUBLE_DIGITS and last <= 0:
         return f"{value:.{digits - first - 1}f}"
     return f"{value:.{digits - 1}e}"
+
+
+def told_apart(numbers: Sequence[float]) -> list[str]:
+    """Rising numbers, each as far as the second digit of the least step between them."""
+    step = min((high - low for low, high in itertools.pairwise(numbers) if high > low), default=0)
+    if step == 0:
+        return [f"{number:.15g}" for number in numbers]
+    last = _leading_place(step, 2) - 1
+    return [f"{round(number, -last) + 0.0:.15g}" for number in numbers]  # Adding 0 takes the sign from -0.
 
 
 def shortened(rows: Sequence[object]) -> list[str]:

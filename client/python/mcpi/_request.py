@@ -35,6 +35,7 @@ class Options(TypedDict, total=False):
     device: Literal["auto", "cpu", "gpu"]
     precision: Literal["double", "single"]  # Of a model.
     history: bool  # Keep the results at geometrically spaced counts.
+    distribution: bool  # For each result, also its sd, median, 5% and 95% quantiles, and histogram.
     state: bytes | None  # An earlier estimate's, to continue from.
 
 

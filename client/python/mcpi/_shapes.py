@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_CELL = re.compile(r"(.*)\[(-?\d+(?:, ?-?\d+)*)\]", re.DOTALL)
+_INDEX = re.compile(r"\[(-?\d+(?:, ?-?\d+)*)\]")
+_CELL = re.compile(f"(.*){_INDEX.pattern}", re.DOTALL)
 
 
 class Layout(NamedTuple):
@@ -17,11 +18,17 @@ def stem(name: str) -> str:
     return cell[1] if (cell := _CELL.fullmatch(name)) else name
 
 
+def family(name: str) -> str:
+    """What the cells of an array share, and so do their statistics, such as sd(price[3])."""
+    return _INDEX.sub("", name)
+
+
 def respelled(name: str) -> list[str]:
     """A table's cells are named with no space after a comma, and those that a loop writes with one."""
-    if not isinstance(name, str) or not (cell := _CELL.fullmatch(name)):
+    if not isinstance(name, str):
         return [name]
-    return [name, *(f"{cell[1]}[{re.sub(', ?', comma, cell[2])}]" for comma in (",", ", "))]
+    tight = _INDEX.sub(lambda index: index[0].replace(" ", ""), name)
+    return [name, tight, _INDEX.sub(lambda index: index[0].replace(",", ", "), tight)]
 
 
 def layouts(names: Iterable[str]) -> dict[str, Layout]:

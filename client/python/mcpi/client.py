@@ -32,7 +32,7 @@ from ._request import (
     sample_request,
 )
 from ._settings import Settings
-from .errors import InputError
+from .errors import InputError, PilotError
 from .model import Bounds, Function, Model, Params
 from .results import Estimate, Samples, ServerInfo
 from .status import JobStatus
@@ -58,7 +58,7 @@ class Client:
 
     def estimate(self, *, progress: bool | None = None, **options: Unpack[Options]) -> Estimate:
         """Estimates pi. It takes the options of `integrate`."""
-        return _finish(self.stream(**options), progress)
+        return _finish(self._updates(None, None, None, options), progress)
 
     @overload
     def integrate(
@@ -107,7 +107,7 @@ class Client:
             and the rest of `Options`.
 
         KeyboardInterrupt cancels the job, and carries the newest estimate, or None, as its `estimate`.
-        From a sweep it carries the Sweep so far.
+        From a sweep it carries the Sweep so far. Its `state` continues the job, even from within a pilot.
         """
         if model is None:
             raise InputError("a model is a function or text, not None")
@@ -116,7 +116,7 @@ class Client:
             return run_sweep(
                 partial(self.integrate, progress=progress), model, bounds, params, sweep, options
             )
-        return _finish(self.stream(model, bounds, params=params, **options), progress)
+        return _finish(self._updates(model, bounds, params, options), progress)
 
     def stream(
         self,
@@ -128,14 +128,13 @@ class Client:
     ) -> Generator[Estimate, None, None]:
         """Yields about ten estimates a second, of a model as for `integrate`, or else of pi.
 
-        A reader that falls behind skips to the newest, and the last has a `stop_reason`.
+        The first comes after any pilot. A reader that falls behind skips to the newest, and the last has a
+        `stop_reason`.
         Closing or dropping the generator, as `break` does, cancels the job.
         To stop on what you see, pass anytime=True: ordinary bounds hold for one look only.
         """
         refuse_loose_bounds(misplaced)
-        updates = with_released_text(self._run, *estimate_request(model, bounds, params, options), params)
-        _streams.add(updates)
-        return updates
+        return _past_the_pilot(self._updates(model, bounds, params, options))
 
     def sample(
         self,
@@ -182,10 +181,24 @@ class Client:
         (reply,) = self._connect().call("Describe", message_class("DescribeRequest")())
         return ServerInfo._read(reply)
 
+    def _updates(
+        self,
+        model: str | Model | Function | None,
+        bounds: Bounds | None,
+        params: Params | None,
+        options: Options,
+    ) -> Generator[Estimate, None, None]:
+        """Those of a pilot are among them, and have no results."""
+        updates = with_released_text(self._run, *estimate_request(model, bounds, params, options), params)
+        _streams.add(updates)
+        return updates
+
     def _run(self, request: Message, model: Model) -> Generator[Estimate, None, None]:
         with blaming_the_call(model.text), closing(ResumableJob(self._connect(), request).run()) as replies:
             for reply in without_backlog(replies):
                 estimate = Estimate._read(reply, model.labels)
+                if estimate.stop_reason and not estimate.results:
+                    raise _ended_in_the_pilot(estimate)
                 if estimate.stop_reason:
                     warn_about(estimate)
                 yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))
@@ -224,6 +237,20 @@ def _close_streams() -> None:
             updates.close()
 
 
+def _past_the_pilot(updates: Generator[Estimate, None, None]) -> Generator[Estimate, None, None]:
+    with closing(updates):
+        yield from (update for update in updates if update.results)
+
+
+def _ended_in_the_pilot(last: Estimate) -> PilotError:
+    error = PilotError(
+        f"the run ended ({last.stop_reason}) after {last.pilot_samples:,} samples of its pilot, and so has "
+        "no estimate; allow more `time`, or pass this error's `state` to go on"
+    )
+    error.state = last.state
+    return error
+
+
 def _finish(updates: Generator[Estimate, None, None], progress: bool | None) -> Estimate:
     newest = None
     try:
@@ -231,9 +258,10 @@ def _finish(updates: Generator[Estimate, None, None], progress: bool | None) -> 
             for update in with_bar(updates, progress):
                 newest = update
     except KeyboardInterrupt as interrupt:
-        vars(interrupt)["estimate"] = newest
-        if newest is not None:
-            interrupt.add_note(f"The job was cancelled. So far:\n{newest}")
+        estimate = newest if newest and newest.results else None
+        vars(interrupt).update(estimate=estimate, state=newest.state if newest else None, _update=newest)
+        if estimate is not None:
+            interrupt.add_note(f"The job was cancelled. So far:\n{estimate}")
         raise
     assert newest is not None
     return newest

@@ -17,6 +17,12 @@ class TraceError(Error, TypeError):
     """A function does something that the model language can't. The message says what to write instead."""
 
 
+class PilotError(Error):
+    """The run ended before its pilot did, and so has no estimate. Pass `state` on to continue it."""
+
+    state: bytes
+
+
 class NoDeviceError(Error):
     """The server has no device of the kind asked for."""
 

@@ -1,6 +1,6 @@
 """What a server answers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,83 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._api import Message, enum_word, optional
-from ._format import shortened, supported_digits
+from ._format import shortened
 from ._frames import data_frame, pandas
-from ._shapes import Layout, layouts, respelled, stem
+from ._labels import in_returned_order, label
+from ._pictures import page
+from ._shapes import Layout, family, layouts, respelled
 from .errors import InputError
+from .histograms import Histogram
+from .quantities import Result, Results
 
-_FIELDS = ("value", "standard_error", "error", "lower", "upper")
 _MOST_ALIKE = 5
 _SHARED = ". The like goes for "
-
-
-@dataclass(frozen=True, repr=False)
-class Result:
-    """One estimated quantity, with its confidence interval from `lower` to `upper`."""
-
-    name: str
-    value: float
-    standard_error: float
-    lower: float
-    upper: float
-    exact: bool  # It is provably the same in every sample.
-    tolerance_met: bool | None  # None without a tolerance.
-    gain: float | None  # Quasi-random: how many times more samples plain sampling would need.
-
-    @property
-    def error(self) -> float:
-        """How far the interval reaches from the value."""
-        return max(self.upper - self.value, self.value - self.lower)
-
-    def __float__(self) -> float:
-        return self.value
-
-    def __repr__(self) -> str:
-        bound = "(exact)" if self.exact else f"+/- {supported_digits(self.error, self.error)}"
-        return f"{self.name} = {supported_digits(self.value, self.error)} {bound}"
-
-
-@dataclass(frozen=True, repr=False)
-class Results:
-    """An array of results. `value` and its kin have its shape, and an index from 0 picks from it."""
-
-    name: str
-    shape: tuple[int, ...]
-    cells: Sequence[Result]  # In row order.
-
-    def _field(self, name: str) -> NDArray[np.float64]:
-        return np.array([getattr(cell, name) for cell in self.cells]).reshape(self.shape)
-
-    @property
-    def value(self) -> NDArray[np.float64]:
-        return self._field("value")
-
-    @property
-    def standard_error(self) -> NDArray[np.float64]:
-        return self._field("standard_error")
-
-    @property
-    def error(self) -> NDArray[np.float64]:
-        return self._field("error")
-
-    @property
-    def lower(self) -> NDArray[np.float64]:
-        return self._field("lower")
-
-    @property
-    def upper(self) -> NDArray[np.float64]:
-        return self._field("upper")
-
-    def __len__(self) -> int:
-        return self.shape[0]
-
-    def __getitem__(self, index: Any) -> Any:
-        places = np.arange(len(self.cells)).reshape(self.shape)[index]
-        cells = [self.cells[place] for place in np.ravel(places)]
-        return Results(self.name, places.shape, cells) if places.ndim else cells[0]
-
-    def __repr__(self) -> str:
-        return "\n".join(shortened(self.cells))
 
 
 @dataclass(frozen=True)
@@ -107,14 +41,14 @@ class Caveat:
             code, message = enum_word(warning, "code"), warning.message.partition(_SHARED)[0]
             message += f" (see `{warning.option}=`)" if warning.option else ""
             for name in (warning.result, *(reply.results[each].name for each in warning.other_results)):
-                yield cls(code, labels.get(name, name), message)
+                yield cls(code, label(name, labels), message)
 
 
 def in_brief(caveats: Iterable[Caveat]) -> Iterator[Caveat]:
     """With one for the many cells of an array that have the same doubt."""
     alike: dict[tuple[str, str], list[Caveat]] = {}
     for caveat in caveats:
-        alike.setdefault((caveat.code, stem(caveat.result)), []).append(caveat)
+        alike.setdefault((caveat.code, family(caveat.result)), []).append(caveat)
     for first, *others in alike.values():
         if first.result and len(others) >= _MOST_ALIKE:
             yield replace(first, result=f"{first.result} and {len(others):,} more")
@@ -195,20 +129,19 @@ class Milestone:
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each result."""
-        return data_frame(["result"], [((name,), row(result)) for name, result in self.results.items()])
+        return data_frame(["result"], [((name,), row) for name, row in self._rows().items()])
+
+    def _rows(self) -> dict[str, dict[str, float]]:
+        return {name: result._row() for name, result in self.results.items()}
 
 
 def _several(first: Result) -> InputError:
     return InputError(f"there are several results; pick one, as in estimate[{first.name!r}]")
 
 
-def row(result: Result) -> dict[str, float]:
-    return {field: getattr(result, field) for field in _FIELDS}
-
-
 @dataclass(frozen=True, repr=False)
 class Estimate(Milestone):
-    """A job's results, and how it got them."""
+    """A job's results, and how it got them. A histogram's name gives its Histogram."""
 
     confidence: float
     warnings: tuple[Caveat, ...]
@@ -226,14 +159,17 @@ class Estimate(Milestone):
     remaining_seconds: float
     history: tuple[Milestone, ...]  # With history=True: the results at geometrically spaced counts.
     state: bytes  # Pass it as `state` to continue the job, on any server.
+    histograms: tuple[Histogram, ...] = ()
+    effective_samples: float | None = None  # With log_weight: how many of equal weight are worth as much.
+    pilot_samples: int = 0  # Taken before `samples`, to learn where to look.
 
     @classmethod
     def _read(cls, reply: Message, labels: Mapping[str, str]) -> Self:
         """`labels` has the caller's names for results that the model's text had to name otherwise."""
 
         def results(message: Message) -> dict[str, Result]:
-            found = (_read_result(each, labels.get(each.name, each.name)) for each in message.results)
-            return {result.name: result for result in found}
+            found = [Result._read(each, label(each.name, labels)) for each in message.results]
+            return in_returned_order({result.name: result for result in found}, labels)
 
         return cls(
             samples=reply.samples,
@@ -254,36 +190,53 @@ class Estimate(Milestone):
             remaining_seconds=reply.remaining_seconds,
             history=tuple(Milestone(each.samples, results(each)) for each in reply.history),
             state=reply.state,
+            histograms=tuple(Histogram._read(each, reply, labels) for each in reply.histograms),
+            effective_samples=optional(reply, "effective_samples"),
+            pilot_samples=reply.pilot.samples,
         )
 
+    def __getitem__(self, name: str) -> Any:
+        for spelling in respelled(name):
+            if spelling in self._histograms:
+                return self._histograms[spelling]
+        return super().__getitem__(name)
+
+    @cached_property
+    def _histograms(self) -> dict[str, Histogram]:
+        return {histogram.name: histogram for histogram in self.histograms}
+
+    def _rows(self) -> dict[str, dict[str, float]]:
+        return super()._rows() | {name: row for each in self.histograms for name, row in each._rows().items()}
+
+    def _result_lines(self) -> Iterator[str]:
+        families: dict[str, list[str]] = {}
+        for name in self._layouts:
+            found = self[name]
+            text = found._summary() if isinstance(found, Histogram) else repr(found)
+            families.setdefault(family(name), []).append(text)
+        return chain.from_iterable(map(shortened, families.values()))
+
+    def _repr_html_(self) -> str | None:
+        return page(repr(self), self.histograms) if self.histograms else None
+
     def __repr__(self) -> str:
+        worth = "" if self.effective_samples is None else f" ({self.effective_samples:,.0f} effective)"
+        pilot = f" after a pilot of {self.pilot_samples:,}" if self.pilot_samples else ""
         run = (
-            f"{100 * self.confidence:.10g}% confidence; {self.samples:,} samples of {self.sampler}, "
-            f"seed {self.seed}; {self.elapsed_seconds:.3g} s on {self.device}"
+            f"{100 * self.confidence:.10g}% confidence; {self.samples:,} samples{worth} of {self.sampler}"
+            f"{pilot}, seed {self.seed}; {self.elapsed_seconds:.3g} s on {self.device}"
         )
         doubts = [f"warning: {caveat}" for caveat in in_brief(self.warnings)]
         if self.stop_reason and self.tolerance_met is False:
             doubts.append("warning: the tolerance was not met")
-        return "\n".join([*(repr(self[name]) for name in self._layouts), run, *doubts])
-
-
-def _read_result(message: Message, name: str) -> Result:
-    return Result(
-        name=name,
-        value=message.value,
-        standard_error=message.standard_error,
-        lower=message.lower,
-        upper=message.upper,
-        exact=message.exact,
-        tolerance_met=optional(message, "tolerance_met"),
-        gain=optional(message, "gain"),
-    )
+        return "\n".join([*self._result_lines(), run, *doubts])
 
 
 class Samples(dict[str, NDArray[np.float64]]):
     """Each result's value in every sample, by its name. `pandas.DataFrame` takes it as it is.
 
-    The name of an array of results gives them all, with the samples along the first axis.
+    The name of an array of results gives them all, with the samples along the first axis. The arguments of
+    statistics come after the results. Any "log_weight" comes last, and has not been applied.
     """
 
     seed: int

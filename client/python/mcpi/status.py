@@ -16,7 +16,7 @@ class JobStatus:
     problem: str  # "pi" or "model", and empty for points.
     sampler: str
     device: str
-    phase: str  # "checking", "compiling", "sampling", or "sending" while it waits for its client.
+    phase: str  # "checking", "compiling", "pilot", "sampling", or "sending" while it waits for its client.
     samples: int
     progress: float  # From 0 to 1.
     elapsed: float  # Seconds.

@@ -15,8 +15,10 @@ from ._format import shortened
 from ._frames import data_frame
 from ._request import Options
 from .errors import InputError, StateError
+from .histograms import Histogram, Histograms
 from .model import Bounds, Function, Model, Params, read_param
-from .results import Estimate, Result, Results, in_brief, row
+from .quantities import Result, Results
+from .results import Estimate, in_brief
 from .tracing.tracer import trace
 
 Point: TypeAlias = tuple[float, ...]
@@ -29,7 +31,7 @@ class Sweep:
     """The estimates of a sweep. Index it by a result's name, for Results whose first axes are the sweep's.
 
     With only one result or one array, `value` and its kin need no name. Iterating gives each point's params
-    and its Estimate.
+    and its Estimate. A histogram's name gives Histograms.
     """
 
     axes: Mapping[str, NDArray[np.float64]]  # The values of each param.
@@ -45,7 +47,7 @@ class Sweep:
         for point, estimate in zip(_points(self.axes), self.estimates, strict=False):
             yield dict(zip(self.axes, point, strict=True)), estimate
 
-    def __getitem__(self, name: str) -> Results:
+    def __getitem__(self, name: str) -> Any:
         return self._stacked([estimate[name] for estimate in self.estimates])
 
     def _stacked(self, found: list[Result | Results]) -> Results:
@@ -59,7 +61,9 @@ class Sweep:
             for (params, _), array in zip(self, arrays, strict=True)
             for cell in array.cells
         ]
-        return Results(arrays[0].name, self.shape + arrays[0].shape, cells)
+        name, shape = arrays[0].name, self.shape + arrays[0].shape
+        histograms = [each for each in arrays if isinstance(each, Histogram)]
+        return Histograms(name, shape, cells, histograms) if histograms else Results(name, shape, cells)
 
     @property
     def _only(self) -> Results:
@@ -88,9 +92,9 @@ class Sweep:
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each point and result."""
         rows = [
-            ((*params.values(), name), row(result))
+            ((*params.values(), name), row)
             for params, estimate in self
-            for name, result in estimate.results.items()
+            for name, row in estimate._rows().items()
         ]
         return data_frame([*self.axes, "result"], rows)
 
@@ -123,7 +127,8 @@ def run_sweep(
 
     def keep(key: str, estimate: Estimate) -> None:
         nonlocal seed
-        estimates.append(estimate)
+        if estimate.results:
+            estimates.append(estimate)
         seed, states[key] = estimate.seed, estimate.state or states.get(key, b"")
 
     for point in _points(axes):
@@ -133,9 +138,10 @@ def run_sweep(
         try:
             keep(key, integrate(model, bounds, params={**(params or {}), **here}, **run))
         except KeyboardInterrupt as interrupt:
-            if newest := vars(interrupt).get("estimate"):
+            if newest := vars(interrupt).get("_update"):
                 keep(key, newest)
-            vars(interrupt)["estimate"] = Sweep(axes, tuple(estimates), seed, _write_state(seed, states))
+            so_far = Sweep(axes, tuple(estimates), seed, _write_state(seed, states))
+            vars(interrupt).update(estimate=so_far, state=so_far.state)
             raise
         except InputError as error:
             error.add_note(f"The sweep was at {_spell(here)}.")

@@ -41,14 +41,14 @@ def test_a_state_continues_each_point(client):
 
 
 def test_an_interrupt_keeps_the_points_so_far(client, monkeypatch):
-    stream = client.stream
+    updates = client._updates
 
-    def interrupted(*arguments, params, **options):
+    def interrupted(model, bounds, params, options):
         if params["a"] == 3:
             raise KeyboardInterrupt
-        return stream(*arguments, params=params, **options)
+        return updates(model, bounds, params, options)
 
-    monkeypatch.setattr(client, "stream", interrupted)
+    monkeypatch.setattr(client, "_updates", interrupted)
     with pytest.raises(KeyboardInterrupt) as raised:
         client.integrate(TEXT, sweep={"a": [1, 2, 3]}, samples=1000, seed=1)
     partial = raised.value.estimate

@@ -62,12 +62,36 @@ in each pass. Put all that changes in the loop's state, and return it"""
 
 LONE_STATISTIC = """\
 np.{} is given a single value: the function sees one sample, and never all of them.
-Return z, and mcpi takes its mean over the samples. In place of
-  np.var(z), np.std(z)    return  [z, z**2], and take b - a**2 from a, b = estimate.values
-  z - np.mean(z)          run once for the mean, and give it to a second run in `params`
-  w * z / np.sum(w)       return  [w * z, w], and divide the two values
-  np.quantile(z, p)       return  z, and take the quantile of what mcpi.sample gives
+Return z for its mean over the samples, or return one of mcpi's statistics. In place of
+  np.std(z), np.var(z)                     write  mcpi.sd(z), mcpi.variance(z)
+  np.cov(x, y), np.corrcoef(x, y)          write  mcpi.covariance(x, y), mcpi.correlation(x, y)
+  np.quantile(z, p), np.median(z)          write  mcpi.quantile(z, p), mcpi.median(z)
+  np.percentile(z, 95)                     write  mcpi.quantile(z, 0.95)
+  np.histogram(z, bins)                    write  mcpi.histogram(z, bins)
+  np.mean(z)**2, np.mean(x) / np.mean(y)   write  mcpi.mean(z)**2, mcpi.mean(x) / mcpi.mean(y)
+  w * z / np.sum(w)                        write  mcpi.log_weight(np.log(w)), and return z
+  z - np.mean(z)                           run once for the mean, and give it to a second run in `params`
 If the one value is meant, leave the call out"""
+
+MIXED_STATISTIC = """\
+a statistic is known only after the run, so it can't be mixed with a sample's value, or be used in a draw, a
+loop, a check or a weight. Combine it with other statistics, params and plain numbers. In place of
+  x / mcpi.sd(x)                write  mcpi.mean(x) / mcpi.sd(x)
+  (x - mcpi.mean(x))**2         write  mcpi.variance(x)
+  x > mcpi.quantile(x, p)       write  mcpi.shortfall(x, p), for the mean of that tail
+  anything else                 run once for the statistic, and give it to a second run in `params`"""
+
+NESTED_STATISTIC = """\
+a statistic has one value for the whole run, so another can't be taken of it.
+Its estimate has its standard_error. For the mean of an array of statistics, write np.mean"""
+
+BINS = """\
+the bins of a histogram must be a plain whole number from 1 up, not {}; it can't come from `params`.
+For edges of your own, return (edges[:-1] <= x) & (x < edges[1:])"""
+
+WHOLE_HISTOGRAM = """\
+a histogram must be returned as it is, alone or as a value of a dict.
+Compute with the `values` and `edges` of its estimate"""
 
 LONE_EXTREME = """\
 np.{} is given a single value: the function sees one sample, and never all of them. In place of

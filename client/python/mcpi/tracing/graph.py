@@ -28,9 +28,12 @@ class Kind(enum.Enum):
     OVER = enum.auto()  # The statement that declares a variable of integration.
     WHILE = enum.auto()  # Its operands are its variables' first values, and then all else that it reads.
     ASSERT = enum.auto()
+    WEIGHT = enum.auto()  # The statement log_weight.
+    ARGUMENT = enum.auto()  # Its operand in all samples at once, for a statistic to take.
 
 
 TAKES_COORDINATES = (Kind.DRAW, Kind.OVER, Kind.WHILE)
+HAS_NO_VALUE = (Kind.OVER, Kind.ASSERT, Kind.WEIGHT)
 
 
 class Rank(NamedTuple):
@@ -59,6 +62,7 @@ class Node:
     shape: Shape = ()  # Of a table that operations take whole.
     holds_conditions: bool = False  # Though its form is not a comparison.
     body: "Body | None" = None
+    is_statistic: bool = False  # It has one value for the whole run, and belongs in a report.
 
 
 Operand: TypeAlias = Node | float
@@ -71,6 +75,15 @@ class Body(NamedTuple):
     updates: dict[str, Operand]  # What each of the loop's variables holds after it.
 
 
+class Output(NamedTuple):
+    """A value or a table that the caller knows by a name: a result, or the argument of a statistic."""
+
+    name: str
+    place: Shape  # Its index, if it is one cell of a short array.
+    value: Operand
+    shape: Shape = ()  # As the caller had it, if the value is a table.
+
+
 @dataclass(eq=False)
 class Trace:
     """What a function's graph shares with those of its loops' bodies."""
@@ -79,6 +92,7 @@ class Trace:
     names: Names = field(default_factory=Names)
     refusal: TraceError | None = None  # The latest, as NumPy or the function may catch it.
     lone_statistics: list[tuple[str, Operand]] = field(default_factory=list)  # Such as np.mean(z).
+    arguments: dict[object, dict[Node, Output]] = field(default_factory=dict)  # See arguments.py.
     data: dict[object, tuple[Node, NDArray[np.float64]]] = field(default_factory=dict)  # Constant arrays.
     definitions: dict[str, str] = field(default_factory=dict)  # Each function's name, by the rest of it.
     vectors: dict[str, Node] = field(default_factory=dict)  # The short inputs, whole, by name.
@@ -173,23 +187,39 @@ class Graph:
         self._coordinates += 1
         return self._add(kind, form, operands, self.now(), shape)
 
+    def record(self, kind: Kind, form: str, operand: Operand) -> Node:
+        """An operation that counts each time that it is asked for."""
+        rank = operand.rank if isinstance(operand, Node) else Rank()
+        return self._add(kind, form, (operand,), rank, shape_of(operand))
+
     def borrowed(self, results: Collection[Operand]) -> list[Node]:
         """What a loop's body, which gives these results, reads from outside the loop."""
         read = [*results, *(each for node in self.schedule(results) for each in node.operands)]
         return [each for each in dict.fromkeys(read) if isinstance(each, Node) and each.graph is not self]
 
     def schedule(self, results: Iterable[Operand]) -> list[Node]:
-        """The statements that the results need, with every draw and check, in the order to run them."""
+        """The statements that the results need, in the order to run them."""
+        return sorted(self.needed(results), key=lambda node: node.rank)
+
+    def needed(self, results: Iterable[Operand]) -> list[Node]:
+        """What the results need, with every draw, check and weight, in the order that they were recorded."""
         needed = {each for each in results if isinstance(each, Node)}
         for node in reversed(self._nodes):
-            if node in needed or node.kind in TAKES_COORDINATES or node.kind is Kind.ASSERT:
+            if node in needed or node.kind in TAKES_COORDINATES or node.kind in HAS_NO_VALUE:
                 needed.add(node)
                 needed.update(each for each in node.operands if isinstance(each, Node))
-        return sorted((node for node in self._nodes if node in needed), key=lambda node: node.rank)
+        return [node for node in self._nodes if node in needed]
 
     def _add(self, kind: Kind, form: str, operands: tuple[Operand, ...], rank: Rank, shape: Shape) -> Node:
-        self._nodes.append(Node(self, kind, form, operands, rank, None, shape))
-        return self._nodes[-1]
+        node = Node(self, kind, form, operands, rank, None, shape, is_statistic=kind is Kind.ARGUMENT)
+        if self.trace.arguments and any(map(is_statistic, operands)):
+            if kind is Kind.ARGUMENT:
+                refuse(advice.NESTED_STATISTIC)
+            if kind not in (Kind.FORMULA, Kind.TABLE) or any(map(varies, operands)):
+                refuse(advice.MIXED_STATISTIC)
+            node.is_statistic = True
+        self._nodes.append(node)
+        return node
 
 
 def shape_of(operand: Operand) -> Shape:
@@ -203,9 +233,13 @@ def is_condition(operand: Operand) -> bool:
     return operand in (0, 1)
 
 
+def is_statistic(operand: Operand) -> bool:
+    return isinstance(operand, Node) and operand.is_statistic
+
+
 def varies(operand: Operand) -> bool:
-    """Whether it can differ from sample to sample, as a number or a param can't."""
-    return isinstance(operand, Node) and operand.rank.coordinate > 0
+    """Whether it can differ from sample to sample, as a number, a param or a statistic can't."""
+    return isinstance(operand, Node) and operand.rank.coordinate > 0 and not operand.is_statistic
 
 
 def is_tracing() -> bool:
@@ -216,8 +250,8 @@ def current_graph() -> Graph:
     graph = _current.get()
     if graph is None:
         refuse(
-            "draws, traced values and mcpi.stats work only inside a function that mcpi.integrate is given; "
-            "outside one, use NumPy and scipy.stats"
+            "draws, statistics, traced values and mcpi.stats work only inside a function that mcpi.integrate "
+            "is given; outside one, use NumPy and scipy.stats"
         )
     return graph
 

@@ -125,7 +125,7 @@ class LoopFinder:
     def _fit(self, start: int, period: int) -> Loop | None:
         rules: list[list[Rule]] = []
         for slot, node in enumerate(self._statements[start : start + period]):
-            if node.kind not in (Kind.FORMULA, Kind.DRAW, Kind.ASSERT):
+            if node.kind not in (Kind.FORMULA, Kind.DRAW, Kind.ASSERT, Kind.WEIGHT):
                 return None
             column = self._statements[start + slot : start + _LEAST_PASSES * period : period]
             rules.append([])

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+from collections.abc import Iterable
 
 _RESERVED = "and break const def else for if in inf not or out over param report while"
 _LONGEST_STEM = 56  # A name has at most 64 characters.
@@ -30,13 +31,15 @@ def spell_sum(terms: dict[str, int], constant: int = 0) -> str:
 class Names:
     """Gives out each name once. Only temporaries start with an underscore."""
 
-    def __init__(self) -> None:
-        self._taken = set(_RESERVED.split())
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {*_RESERVED.split(), *taken}
         self._temporaries = itertools.count(1)
 
     def like(self, wanted: str) -> str:
         stem = re.sub(r"\W+", "_", wanted, flags=re.ASCII).strip("_")
-        stem = (stem if stem[:1].isalpha() else f"v{stem}")[:_LONGEST_STEM]
+        return self.unique((stem if stem[:1].isalpha() else f"v{stem}")[:_LONGEST_STEM])
+
+    def unique(self, stem: str) -> str:
         candidates = itertools.chain([stem], (f"{stem}_{number}" for number in itertools.count(2)))
         name = next(name for name in candidates if name not in self._taken)
         self._taken.add(name)

@@ -22,12 +22,13 @@ from ..results import Caveat
 from . import advice
 from .failures import caught_advice, library_advice
 from .foreign_draws import DrawWatch
-from .graph import Graph, Kind, Rank, Shape, Trace
+from .graph import Graph, Kind, Output, Rank, Shape, Trace
 from .lone_statistics import misleading_statistic, statistic_advice
-from .outputs import Output, name_outputs, read_outputs
+from .outputs import read_outputs
+from .reports import write_results
 from .spelling import spell_number
 from .values import Value, array, is_long, operand, stand_in
-from .writer import NUMBERS, Page, Writer
+from .writer import NUMBERS, Page
 
 CELLS_WORTH_A_TRY = 200_000  # Some seconds of tracing: the most to spend on an error that may well stand.
 
@@ -52,8 +53,8 @@ def trace(
     takes only one. A bound may be infinite, or a function of the variables before it. Each of `params`, a
     number or an array, arrives as the argument of that name.
 
-    It may use operators, NumPy and mcpi's draws, and returns a number, an array, or a dict of those.
-    What may be a slip, such as an empty range or a caught TraceError, gives a ModelWarning.
+    It may use operators, NumPy and mcpi's draws and statistics. It returns a number, an array, or a dict of
+    those. What may be a slip, such as an empty range or a caught TraceError, gives a ModelWarning.
     """
     refuse_loose_bounds(misplaced)
     values = {name: read_param(name, value) for name, value in (params or {}).items()}
@@ -107,13 +108,8 @@ def _trace(
         keywords = {name: _param(graph, names[name], value) for name, value in params.items()}
         outputs, doubts = _record(graph, function, ranges, keywords)
         declarations = [_declare(names[name], value, _is_matrix(value)) for name, value in params.items()]
-    results, labels = name_outputs(graph.trace.names, outputs)
     page = Page()
-    writer = Writer(graph, results.values(), page)
-    lines = [
-        *writer.lines,
-        *(f"out {name} = {text}" for name, text in zip(results, writer.results, strict=True)),
-    ]
+    lines, labels = write_results(graph, outputs, page)
 
     used = set(re.findall(r"\w+", "\n".join(lines)))
     data = {node.form: numbers for node, numbers in graph.trace.data.values() if node.form in used}

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from .graph import TAKES_COORDINATES, Body, Graph, Kind, Node, Operand, refuse, shape_of
+from .graph import HAS_NO_VALUE, TAKES_COORDINATES, Body, Graph, Kind, Node, Operand, refuse, shape_of
 from .loops import Cells, Invariant, Loop, LoopFinder, Recent, Rule, is_long_list
 from .spelling import spell_number, spell_sum, spell_zeros
 
@@ -20,7 +20,7 @@ _MOST_NUMBERS_IN_TEXT = 2000
 _MOST_LINES = 10_000  # Each holds an operation or more, and this is the language's limit on those.
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
     """A form that starts with a bracket is all inside it."""
     return text[1:-1] if text.startswith("(") else text
 
@@ -35,7 +35,7 @@ class Page:
 
 
 class Writer:
-    """Gives `lines`, and the text of each of the `results` once those have run."""
+    """Gives `lines`, and a way to `read` each of the `results` once those have run."""
 
     def __init__(self, graph: Graph, results: Collection[Operand], page: Page) -> None:
         self.lines: list[str] = []
@@ -68,9 +68,8 @@ class Writer:
                     f"the function has more than {_MOST_LINES:,} operations that don't repeat as a simple "
                     "loop; make every pass do the same, give data in `params`, or write the model as text"
                 )
-        self.results = [_bare(self._read(value)) for value in results]
 
-    def _read(self, operand: Operand) -> str:
+    def read(self, operand: Operand) -> str:
         if not isinstance(operand, Node):
             return spell_number(operand)
         if operand.kind is Kind.INPUT:
@@ -79,7 +78,7 @@ class Writer:
 
     def _assign(self, text: str, lines: list[str]) -> str:
         name = self._names.temporary()
-        lines.append(f"{name} = {_bare(text)}")
+        lines.append(f"{name} = {bare(text)}")
         return name
 
     def _inlines(self, node: Node, position: int, text: str) -> bool:
@@ -103,8 +102,8 @@ class Writer:
         elif is_long_list(node):
             self._texts[node] = self._long_list(node.operands)
         else:
-            text = node.form.format(*map(self._read, node.operands))
-            if node.kind in (Kind.OVER, Kind.ASSERT):
+            text = node.form.format(*map(self.read, node.operands))
+            if node.kind in HAS_NO_VALUE:
                 self.lines.append(text)
             else:
                 inlines = self._inlines(node, position, text)
@@ -124,19 +123,18 @@ class Writer:
                 cell = _cell(found[0], found[1], 1)
                 self.lines.append(f"for _i in {indices[0] + 1}:{indices[-1] + 1} {{ {name}[_i] = {cell} }}")
             else:
-                self.lines += [
-                    f"{name}[{index + 1}] = {_bare(self._read(cells[index]))}" for index in indices
-                ]
+                self.lines += [f"{name}[{index + 1}] = {bare(self.read(cells[index]))}" for index in indices]
         return name
 
     def _while(self, loop: Node, body: Body) -> None:
         names = list(body.updates)
         firsts = zip(names, loop.operands, strict=False)
-        self.lines += [f"{name} = {_bare(self._read(first))}" for name, first in firsts]
+        self.lines += [f"{name} = {bare(self.read(first))}" for name, first in firsts]
         inner = Writer(body.graph, body.updates.values(), self._page)
+        updates = [bare(inner.read(value)) for value in body.updates.values()]
         late = []  # A variable keeps its value until all that read it have theirs.
-        for index, (name, text) in enumerate(zip(names, inner.results, strict=True)):
-            if any(re.search(rf"\b{name}\b", later) for later in inner.results[index + 1 :]):
+        for index, (name, text) in enumerate(zip(names, updates, strict=True)):
+            if any(re.search(rf"\b{name}\b", later) for later in updates[index + 1 :]):
                 late.append(f"{name} = {self._assign(text, inner.lines)}")
             else:
                 inner.lines.append(f"{name} = {text}")
@@ -154,7 +152,7 @@ class Writer:
                 return (_counted(operands) if indexes else None) or self._read_from_outside(rule, operands)
             if rule.lag == 0:
                 return texts[rule.slot]
-            names = [self._assign(self._read(each), self.lines) for each in operands[: rule.lag]]
+            names = [self._assign(self.read(each), self.lines) for each in operands[: rule.lag]]
             delayed.append((names, rule.slot))
             return names[0]
 
@@ -164,7 +162,7 @@ class Writer:
             indexes = itertools.repeat(any(map(shape_of, column[0].operands)))
             text = column[0].form.format(*map(read, its_rules, operands, indexes))
             escapes = [self._last_use.get(node, 0) >= loop.end for node in column]
-            if column[0].kind is Kind.ASSERT:
+            if column[0].kind in HAS_NO_VALUE:
                 body.append(text)
             elif any(escapes) or slot in lagged or not self._inlines(column[0], loop.start + slot, text):
                 text = self._assign(text, body)
@@ -191,11 +189,11 @@ class Writer:
 
     def _read_from_outside(self, rule: Rule, operands: tuple[Operand, ...]) -> str:
         if isinstance(rule, Invariant):
-            return self._read(rule.node)
+            return self.read(rule.node)
         if isinstance(rule, Cells):
             table = self._columns[rule.table] if isinstance(rule.table, Node) else rule.table
             return _cell(table, rule.first, rule.step)
-        spelled = [self._read(each) for each in operands]
+        spelled = [self.read(each) for each in operands]
         if len(set(spelled)) == 1:
             return spelled[0]
         finite = [each for each in operands if isinstance(each, float) and math.isfinite(each)]
@@ -204,7 +202,7 @@ class Writer:
             page.numbers += finite
             return _cell(NUMBERS, len(page.numbers) - len(finite), 1)
         page.numbers_in_text += len(spelled)
-        return _cell(self._assign(f"[{', '.join(map(_bare, spelled))}]", self.lines), 0, 1)
+        return _cell(self._assign(f"[{', '.join(map(bare, spelled))}]", self.lines), 0, 1)
 
 
 def _read_by_name(node: Node) -> list[Operand]:
