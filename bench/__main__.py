@@ -24,12 +24,13 @@ OTHER_SUITES: dict[str, Callable[[Session], None]] = {
 SUITES = [*rates.SUITES, *OTHER_SUITES]
 
 EPILOG = """suites:
-  pi      rates of pi on the GPU
-  models  rates of the example models on the GPU
-  cpu     rates of both on one core
-  calls   the latency of short calls
-  first   the time to a new model's first estimate
-  error   the time to a given error
+  pi          rates of pi on the GPU
+  models      rates of the example models on the GPU
+  cpu         rates of both on one core
+  statistics  rates of quantiles and histograms, on the GPU and on one core
+  calls       the latency of short calls
+  first       the time to a new model's first estimate
+  error       the time to a given error
 """
 
 # For the peers' processes. Each keeps to one core, and leaves the GPU's memory to the others.
@@ -81,7 +82,7 @@ def run_suites(session: Session, suites: list[str], raw: Path) -> None:
     entries = [entry for name in rates.SUITES if name in suites for entry in rates.SUITES[name]]
     steps = {name: step for name, step in OTHER_SUITES.items() if name in suites}
     if entries:
-        steps = {"rates": partial(rates.measure, entries=entries), **steps}
+        steps = {"rates": partial(rates.measure, entries=list(dict.fromkeys(entries))), **steps}
     start = time.monotonic()
     for name, step in steps.items():
         print(f"== {name} (at {time.monotonic() - start:.0f} s)", file=sys.stderr)

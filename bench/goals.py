@@ -1,13 +1,14 @@
 """The project's goals for speed, each beside what was measured."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from . import units
-from .problems import MODELS, PATH_MODELS
+from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS
 from .results import BILLION, FIRST_ESTIMATE, FIRST_ESTIMATE_AT_ONCE, RATE, TIME_TO_ERROR, Entry, Results
 
 FIRST_ESTIMATE_SECONDS = 0.5
+COST_OF_STATISTICS = 1.25
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,29 @@ def _first_estimate(results: Results, model: str, measure: str) -> Outcome:
     return Outcome(case, goal, units.duration(found.median), _verdict(found.right, met))
 
 
+def _cost_of_statistics(results: Results, case: str, entry: Entry) -> Outcome:
+    goal = f"at most {COST_OF_STATISTICS} times the time of the mean alone"
+    own, plain = results.find(RATE, entry), results.find(RATE, replace(entry, problem="asian"))
+    if own is None or plain is None:
+        return Outcome(case, goal)
+    cost = plain.median / own.median
+    return Outcome(
+        case, goal, units.digits(cost), _verdict(own.right and plain.right, cost <= COST_OF_STATISTICS)
+    )
+
+
+def _statistics(results: Results, device: str, precision: str) -> Iterator[Outcome]:
+    setting = f"{units.PLACES[device]}, {precision}"
+    for model in ASIAN_STATISTICS:
+        yield _cost_of_statistics(
+            results, f"{model}, {setting}", Entry(device, model, "mcpi philox", precision)
+        )
+    for model in ("normal_quantile", "normal_bins"):
+        for peer, factor in NORMAL_RACES[device, model].items():
+            ours, theirs = (Entry(device, model, name, precision) for name in ("mcpi philox", peer))
+            yield _race(results, f"{model}, {setting}", RATE, ours, theirs, factor)
+
+
 def outcomes(results: Results) -> Iterator[Outcome]:
     for case, measure, sampler, peer, factor in [
         ("Pi", RATE, "philox", "fused cuRAND Philox", 1.3),
@@ -68,7 +92,12 @@ def outcomes(results: Results) -> Iterator[Outcome]:
         ours, theirs = Entry("cpu", model, "mcpi philox"), Entry("cpu", model, "NumPy")
         yield _race(results, f"{model}, one core, philox", RATE, ours, theirs, 3)
 
+    for device, precisions in PRECISIONS.items():
+        for precision in precisions:
+            yield from _statistics(results, device, precision)
+
     for model in ("asian", "keister"):
-        for device, place, factor in (("gpu", "GPU", 100), ("cpu", "one core", 1)):
+        for device, factor in (("gpu", 100), ("cpu", 1)):
+            place = units.PLACES[device]
             ours, theirs = Entry(device, model, "mcpi sobol"), Entry("cpu", model, "QMCPy")
             yield _race(results, f"{model} to 1e-5, {place}, sobol", TIME_TO_ERROR, ours, theirs, factor)

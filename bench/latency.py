@@ -61,7 +61,7 @@ def first_estimate(session: Session, entry: Entry, pause: float, seed: int) -> R
         start = time.perf_counter()
         printed = subprocess.check_output([*client, *flags], env=environment(), timeout=60)
         seconds = time.perf_counter() - start
-    return read_reply(json.loads(printed.splitlines()[-1]), seconds)
+    return read_reply(entry.problem, json.loads(printed.splitlines()[-1]), seconds)
 
 
 def measure_first_estimates(session: Session) -> None:

@@ -3,8 +3,9 @@
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import NormalDist
 from typing import Literal
 
 from . import truths
@@ -16,6 +17,10 @@ SHARP_PEAK = (64,) * 6, (0.25, 0.35, 0.45, 0.55, 0.65, 0.75)
 SHARP_PEAK_SCALE = (64 * math.pi) ** -6
 POISSON_MEAN = 50
 
+SHARE = 0.99  # Of the normal's quantile.
+BINS, LOW, HIGH = 250, -5, 5  # Of the normal's histogram.
+CHECKED_BIN = 125  # From 0. It is the first above the mean.
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -24,6 +29,9 @@ class Problem:
     truth: Callable[[], float]
     deviation: float  # Of one sample, rounded up.
     slack: float = 2e-5  # Relative. It covers the bias of single precision, or a truth's own error.
+    text: str = ""  # If it is not an example as that stands: the whole model, or what is added to `example`.
+    example: str = ""
+    result: str = ""  # The one that is checked, if not the first.
 
     def accepts(self, value: float, samples: int, own_error: float = 0) -> bool:
         """Within six standard errors of plain sampling, or of the contender's own if those are larger."""
@@ -31,12 +39,12 @@ class Problem:
         return abs(value - self.truth()) <= 6 * error + self.slack * abs(self.truth())
 
 
-_asian_call = functools.cache(truths.asian_call)
+_ASIAN = Problem(64, "normal", functools.cache(truths.asian_call), 8.2)
 
 PROBLEMS = {
     "pi": Problem(2, "uniform", lambda: math.pi, 1.65, slack=1e-6),
-    "asian": Problem(64, "normal", _asian_call, 8.2),
-    "strikes": Problem(64, "normal", _asian_call, 8.2),
+    "asian": _ASIAN,
+    "strikes": replace(_ASIAN, result="price[100]"),
     "keister": Problem(9, "normal", lambda: -71.6332342802251, 68),
     "poisson": Problem(100, "poisson", lambda: 1, 0.0142),
     "product_peak": Problem(5, "uniform", lambda: truths.product_peak(*PRODUCT_PEAK), 86),
@@ -47,11 +55,48 @@ PROBLEMS = {
     # tests/bench/test_truths.py finds these without sampling.
     "slab": Problem(3001, "uniform", lambda: 0.214568, 0.42),
     "local_volatility": Problem(32, "normal", lambda: 11.0294, 15),
+    "asian_quantiles": replace(
+        _ASIAN,
+        example="asian",
+        text="report risk = quantile(price, [0.5, 0.95, 0.99]); report tail = shortfall(price, 0.975)",
+    ),
+    "asian_bins": replace(_ASIAN, example="asian", text=f"report shape = histogram(price, {BINS})"),
+    "normal_quantile": Problem(
+        1,
+        "normal",
+        lambda: NormalDist().inv_cdf(SHARE),
+        3.8,
+        text=f"report q = quantile(normal(0, 1), {SHARE})",
+    ),
+    "normal_bins": Problem(
+        1,
+        "normal",
+        lambda: NormalDist().cdf((HIGH - LOW) / BINS) - 0.5,
+        0.13,
+        text=f"report shape = histogram(normal(0, 1), {BINS}, {LOW}, {HIGH})",
+        result=f"shape[{CHECKED_BIN + 1}]",
+    ),
 }
 
 MODELS = ("asian", "keister", "poisson", "product_peak")  # Those that every peer runs.
 PATH_MODELS = ("slab", "local_volatility")  # With `while` and `interp2`. NumPy is their only peer.
+ASIAN_STATISTICS = ("asian_quantiles", "asian_bins")  # Their peer is asian.mc's mean alone.
+
+PRECISIONS = {"gpu": ("double", "single"), "cpu": ("double",)}  # In which statistics are timed.
+
+# The peers on one normal's statistics, with how many times as fast as each mcpi aims to be.
+NORMAL_RACES = {
+    ("cpu", "normal_quantile"): {"NumPy quantile": 5},
+    ("cpu", "normal_bins"): {"NumPy histogram": 5},
+    ("gpu", "normal_quantile"): {"CuPy sort": 10, "PyTorch sort": 10},
+    ("gpu", "normal_bins"): {"CuPy histogram": 3, "PyTorch histogram": 3},
+}
 
 
 def model_file(problem: str) -> Path:
     return ROOT / "examples" / f"{problem}.mc"
+
+
+def model_text(problem: str) -> str:
+    example, text = PROBLEMS[problem].example, PROBLEMS[problem].text
+    return text if text and not example else model_file(example or problem).read_text() + text

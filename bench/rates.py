@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from .contenders import CONTENDERS, SAMPLERS
-from .problems import MODELS, PATH_MODELS
+from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS
 from .results import RATE, Entry, Figure
 from .runs import PeerError, Run
 from .session import Session, all_right
@@ -45,6 +45,22 @@ SUITES = {
             for precision in ("double", "single")
             for name in (_OURS[0], "NumPy")
         ),
+    ],
+    "statistics": [
+        *(
+            Entry(device, model, _OURS[0], precision)
+            for device in PRECISIONS
+            for precision in PRECISIONS[device]
+            for model in ("asian", *ASIAN_STATISTICS)
+        ),
+        *(
+            Entry(device, model, name, precision)
+            for (device, model), peers in NORMAL_RACES.items()
+            for precision in PRECISIONS[device]
+            for name in (_OURS[0], *peers)
+        ),
+        # It sorts nothing, and so has no goal, but it is PyTorch's best way to a quantile in a tail.
+        *(Entry("gpu", "normal_quantile", "PyTorch topk", precision) for precision in PRECISIONS["gpu"]),
     ],
 }
 

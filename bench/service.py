@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .problems import model_file
+from .problems import PROBLEMS, model_text
 from .runs import PeerError, Run
 
 
@@ -77,15 +77,13 @@ class Caller(LineProgram):
 
     def estimate(self, problem: str, precision: str, **request: object) -> Run:
         if problem != "pi":
-            text = model_file(problem).read_text()
-            request["model"] = {"text": text, "precision": f"PRECISION_{precision.upper()}"}
+            request["model"] = {"text": model_text(problem), "precision": f"PRECISION_{precision.upper()}"}
         answer = self.ask(json.dumps(request))
         if "tolerance" in request and not answer["reply"].get("toleranceMet"):
             raise PeerError("the tolerance was not met")
-        return read_reply(answer["reply"], answer["seconds"])
+        return read_reply(problem, answer["reply"], answer["seconds"])
 
 
-def read_reply(reply: dict[str, Any], seconds: float) -> Run:
-    """Of the 20 strikes, it reads the one that asian.mc has."""
-    result = next((each for each in reply["results"] if each["name"] == "price[100]"), reply["results"][0])
+def read_reply(problem: str, reply: dict[str, Any], seconds: float) -> Run:
+    result = next(each for each in reply["results"] if PROBLEMS[problem].result in ("", each["name"]))
     return Run(result.get("value", 0), int(reply["samples"]), seconds=seconds)

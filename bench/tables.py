@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from . import goals, units
+from .problems import ASIAN_STATISTICS
 from .results import RATE, TIME_TO_ERROR, Figure, Results
-
-PLACES = {"gpu": "GPU", "cpu": "one core"}
+from .units import PLACES
 
 
 def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], note: str = "") -> str:
@@ -30,8 +30,8 @@ def _spread(figure: Figure) -> str:
 def _rate_rows(results: Results, device: str) -> Iterator[list[str]]:
     for figure in results.select(RATE, device=device):
         entry = figure.entry
-        # The strikes have no peer, so they are set against the one strike of asian.mc.
-        problem = "asian" if entry.problem == "strikes" else entry.problem
+        # These have no peer, so they are set against the one mean of asian.mc.
+        problem = "asian" if entry.problem in ("strikes", *ASIAN_STATISTICS) else entry.problem
         ours = results.select(
             RATE, device=device, problem=problem, precision=entry.precision, contender="mcpi philox"
         )

@@ -17,5 +17,7 @@ def error(target: float) -> str:
     return f"{target:.0e}".replace("e-0", "e-")
 
 
+PLACES = {"gpu": "GPU", "cpu": "one core"}
+
 # What rates are divided by on each device, and its name.
 RATE_UNITS = {"gpu": (1e9, "G samples/s"), "cpu": (1e6, "M samples/s")}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 
-from ..problems import PROBLEMS
+from ..problems import BINS, HIGH, LOW, PROBLEMS, SHARE
 from ..runs import Run, Runner, Task, timed
 from .integrands import scale
 
@@ -11,6 +11,13 @@ from .integrands import scale
 VECTORS = "a vector for each draw"
 ROWS = "a row for each sample"
 COLUMNS = "a column for each sample"
+
+# For a statistic of one normal on a GPU. A sort of the larger takes about 6 GB in double precision.
+STATISTIC_SIZES = (2**27, 2**24)
+
+# These take a normal to its place among the bins, with one more at each end for what is outside the range.
+SCALE = BINS / (HIGH - LOW)
+SHIFT = 1 - LOW * SCALE
 
 ASIAN_BLOCK = 8  # Dates that are compiled together. All 64 take far longer to compile.
 
@@ -32,6 +39,11 @@ def gpu_sizes(task: Task) -> list[int]:
 
 def gpu_layouts(problem: str) -> list[str]:
     return {"pi": [VECTORS], "poisson": [ROWS, COLUMNS]}.get(problem, [VECTORS, ROWS, COLUMNS])
+
+
+def quantile_rank(samples: int) -> int:
+    """The place, from 0, of the normal's quantile among so many sorted samples."""
+    return math.ceil(SHARE * samples) - 1
 
 
 def in_batches(problem: str, batch: int, sum_batches: Callable[[int, int], float]) -> Runner:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import cupy
 
@@ -34,21 +35,20 @@ COUNTERS: dict[str, Callable[[Array, Array], Array]] = {
 }
 
 
-def _on_curand(method: str) -> Callable[..., Array]:
-    state = cupy.random.RandomState(1, getattr(cupy.cuda.curand, f"CURAND_RNG_PSEUDO_{method}"))
-    draw: Callable[..., Array] = state.random_sample
-    return draw
+def _on_curand(method: str) -> Any:
+    return cupy.random.RandomState(1, getattr(cupy.cuda.curand, f"CURAND_RNG_PSEUDO_{method}"))
 
 
-GENERATORS: dict[str, Callable[[], Callable[..., Array]]] = {
+GENERATORS: dict[str, Callable[[], Any]] = {
     "RandomState on Philox": partial(_on_curand, "PHILOX4_32_10"),
     "RandomState on XORWOW": partial(_on_curand, "XORWOW"),
-    "default_rng": lambda: cupy.random.default_rng(1).random,
+    "default_rng": lambda: cupy.random.default_rng(1),
 }
 
 
 def set_up(generator: str, counter: str, batch: int) -> Runner:
-    draw, count_hits = GENERATORS[generator](), COUNTERS[counter]
+    source, count_hits = GENERATORS[generator](), COUNTERS[counter]
+    draw = source.random if generator == "default_rng" else source.random_sample
 
     def sum_batches(count: int, seed: int) -> float:
         """The generator runs on from one run to the next, since seeding it is set-up."""

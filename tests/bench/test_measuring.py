@@ -1,19 +1,25 @@
 import sys
 
+import numpy as np
 import pytest
 from harness import BIN
 
 from bench import accuracy, latency, rates
+from bench.peers import numpy_statistics
 from bench.problems import PROBLEMS
 from bench.results import ONE_SAMPLE, RATE, TIME_TO_ERROR, Entry, Results
+from bench.runs import Task
 from bench.session import QUICK, Session
 
 
 def test_the_suites_for_one_core_run_with_every_answer_right(bench, tmp_path):
-    done = bench("--bin", BIN, "--quick", "cpu", "calls", "error")
+    done = bench("--bin", BIN, "--quick", "cpu", "statistics", "calls", "error")
     assert done.returncode == 0, done.stderr
     results = Results.load(tmp_path / "bench.json")
-    assert [figure.entry for figure in results.select(RATE)] == rates.SUITES["cpu"]
+    on_one_core = [
+        entry for entry in rates.SUITES["cpu"] + rates.SUITES["statistics"] if entry.device == "cpu"
+    ]
+    assert [figure.entry for figure in results.select(RATE, device="cpu")] == list(dict.fromkeys(on_one_core))
     assert [figure.entry for figure in results.select(TIME_TO_ERROR, device="cpu")] == [
         entry for problem in accuracy.TARGETS for entry in accuracy.entries(problem) if entry.device == "cpu"
     ]
@@ -27,6 +33,20 @@ def test_a_first_estimate_comes_from_a_server_of_its_own():
     run = latency.first_estimate(Session(BIN, QUICK), Entry("cpu", "keister", "mcpi philox"), pause=0, seed=1)
     assert run.samples == 4096
     assert PROBLEMS["keister"].accepts(run.value, run.samples)
+
+
+@pytest.mark.parametrize("samples", [1024, 100_000])
+@pytest.mark.parametrize(
+    ("contender", "statistic"),
+    [
+        ("NumPy quantile", lambda z: np.quantile(z, 0.99, method="inverted_cdf")),
+        ("NumPy histogram", lambda z: np.mean((z >= 0) & (z < 0.04))),
+    ],
+)
+def test_every_form_of_numpys_statistics_gives_that_of_all_its_draws(contender, statistic, samples):
+    expected = statistic(np.random.Generator(np.random.SFC64(1)).standard_normal(samples))
+    forms = numpy_statistics.forms(Task(Entry("cpu", "", contender), BIN))
+    assert [set_up()(samples, 1).value for set_up in forms.values()] == [expected] * 3
 
 
 def test_a_peer_that_is_not_installed_is_skipped_by_name(monkeypatch):
