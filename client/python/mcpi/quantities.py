@@ -29,6 +29,7 @@ class Result:
     exact: bool  # It is provably the same in every sample.
     tolerance_met: bool | None  # None without a tolerance, and for a histogram's bin.
     gain: float | None  # Quasi-random: how many times more samples plain sampling would need.
+    on_atom: bool = False  # The interval has closed on one value that many samples take, as a count's may.
 
     @classmethod
     def _read(cls, message: Message, name: str) -> Self:
@@ -41,6 +42,7 @@ class Result:
             exact=message.exact,
             tolerance_met=optional(message, "tolerance_met"),
             gain=optional(message, "gain"),
+            on_atom=message.on_atom,
         )
 
     @property

@@ -14,7 +14,7 @@ from ._format import shortened
 from ._frames import data_frame, pandas
 from ._labels import in_returned_order, label
 from ._pictures import page
-from ._shapes import Layout, family, layouts, respelled
+from ._shapes import Layout, family, layouts, respelled, stem
 from .errors import InputError
 from .histograms import Histogram
 from .quantities import Result, Results
@@ -241,8 +241,14 @@ class Samples(dict[str, NDArray[np.float64]]):
 
     seed: int
     warnings: tuple[Caveat, ...]
+    _incomplete: frozenset[str] = frozenset()  # Names that the function gave, and that lack some column.
 
     def __missing__(self, name: str) -> NDArray[np.float64]:
+        if name in self._incomplete:
+            raise KeyError(
+                f"{name!r} has no columns, or not all: a statistic has none, nor has an argument that "
+                "repeats an earlier column. Return the value itself to get them"
+            )
         shape, names = layouts(self)[name]
         return np.stack([self[each] for each in names], axis=-1).reshape(-1, *shape)
 
@@ -260,6 +266,7 @@ class Samples(dict[str, NDArray[np.float64]]):
             columns[:, filled : filled + len(rows)] = rows.T
             filled += len(rows)
         samples = cls(zip((labels.get(name, name) for name in first.names), columns, strict=True))
+        samples._incomplete = frozenset(stem(name) for name in labels.values() if name not in samples)
         samples.seed = first.seed
         samples.warnings = tuple(Caveat._read(first, labels))
         return samples

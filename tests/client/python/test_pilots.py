@@ -1,11 +1,13 @@
-"""Updates that come before a run has any results, from a server that gives set replies."""
+"""Updates that come before a run has any results."""
 
 import os
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import mcpi
 import pytest
+from harness import wait_for
 from mcpi._api import message_class
 from mock_server import answering, refusing
 
@@ -81,6 +83,22 @@ def test_a_sweep_continues_from_an_interrupted_pilot():
         assert raised.value.estimate.estimates == ()
         sweep = client.integrate(MODEL, sweep={"a": [2, 1]}, state=raised.value.state)
     assert (sweep.value.tolist(), sweep.seed) == ([0, 1], 7)
+
+
+@pytest.mark.filterwarnings("ignore::mcpi.AccuracyWarning")
+def test_a_real_pilot_is_listed_and_continues_to_the_same_bits(client):
+    slow = "y = normal(0, 1); for i in 1:60000 { y = sin(y * 1e300) }; report q = median(y + normal(0, 1))"
+    run = {"samples": 64, "seed": 1, "device": "cpu"}
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(client.integrate, slow, **run)
+        (job,) = wait_for(lambda: [each for each in client.jobs() if each.phase == "pilot"])
+        client.cancel(job.id)
+        with pytest.raises(mcpi.PilotError, match="cancelled") as raised:
+            running.result()
+    assert (
+        client.integrate(slow, state=raised.value.state, **run).results
+        == client.integrate(slow, **run).results
+    )
 
 
 def test_an_older_server_is_said_to_lack_distributions():

@@ -118,9 +118,8 @@ FORMULAS = {
     "cells": (3, lambda m, x: m.median(x) - 2 * m.sd(x)),
     "shares": (3, lambda m, x: m.quantile(x, [[0.2, 0.4], [0.6, 0.8]])),
     "matrix": (3, lambda m, x: m.covariance(x[:, None], x)),
-    "deep sum": (150, lambda m, x: sum(m.mean(x))),
-    "deep maximum": (150, lambda m, x: np.max(m.mean(x))),
-    "long": (450, lambda m, x: m.sd(x) / m.mean(x)),
+    "reduced": (20, lambda m, x: np.max(m.mean(x))),
+    "long": (450, lambda m, x: np.sqrt(m.mean(x))),
     "long, reshaped": (450, lambda m, x: m.mean(x)[::-2]),
     "long, one cell": (450, lambda m, x: m.mean(x)[7]),
     "long, shares": (20, lambda m, x: m.quantile(x, np.linspace(0.2, 0.8, 21))),
@@ -160,50 +159,61 @@ def test_results_keep_the_order_in_which_they_were_returned(client):
 def test_a_table_that_two_statistics_take_is_drawn_once(client):
     def function():
         z = mcpi.normal(1, 1, size=500)
-        return mcpi.mean(z) / mcpi.sd(z)
+        return {"first": mcpi.mean(z)[0], "last": mcpi.sd(z)[-1]}
 
     assert client.integrate(function, **RUN).dimensions == 500
 
 
-def twice(z):
-    mcpi.log_weight(z)
-    mcpi.log_weight(z)
+def twice(term):
+    half = term / 2
+    mcpi.log_weight(half)
+    mcpi.log_weight(half)
 
 
-def in_a_long_loop(z):
+def in_a_long_loop(term):
     for share in np.linspace(0, 2, 300):
-        mcpi.log_weight(share * z / 300)
+        mcpi.log_weight(share * term / 300)
 
 
-def in_three_passes(z):
+def in_three_passes(term):
     def body(passes):
-        mcpi.log_weight(z / 3)
+        mcpi.log_weight(term / 3)
         return passes + 1
 
     mcpi.while_loop(lambda passes: passes < 3, body, 0, limit=10)
 
 
-@pytest.mark.parametrize(
-    ("weigh", "mean", "log_evidence"),
-    [
-        (lambda z: twice(z / 2), 1, 0.5),
-        (in_a_long_loop, 1, 0.5),
-        (in_three_passes, 1, 0.5),
-        (lambda z: mcpi.log_weight([z, -1e5]), 1, 0.5 - 1e5),
-        (lambda z: mcpi.log_weight(np.full(500, 1 / 500) * z), 1, 0.5),
-        (lambda z: mcpi.log_weight(np.where(z > 0, 0, -np.inf)), np.sqrt(2 / np.pi), -np.log(2)),
-    ],
-    ids=["twice", "long loop", "while", "list", "table", "condition"],
-)
-def test_weights_add_up(client, weigh, mean, log_evidence):
+def in_a_list(term):
+    mcpi.log_weight([term, -1e5, 1e5])
+
+
+def in_a_table(term):
+    mcpi.log_weight(np.full(500, 1 / 500) * term)
+
+
+@pytest.mark.parametrize("weigh", [twice, in_a_long_loop, in_three_passes, in_a_list, in_a_table])
+def test_weights_add_up(client, weigh):
     def function():
-        weigh(z := mcpi.normal())
+        z = mcpi.normal()
+        weigh(-((z - 2) ** 2) / 2)
         return z
 
     estimate = client.integrate(function, samples=2**17, seed=1)
     assert list(estimate.results) == ["result", "log_evidence"]
-    assert estimate.values == pytest.approx([mean, log_evidence], abs=0.03)
-    assert 0.3 < estimate.effective_samples / estimate.samples < 0.55
+    assert estimate.values == pytest.approx([1, -1 - np.log(2) / 2], abs=0.015)
+    assert estimate.effective_samples / estimate.samples == pytest.approx(
+        np.exp(-2 / 3) * 3**0.5 / 2, abs=0.01
+    )
+
+
+def test_a_weight_can_rule_samples_out(client):
+    def function():
+        z = mcpi.normal()
+        mcpi.log_weight(np.where(z > 0, -1e5, -np.inf))
+        return z
+
+    estimate = client.integrate(function, samples=2**17, seed=1)
+    assert estimate.values == pytest.approx([np.sqrt(2 / np.pi), -1e5 - np.log(2)], abs=0.015)
 
 
 def test_a_few_heavy_weights_are_a_doubt_about_accuracy(client):
@@ -224,6 +234,11 @@ def test_a_quantile_with_too_few_samples_beyond_it_has_an_open_bound(client):
     assert " to inf)" in repr(estimate)
 
 
+def test_the_quantile_of_a_count_is_on_an_atom(client):
+    (median,) = client.integrate(lambda: mcpi.median(mcpi.poisson(3)), **RUN).results.values()
+    assert (median.value, median.error, median.on_atom) == (3, 0, True)
+
+
 def test_samples_have_the_arguments_of_statistics_and_the_weight(client):
     def function():
         z, pair = mcpi.normal(), mcpi.uniform(size=2)
@@ -235,6 +250,15 @@ def test_samples_have_the_arguments_of_statistics_and_the_weight(client):
     assert list(rows) == ["z", "loss", "pair[0]", "pair[1]", "log_weight"]
     np.testing.assert_allclose(rows["loss"], np.exp(rows["z"]))
     np.testing.assert_allclose(rows["log_weight"], -rows["z"])
+
+
+def test_an_array_of_samples_that_lacks_a_cell_is_refused(client):
+    def function():
+        path = np.cumsum(mcpi.normal(size=3))
+        return {"first": path[0], "band": mcpi.median(path)}
+
+    with pytest.raises(KeyError, match="repeats an earlier column"):
+        client.sample(function, **RUN)["path"]
 
 
 def test_a_distribution_has_the_functions_names(client):

@@ -1,17 +1,11 @@
 """Writes a function's results: its values as `out` statements, and its statistics as `report` statements."""
 
-from collections.abc import Iterator
-
 from .arguments import columns
 from .graph import Graph, Kind, Node, Operand, Output, is_statistic, refuse
 from .outputs import name_outputs
-from .ufuncs import FORMS
 from .writer import Page, Writer, bare
 
 _LONGEST_TEXT = 262_144  # The language's limit.
-
-# How a further operand joins each of these. A long sum then needs no deep brackets.
-_CHAINS = {FORMS["add"]: " + ", FORMS["multiply"]: " * ", FORMS["maximum"]: ", ", FORMS["minimum"]: ", "}
 
 
 def write_results(graph: Graph, outputs: list[Output], page: Page) -> tuple[list[str], dict[str, str]]:
@@ -33,19 +27,16 @@ def write_results(graph: Graph, outputs: list[Output], page: Page) -> tuple[list
         if node not in texts:
             texts[node] = _formula(node, [texts.get(each) or writer.read(each) for each in node.operands])
 
-    def statements() -> Iterator[str]:
-        yield from writer.lines
-        yield from (f"{names[each]} = {bare(writer.read(each.value))}" for each in variables)
-        yield from (f"out {names[each]} = {bare(writer.read(each.value))}" for each in outs)
-        yield from (f"report {names[each]} = {bare(texts[each.value])}" for each in reports)
-
-    return list(statements()), labels
+    lines = [
+        *writer.lines,
+        *(f"{names[each]} = {bare(writer.read(each.value))}" for each in variables),
+        *(f"out {names[each]} = {bare(writer.read(each.value))}" for each in outs),
+        *(f"report {names[each]} = {bare(texts[each.value])}" for each in reports),
+    ]
+    return lines, labels
 
 
 def _formula(node: Node, operands: list[str]) -> str:
     if sum(map(len, operands)) > _LONGEST_TEXT:
         refuse("a formula of statistics is too long to write out; return them, and combine their values")
-    first = node.operands[0]
-    if node.form in _CHAINS and isinstance(first, Node) and first.is_statistic and first.form == node.form:
-        return f"{operands[0][:-1]}{_CHAINS[node.form]}{operands[1]})"
     return node.form.format(*operands)
