@@ -9,10 +9,15 @@ from . import errors
 from ._api import Message
 from ._older_server import explain_older_server
 
+
+class CutShortError(errors.Error):
+    """A time limit or a cancellation ended the call before it had an answer."""
+
+
 _REFUSALS = {
     grpc.StatusCode.INVALID_ARGUMENT: errors.InputError,
     grpc.StatusCode.NOT_FOUND: errors.InputError,
-    grpc.StatusCode.ABORTED: errors.Error,
+    grpc.StatusCode.ABORTED: CutShortError,
     grpc.StatusCode.FAILED_PRECONDITION: errors.NoDeviceError,
     grpc.StatusCode.RESOURCE_EXHAUSTED: errors.ServerFullError,
 }

@@ -9,8 +9,8 @@ from contextlib import closing
 
 from ._api import Message, enum_word
 from ._connection import Connection
-from ._failure import ServerStoppingError, ServerTooOldError
-from .errors import Error, ServerFullError, StateError, UnavailableError
+from ._failure import CutShortError, ServerStoppingError, ServerTooOldError
+from .errors import Error, PilotError, ServerFullError, StateError, UnavailableError
 
 _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 2.0
@@ -38,10 +38,19 @@ class ResumableJob:
             except Error as error:
                 if self._ended():
                     break
+                if isinstance(error, CutShortError):
+                    self._fail_if_in_pilot(str(error))
                 if (setback := self._as_setback(error)) is None:
                     raise
                 self._back_off(setback)
+        self._fail_if_in_pilot(f"the run ended ({enum_word(self._newest, 'stop_reason')}) in its pilot")
         yield self._newest
+
+    def _fail_if_in_pilot(self, cause: str) -> None:
+        if self._newest is not None and self._newest.pilot.running:
+            error = PilotError(f"{cause}; pass this error's `state` to go on")
+            error.state = self._newest.state
+            raise error from None
 
     def _ended(self) -> bool:
         return self._newest is not None and bool(self._newest.stop_reason)

@@ -32,7 +32,7 @@ from ._request import (
     sample_request,
 )
 from ._settings import Settings
-from .errors import InputError, PilotError
+from .errors import InputError
 from .model import Bounds, Function, Model, Params
 from .results import Estimate, Samples, ServerInfo
 from .status import JobStatus
@@ -197,8 +197,6 @@ class Client:
         with blaming_the_call(model.text), closing(ResumableJob(self._connect(), request).run()) as replies:
             for reply in without_backlog(replies):
                 estimate = Estimate._read(reply, model.labels)
-                if estimate.stop_reason and not estimate.results:
-                    raise _ended_in_the_pilot(estimate)
                 if estimate.stop_reason:
                     warn_about(estimate)
                 yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))
@@ -240,15 +238,6 @@ def _close_streams() -> None:
 def _past_the_pilot(updates: Generator[Estimate, None, None]) -> Generator[Estimate, None, None]:
     with closing(updates):
         yield from (update for update in updates if update.results)
-
-
-def _ended_in_the_pilot(last: Estimate) -> PilotError:
-    error = PilotError(
-        f"the run ended ({last.stop_reason}) after {last.pilot_samples:,} samples of its pilot, and so has "
-        "no estimate; allow more `time`, or pass this error's `state` to go on"
-    )
-    error.state = last.state
-    return error
 
 
 def _finish(updates: Generator[Estimate, None, None], progress: bool | None) -> Estimate:

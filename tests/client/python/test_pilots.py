@@ -64,7 +64,7 @@ def test_a_pilot_that_is_handed_over_continues():
 def test_a_run_that_ends_in_its_pilot_is_an_error_with_a_state():
     with first_call_gets(iter([in_the_pilot(stop_reason="STOP_REASON_TIME")])) as server:
         client = mcpi.connect(server.address)
-        with pytest.raises(mcpi.PilotError, match="after 512 samples of its pilot") as raised:
+        with pytest.raises(mcpi.PilotError, match=r"ended \(time\) in its pilot") as raised:
             list(client.stream(MODEL))
         assert client.integrate(MODEL, state=raised.value.state).value == 1
 
@@ -87,11 +87,13 @@ def test_a_sweep_continues_from_an_interrupted_pilot():
 
 @pytest.mark.filterwarnings("ignore::mcpi.AccuracyWarning")
 def test_a_real_pilot_is_listed_and_continues_to_the_same_bits(client):
-    slow = "y = normal(0, 1); for i in 1:60000 { y = sin(y * 1e300) }; report q = median(y + normal(0, 1))"
+    slow = "y = normal(0, 1); for i in 1:100000 { y = sin(y * 1e300) }; report q = median(y + normal(0, 1))"
     run = {"samples": 64, "seed": 1, "device": "cpu"}
     with ThreadPoolExecutor() as pool:
         running = pool.submit(client.integrate, slow, **run)
-        (job,) = wait_for(lambda: [each for each in client.jobs() if each.phase == "pilot"])
+        (job,) = wait_for(
+            lambda: [each for each in client.jobs() if each.phase == "pilot" and each.elapsed > 0.3]
+        )
         client.cancel(job.id)
         with pytest.raises(mcpi.PilotError, match="cancelled") as raised:
             running.result()
