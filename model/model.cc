@@ -33,7 +33,8 @@ Program run_passes(Program program, Aim aim, Workspace& workspace) {
     }
   };
   run({assign_types, drop_proven_checks, prune});
-  if (!std::ranges::all_of(program.results, &Result::shown)) run({merge_arguments});
+  if (!std::ranges::all_of(program.results, &Result::shown))
+    run({aim == Aim::kRows ? merge_namesakes : merge_arguments});
   if (aim == Aim::kRows) return program;
   if (aim == Aim::kDistributions) run({describe_distributions});
   if (program.log_weight >= 0) run({report_weighted});

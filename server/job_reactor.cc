@@ -8,7 +8,7 @@ namespace {
 
 // Only a job that was cancelled ends with one that is not. A pilot's update is worth its state.
 bool is_usable(const Estimate& estimate) {
-  if (estimate.pilot && estimate.pilot->running) return estimate.stop_reason == StopReason::kNone;
+  if (estimate.pilot && estimate.pilot->running) return true;
   return estimate.summary.samples > 0 && !estimate.summary.undefined;
 }
 

@@ -29,6 +29,9 @@ constexpr double kHarmlessShare = 0.04;
 constexpr double kReachFactor = 20;
 constexpr double kReachFactorIfShort = 4;
 
+// A Poisson count of this mean is 0 in one run of 50.
+constexpr double kUnmetValues = 4;
+
 // One end's values, as distances from the mean in the moments' unit.
 struct Tail {
   Tail(const Moments& samples, std::span<const double> outward, double sign) {
@@ -69,13 +72,34 @@ bool has_outlier(const Moments& moments, bool is_short) {
   return deviation * deviation > most_share * moments.squares;
 }
 
+// Too few samples to judge a tail by can still show one that is longer than a normal's.
+TailVerdict allow_for_long_tails(const Moments& samples, double standard_error) {
+  constexpr double kNormalDeviations = 5;
+  const auto reach = [&](double farthest) {
+    const double beyond = farthest - kNormalDeviations * samples.standard_deviation();
+    return beyond > 0 ? 2 * standard_error + kUnmetValues * beyond / static_cast<double>(samples.count) : 0;
+  };
+  return {.least_below = reach(samples.mean - samples.min), .least_above = reach(samples.max - samples.mean)};
+}
+
 }  // namespace
+
+UnmetReach reach_of_unmet(const Moments& samples, const Extremes& extremes) {
+  const std::span<const double> values = extremes.values();
+  const std::size_t size = values.size() / 2;  // Of each tail.
+  if (size == 0) return {};
+  const double share = kUnmetValues / static_cast<double>(samples.count);
+  return {values[size - 1] * share - values.front() * share,
+          values.back() * share - values[values.size() - size] * share};
+}
 
 TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueRange range,
                         double standard_error, bool quasi_random) {
   if (has_no_spread(samples)) return {};
   const bool is_short = equivalent_hits(samples, range) >= kHitsOfAShortTail;
   if (has_outlier(samples, is_short)) return {.heavy = true};
+  if (quasi_random && !is_short && samples.count < kLeastSamples)
+    return allow_for_long_tails(samples, standard_error);
   if (!extremes.full() || samples.count < kLeastSamples || has_few_hits(samples)) return {};
 
   const u64 size = std::min<u64>(kTailValues, samples.nonzero / 2);  // Of each tail.

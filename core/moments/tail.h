@@ -20,4 +20,12 @@ struct TailVerdict {
 TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueRange range,
                         double standard_error, bool quasi_random);
 
+// How far a mean may lie below and above for the values beyond its extremes, of which a run may well have met
+// none where it was due a few. It fades as 1 / count, and is 0 where the values come to a sharp end.
+struct UnmetReach {
+  double below = 0;
+  double above = 0;
+};
+UnmetReach reach_of_unmet(const Moments& samples, const Extremes& extremes);
+
 }  // namespace mcpi

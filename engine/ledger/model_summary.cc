@@ -107,7 +107,7 @@ class Summarizer {
   void describe(const model::Histogram& histogram, const HistogramBins& bins, u32 first_report) {
     Histogram& shown = summary_.histograms.emplace_back(
         Histogram{.name = histogram.name,
-                  .variable = grounds_.name_of(histogram.x),
+                  .variable = histogram.variable,
                   .first_result = first_report + histogram.first_report,
                   .edges = bins.edges(),
                   .below = assess(grounds_, "below", trusted(bins.bin(0))).result,

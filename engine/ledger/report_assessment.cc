@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/moments/tail.h"
 #include "model/eval/report.h"
 
 namespace mcpi {
@@ -58,13 +59,19 @@ void add_reach(double value, Interval reach, double factor, Interval& total) {
   if (above > 0) (factor > 0 ? total.upper : total.lower) += factor * above;
 }
 
-// The columns of a statistic are skewed by their nature, so it keeps what their bounds allow for that.
+// Squares, excesses and weights are skewed by their nature. So a statistic keeps what their bounds allow for
+// that, and allows for their unmet values.
 void inherit_skew(const Grounds& grounds, const Influence& influence, Interval& bound) {
   for (const auto& [column, slope] : influence.slopes) {
     const Assessment& input = grounds.results[column];
     const Result& result = input.result;
     const double usual = grounds.method.multiplier * result.standard_error + input.unseen;
-    add_reach(result.value, {result.lower + usual, result.upper - usual}, slope, bound);
+    const UnmetReach unmet =
+        reach_of_unmet(grounds.evidence.pooled.results[column], grounds.evidence.extremes[column]);
+    add_reach(0,
+              {std::min(result.lower - result.value + usual, -unmet.below),
+               std::max(result.upper - result.value - usual, unmet.above)},
+              slope, bound);
   }
 }
 

@@ -39,6 +39,7 @@ struct Statistic {
 // Each of its bins is a report.
 struct Histogram {
   std::string name;
+  std::string variable;  // The name of x, as the report had it.
   int x = 0;
   int integrand = -1;  // The result that each bin integrates, if any.
   int bins = 0;

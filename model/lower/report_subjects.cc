@@ -18,6 +18,7 @@ void Results::add_report(const Statement& statement) {
                           static_cast<int>(roll_.histograms.size()));
   if (std::optional<Histogram> histogram = formulas.histogram()) {
     histogram->name = name;
+    histogram->variable = roll_.results[histogram->x].name;
     histogram->first_report = static_cast<int>(roll_.reports.size());
     roll_.histograms.push_back(std::move(*histogram));
   }

@@ -4,12 +4,13 @@
 #include "model/passes/passes.h"
 
 namespace mcpi::model {
+namespace {
 
-Program merge_arguments(const Program& program, Workspace& /*workspace*/) {
-  const auto place_of = [](const Result& result) {
-    return std::tuple(result.value, result.table, result.cell);
+Program merged_by(bool by_name, const Program& program) {
+  const auto place_of = [by_name](const Result& result) {
+    return std::tuple(result.value, result.table, result.cell, by_name ? result.name : "");
   };
-  std::map<std::tuple<Register, int, int>, int> first_at;
+  std::map<std::tuple<Register, int, int, std::string>, int> first_at;
   Program merged = program;
   merged.results.clear();
   std::vector<int> numbers(program.results.size());
@@ -39,5 +40,12 @@ Program merge_arguments(const Program& program, Workspace& /*workspace*/) {
   renumber(merged.log_weight);
   return merged;
 }
+
+}  // namespace
+
+Program merge_arguments(const Program& program, Workspace& /*workspace*/) {
+  return merged_by(false, program);
+}
+Program merge_namesakes(const Program& program, Workspace& /*workspace*/) { return merged_by(true, program); }
 
 }  // namespace mcpi::model

@@ -22,6 +22,9 @@ Program prune(const Program& program, Workspace& workspace);
 // Puts the results that are shown first, and drops each of the others that repeats one.
 Program merge_arguments(const Program& program, Workspace& workspace);
 
+// The same for a table of samples, whose reader looks for each name.
+Program merge_namesakes(const Program& program, Workspace& workspace);
+
 // On request: reports each result's standard deviation, three quantiles and histogram.
 Program describe_distributions(const Program& program, Workspace& workspace);
 

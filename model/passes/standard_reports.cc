@@ -36,6 +36,7 @@ void add_distribution(int x, Program& program) {
 
   const auto index = static_cast<int>(program.histograms.size());
   program.histograms.push_back({.name = fmt::format("histogram({})", name),
+                                .variable = name,
                                 .x = x,
                                 .bins = kDistributionBins,
                                 .first_report = static_cast<int>(reports.size())});

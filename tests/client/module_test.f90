@@ -89,11 +89,11 @@ program module_test
     if (abs(shape%below%value - 0.1) > 0.01 .or. abs(shape%above%value - 0.3) > 0.01) error stop "outside"
   end associate
 
-  call model%define("out u = uniform(0, 1); log_weight(log(u))")
+  call model%define("u = uniform(0, 1); log_weight(log(u)); u")
   call client%run(first, model, seed=1_int64)
   if (abs(first%effective_samples/first%samples - 0.75) > 0.01) error stop "effective_samples"
 
-  call model%define("y = normal(0, 1); for i in 1:20000 { y = sin(y) }; report m = median(y)")
+  call model%define("y = normal(0, 1); for i in 1:300000 { y = sin(y) }; report m = quantile(y, 0.999)")
   call client%run(first, model, on_progress=cancel_the_pilot, pilot_updates=.true.)
   if (.not. first%pilot_running .or. size(first%results) /= 0) error stop "pilot_updates"
 

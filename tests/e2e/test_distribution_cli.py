@@ -14,7 +14,8 @@ NORMAL = ["param shift = 0; out y = normal(shift, 1)", *CPU, "--samples", "2^16"
 STATISTICS = ["y", "sd(y)", "quantile(y, 0.05)", "median(y)", "quantile(y, 0.95)"]
 
 # Its pilot lasts long enough to be interrupted.
-SLOW = ["z = normal(0, 1); y = z; for i in 1:20000 { y = sin(y) }; report middle = median(y + z)", *CPU]
+# A far quantile has the longest pilot.
+SLOW = ["z = normal(0, 1); y = z; for i in 1:900000 { y = sin(y) }; report q = quantile(y + z, 0.999)", *CPU]
 
 
 def output(*words):
@@ -69,7 +70,7 @@ def test_a_quantile_on_an_atom_has_a_known_bound():
 
 
 def test_a_pilot_that_is_interrupted_continues_from_its_checkpoint(tmp_path):
-    words = ["integrate", *SLOW, "--samples", 1024]
+    words = ["integrate", *SLOW, "--samples", 64]
     checkpoint = ["--checkpoint", tmp_path / "checkpoint.json"]
     client = LOCAL.start(*words, *checkpoint, "--json")
     assert json.loads(client.stdout.readline())["pilot"]["running"]

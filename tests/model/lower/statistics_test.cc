@@ -25,7 +25,7 @@ TEST(StatisticArguments, AreMadeOnceAndNamedForTheirReader) {
       "report b = median(x); report c = covariance(x + 1, shown * 4); log_weight(log(x))");
   EXPECT_THAT(all_names(model.program.results),
               ElementsAre("shown", "y", "x", "argument of c", "argument 2 of c", "log_weight"));
-  EXPECT_THAT(all_names(for_rows("out a = normal(0, 1); report s = sd(a + 0)").program.results),
+  EXPECT_THAT(all_names(checked({"x = normal(0, 1); out a = x; report m = median(x)"}).program.results),
               ElementsAre("a"));
   EXPECT_NEAR(results_at(model, {0.5})[4], 2, 1e-9);
 }
