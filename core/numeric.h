@@ -100,6 +100,15 @@ MCPI_PORTABLE double quick_divide(double a, double b) {
 #endif
 }
 
+// The whole part of a value, held between 0 and `most`. A NaN gives one of the two.
+MCPI_PORTABLE u32 whole_part(double value, u32 most) {
+#ifdef __CUDA_ARCH__
+  return min(__double2uint_rz(value), most);
+#else
+  return value > 0 ? static_cast<u32>(smaller<double>(value, most)) : 0;
+#endif
+}
+
 // From memory that does not change while a kernel runs.
 MCPI_PORTABLE u32 load(const u32* address) {
 #ifdef __CUDA_ARCH__

@@ -14,9 +14,9 @@ struct EvenRule {
   double scale;  // Bins to a unit, rounded up so that a value on an edge falls to its right.
 
   MCPI_PORTABLE u32 bin_of(double value, u32 bins) const {
-    const double inner = numeric::fmin(numeric::fmax((value - low) * scale, 0.0), bins - 3.0);
+    const u32 inner = 1 + numeric::whole_part((value - low) * scale, bins - 3);
     if (value > high) return bins - 1;
-    return value >= low ? 1 + static_cast<u32>(inner) : 0;
+    return value >= low ? inner : 0;
   }
 };
 
@@ -64,7 +64,8 @@ struct QuantileRule {
     const u32 side = (bins - 3) / 2;
     const bool below = value < centre;
     const double octaves = rough_log(rough_log(distance_to(value) * (below ? scale_below : scale_above)));
-    const auto steps = static_cast<u32>(numeric::fmin(octaves * (side / kOctaves), side - 1.0));
+    const u32 in_octave = side / kOctaves;
+    const u32 steps = numeric::whole_part(octaves * in_octave, side - 1);
     return below ? side - steps : side + 2 + steps;
   }
 

@@ -72,14 +72,14 @@ bool has_outlier(const Moments& moments, bool is_short) {
   return deviation * deviation > most_share * moments.squares;
 }
 
-// Too few samples to judge a tail by can still show one that is longer than a normal's.
-TailVerdict allow_for_long_tails(const Moments& samples, double standard_error) {
+// Even a few samples can show a tail that is longer than a normal's.
+UnmetReach reach_of_long_tails(const Moments& samples) {
   constexpr double kNormalDeviations = 5;
   const auto reach = [&](double farthest) {
-    const double beyond = farthest - kNormalDeviations * samples.standard_deviation();
-    return beyond > 0 ? 2 * standard_error + kUnmetValues * beyond / static_cast<double>(samples.count) : 0;
+    const double beyond = std::max(farthest - kNormalDeviations * samples.standard_deviation(), 0.0);
+    return beyond / static_cast<double>(samples.count) * kUnmetValues;
   };
-  return {.least_below = reach(samples.mean - samples.min), .least_above = reach(samples.max - samples.mean)};
+  return {reach(samples.mean - samples.min), reach(samples.max - samples.mean)};
 }
 
 }  // namespace
@@ -98,8 +98,7 @@ TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueR
   if (has_no_spread(samples)) return {};
   const bool is_short = equivalent_hits(samples, range) >= kHitsOfAShortTail;
   if (has_outlier(samples, is_short)) return {.heavy = true};
-  if (quasi_random && !is_short && samples.count < kLeastSamples)
-    return allow_for_long_tails(samples, standard_error);
+  if (!is_short && samples.count < kLeastSamples) return {.unmet = reach_of_long_tails(samples)};
   if (!extremes.full() || samples.count < kLeastSamples || has_few_hits(samples)) return {};
 
   const u64 size = std::min<u64>(kTailValues, samples.nonzero / 2);  // Of each tail.

@@ -191,8 +191,8 @@ class Assessor {
     Result& result = found_.result;
     const TailVerdict tails =
         judge_tails(samples_, extremes_, facts_.range, result.standard_error, method_.replicates != 0);
-    result.lower = std::min(result.lower, result.value - tails.least_below);
-    result.upper = std::max(result.upper, result.value + tails.least_above);
+    result.lower = std::min(result.lower, result.value - tails.least_below) - tails.unmet.below;
+    result.upper = std::max(result.upper, result.value + tails.least_above) + tails.unmet.above;
     result.long_tail = tails.is_long;
     if (!tails.heavy) return;
     doubt(Warning::Code::kHeavyTail,

@@ -68,10 +68,9 @@ void inherit_skew(const Grounds& grounds, const Influence& influence, Interval& 
     const double usual = grounds.method.multiplier * result.standard_error + input.unseen;
     const UnmetReach unmet =
         reach_of_unmet(grounds.evidence.pooled.results[column], grounds.evidence.extremes[column]);
-    add_reach(0,
-              {std::min(result.lower - result.value + usual, -unmet.below),
-               std::max(result.upper - result.value - usual, unmet.above)},
-              slope, bound);
+    const Interval skewed{std::min(result.lower - result.value + usual, 0.0) - unmet.below,
+                          std::max(result.upper - result.value - usual, 0.0) + unmet.above};
+    add_reach(0, skewed, slope, bound);
   }
 }
 

@@ -1,4 +1,4 @@
-"""Every model in examples/ and in docs/models.md and docs/data.md runs, and gives what it says."""
+"""Every model in examples/ and in docs/models.md, statistics.md and data.md runs, and gives what it says."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import shlex
 import pytest
 from harness import ROOT
 
-PAGE = (ROOT / "docs/models.md").read_text() + (ROOT / "docs/data.md").read_text()
+PAGE = "".join((ROOT / f"docs/{name}.md").read_text() for name in ["models", "statistics", "data"])
 
 # For each model: its flags, and values found another way. tests/model/examples_test.cc says how.
 MODELS = {
@@ -15,6 +15,7 @@ MODELS = {
     "delta": ([], {"delta": 0.636809}),
     "failure": (["--samples", "4e7"], {"failure": 9.8963e-7}),
     "heston_barrier": (["--samples", "1e5"], {"price": 5.567}),
+    "insurance": ([], {"expected": 100, "spread": 38.729833, "capital": 222.501558, "tail": 242.432357}),
     "keister": ([], {"result": -71.6332342802251}),
     "local_volatility": ([], {"call": 11.0294}),
     "poisson": (["--samples", "1e5"], {"result": 1}),
@@ -24,6 +25,9 @@ MODELS = {
     ),
     "product_peak": ([], {"result": 133.462432982422}),
     "queue": (["--samples", "1e4"], {"mean_wait": 3.95}),
+    "resonance": ([], {"total": 1.36046243, "spectrum[94]": 0.80116656}),
+    "schedule": ([], {"late": 0.0408598, "typical": 48.781984, "promise": 54.240537, "link": 0.587004}),
+    "schools": ([], {"common": 4.396821, "between": 2.748731, "log_evidence": -31.311347}),
     "sharp_peak": (["--samples", "2^28"], {"result": 0.87067591732831}),
     "slab": ([], {"through": 0.214568, "back": 0.395824}),
     "strikes": ([], {"price[100]": 5.83685, "price[1000]": 0}),

@@ -2,32 +2,24 @@
 
 import numpy as np
 import pytest
+from harness import ROOT
 from scipy import stats
-
-# A quantile is checked by the share of samples beyond it.
-INSURANCE = """
-claims = poisson(20)
-paid = 0
-loss = 0
-while paid < claims limit 200 {
-  loss += gamma_dist(0.5, 10)
-  paid += 1
-}
-out expected = loss
-out ruin = loss > 222.501558
-"""
 
 CREDIT = """
 economy = normal(0, 1)
 defaults = binomial(100, normcdf((norminv(0.02) - sqrt(0.2) * economy) / sqrt(0.8)))
-out expected = defaults
-out at_most_24 = defaults <= 24
+report value_at_risk = quantile(defaults, 0.999)
+report tail = shortfall(defaults, 0.999)
 """
 
-SCHEDULE = """
-days = pert(10, 15, 30) + max(triangular(20, 25, 45), truncated_normal(28, 6, 15, inf))
-out late = days > 60
-out promise_kept = days < 54.240537
+# The posterior fills less than a millionth of the prior.
+PARABOLA = """
+a = normal(zeros(3), 10)
+i = cumsum(zeros(200) + 1)
+x = i / 200
+observed = 1 + 2 * x - 3 * x^2 + sqrt(2) * sin(i^2)
+log_weight(-5 * sum((observed - (a[1] + a[2] * x + a[3] * x^2))^2))
+out slope = a[2]
 """
 
 SCALE = 1e-6 * np.array([[144, -9.6, 10.8], [-9.6, 16, 7.2], [10.8, 7.2, 81]])
@@ -37,38 +29,47 @@ param scale = {SCALE.tolist()}
 param holding = {HOLDING.tolist()}
 param freedom = 4
 returns = cholesky(scale) @ normal(zeros(len(holding)), 1) * sqrt(freedom / chi_square(freedom))
-out beyond = -holding @ returns > [5, 15]
+loss = -holding @ returns
+report value_at_risk = quantile(loss, [0.95, 0.99])
+report tail = shortfall(loss, 0.975)
 """
+LOSS = stats.t(4, scale=np.sqrt(HOLDING @ SCALE @ HOLDING))
 
-# The data are from Rubin (1981), "Estimation in parallel randomized experiments".
-SCHOOLS = """
-effect = [28, 8, -3, 7, -1, 1, 18, 12]
-error = [15, 10, 16, 11, 9, 11, 10, 18]
-mu = normal(0, 5)
-spread = sqrt(error^2 + (5 * student_t(1))^2)
-likelihood = prod(normpdf((effect - mu) / spread) / spread)
-out evidence = likelihood
-out moment = likelihood * mu
-report common = mean(moment) / mean(evidence)
-"""
+
+def example(name):
+    return (ROOT / f"examples/{name}.mc").read_text()
+
 
 JOBS = {
-    "insurance": (INSURANCE, [100, 0.005]),
-    "credit": (CREDIT, [2, 0.999034]),
-    "schedule": (SCHEDULE, [0.0408598, 0.8]),
-    "portfolio": (PORTFOLIO, stats.t.sf(np.array([5, 15]) / np.sqrt(HOLDING @ SCALE @ HOLDING), 4)),
-    "schools": (SCHOOLS, [np.exp(-31.311347), np.exp(-31.311347) * 4.396821, 4.396821]),
+    "insurance": (example("insurance"), [100, 38.729833, 222.501558, 242.432357]),
+    "credit": (CREDIT, [24, 29.086050]),
+    "schedule": (example("schedule"), [0.0408598, 48.781984, 54.240537, 0.587004]),
+    "portfolio": (PORTFOLIO, [*LOSS.ppf([0.95, 0.99]), LOSS.expect(lb=LOSS.ppf(0.975), conditional=True)]),
+    "schools": (example("schools"), [4.396821, 2.748731, -31.311347]),
 }
 
 
-@pytest.mark.parametrize("precision", ["double", "single"])
+@pytest.mark.parametrize(("precision", "sampler"), [("double", "philox"), ("single", "sobol")])
 @pytest.mark.parametrize("job", JOBS)
-def test_a_job_gives_its_true_values(server, job, precision):
+def test_a_job_gives_its_true_values(server, job, precision, sampler):
     text, truths = JOBS[job]
-    flags = "--samples", "2^18", "--precision", precision, "--seed", 1
+    flags = "--samples", "2^20", "--precision", precision, "--sampler", sampler, "--seed", 1
     results = server.client.json("integrate", text, *flags)["results"]
-    for result, truth in zip(results, truths, strict=True):
-        assert abs(result["value"] - truth) <= 4 * result["standard_error"] < 0.15 * truth, result
+    for result, truth in zip(results[: len(truths)], truths, strict=True):
+        assert abs(result["value"] - truth) <= 4 * result["standard_error"] < 0.15 * abs(truth), result
+
+
+def test_a_posterior_that_the_draws_miss_gets_a_warning(server):
+    reply = server.client.json("integrate", PARABOLA, "--samples", "1e5", "--seed", 1)
+    assert [warning["code"] for warning in reply["warnings"]] == ["WARNING_CODE_UNEVEN_WEIGHTS"]
+    assert {result["upper"] for result in reply["results"]} == {"Infinity"}
+
+
+def test_the_readme_shows_its_example_as_it_is(server):
+    readme = (ROOT / "README.md").read_text()
+    report = server.client.run("integrate", example("insurance"), "--seed", 1).stdout
+    assert example("insurance").split("\n", 2)[2] in readme
+    assert report.split("\n\n")[0] in readme
 
 
 @pytest.mark.parametrize("scale", ["1e-60", "1e40"])

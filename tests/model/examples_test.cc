@@ -9,6 +9,7 @@
 #include "model/eval/report.h"
 #include "model/limits.h"
 #include "model/lower/builtins.h"
+#include "model/lower/statistics.h"
 #include "model/lower/table_functions.h"
 #include "tests/model/helpers.h"
 #include "tests/model/random_model.h"
@@ -158,6 +159,8 @@ TEST(Reference, NamesEveryBuiltin) {
           << builtin.name;
     }
   }
+  for (const std::string_view name : Statistics::names())
+    EXPECT_THAT(page, testing::HasSubstr(fmt::format("`{}`", name)));
   for (const TableFunction& function : table_functions())
     EXPECT_TRUE(page.find(fmt::format("`{}({})`", function.name, function.parameters)) != std::string::npos)
         << function.name;
@@ -172,10 +175,10 @@ TEST(Reference, StatesTheLimitsThatHold) {
     std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
     if (!digits.empty()) stated.push_back(std::stoi(digits));
   }
-  EXPECT_THAT(stated, testing::ElementsAre(kMaxTextBytes, kMaxNameLength, kMaxNesting, kMaxInputs,
-                                           kMaxResults, kMaxDimension, kMaxPairs, kMaxCost, kMaxInstructions,
-                                           kMaxTableCells, kMaxValues, kMaxWritableCells, kMaxSortedCells,
-                                           kMaxLoopBound, kMaxCheckingSteps));
+  EXPECT_THAT(stated, testing::ElementsAre(
+                          kMaxTextBytes, kMaxNameLength, kMaxNesting, kMaxInputs, kMaxResults, kMaxDimension,
+                          kMaxPairs, kMaxQuantiles, kMaxBinWords, kMaxCost, kMaxInstructions, kMaxTableCells,
+                          kMaxValues, kMaxWritableCells, kMaxSortedCells, kMaxLoopBound, kMaxCheckingSteps));
 }
 
 }  // namespace

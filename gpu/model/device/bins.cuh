@@ -31,14 +31,18 @@ class Binner {
       for (int sample = 0; sample < kWidth; ++sample) {
         values[sample] = value_of(sample, binning.result);
         weights[sample] = binning.is_weighted() ? value_of(sample, binning.weight) : 1;
-        if (offset_of(threadIdx.x, sample) < count && !count_quickly(binning, all, values[sample]))
-          left |= 1 << sample;
+        const bool is_in_leaf = offset_of(threadIdx.x, sample) < count;
+        const u32 counter = max(counter_for(binning, all, values[sample]), is_in_leaf ? 0 : kNoCounter);
+        if (binning.first_counter >= 0) atomicAdd(counters() + counter, 1);
+        const bool may_miss = binning.first_counter < 0 || !binning.is_even();
+        left |= u32{may_miss && is_in_leaf && counter == kNoCounter} << sample;
       }
       for (; left != 0; left &= left - 1) {
         const int sample = __ffs(left) - 1;
         add_plainly(binning, all, first_ + offset_of(threadIdx.x, sample), pick(values, sample),
                     pick(weights, sample));
       }
+      __syncwarp();  // Or the lanes would take turns to run the next samples.
     });
   }
 
@@ -59,6 +63,9 @@ class Binner {
   // Up to here, each binning has code of its own, in which its fields are constants.
   static constexpr int kMostUnrolled = 8;
 
+  // A spare one, so that counting needs no branch.
+  static constexpr u32 kNoCounter = kCounters;
+
   struct Words {
     unsigned long long* all;
     u32 times;
@@ -72,7 +79,7 @@ class Binner {
   }
 
   __device__ __forceinline__ static u32* counters() {
-    __shared__ u32 all[kCounters > 0 ? kCounters : 1];
+    __shared__ u32 all[kNoCounter + 1];
     return all;
   }
 
@@ -102,21 +109,16 @@ class Binner {
     if constexpr (kIndex + 1 < kBinningCount) unrolled<kIndex + 1>(visit);
   }
 
-  __device__ __forceinline__ bool count_quickly(const PlacedBinning& binning, const double* all,
-                                                double value) const {
-    if (binning.first_counter < 0) return false;
-    u32 counter = 0;
-    if (binning.is_even()) {
-      counter = binning.even_rule(all).bin_of(value, binning.bins);
-    } else {
-      const QuantileRule rule = binning.quantile_rule(all);
-      const bool below = value < rule.near_low;
-      const bool above = value > rule.near_high;
-      if (value != rule.centre && (rule.is_early(first_) || !(below || above))) return false;
-      counter = below ? 0 : above ? 2 : 1;
-    }
-    atomicAdd(counters() + binning.first_counter + counter, 1);
-    return true;
+  __device__ __forceinline__ u32 counter_for(const PlacedBinning& binning, const double* all,
+                                             double value) const {
+    if (binning.first_counter < 0) return kNoCounter;
+    const u32 first = binning.first_counter;
+    if (binning.is_even()) return first + binning.even_rule(all).bin_of(value, binning.bins);
+    const QuantileRule rule = binning.quantile_rule(all);
+    const bool late = !rule.is_early(first_);
+    u32 counter = value == rule.centre ? first + 1 : kNoCounter;
+    counter = late & (value > rule.near_high) ? first + 2 : counter;
+    return late & (value < rule.near_low) ? first : counter;
   }
 
   // Lanes with the same value add as one, or an atom would make them all wait at one address.
