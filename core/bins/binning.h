@@ -40,7 +40,8 @@ struct Binning {
 
   // These take the program's values.
   MCPI_PORTABLE EvenRule even_rule(const double* all) const {
-    return {all[rule + 1], all[rule + 2], all[rule + 3]};
+    const double* own = all + rule + 1;
+    return {own[0], own[1], own[2], own[3], own[4]};
   }
   MCPI_PORTABLE QuantileRule quantile_rule(const double* all) const {
     const double* own = all + rule + 1;

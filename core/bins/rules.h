@@ -11,12 +11,18 @@ namespace mcpi {
 struct EvenRule {
   double low;
   double high;
-  double scale;  // Bins to a unit, rounded up so that a value on an edge falls to its right.
+  double scale;  // Bins to a unit.
+
+  // A value that was meant to lie on an edge may have been rounded to either side of it. So each is raised by
+  // this share of its size, which is a power of two, and the last bin reaches to `top`.
+  double slack;
+  double top;
 
   MCPI_PORTABLE u32 bin_of(double value, u32 bins) const {
-    const u32 inner = 1 + numeric::whole_part((value - low) * scale, bins - 3);
-    if (value > high) return bins - 1;
-    return value >= low ? inner : 0;
+    const double distance = numeric::multiply_add(numeric::fabs(value), slack, value) - low;
+    const u32 inner = 1 + numeric::whole_part(distance * scale, bins - 3);
+    if (value > top) return bins - 1;
+    return distance >= 0 ? inner : 0;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/moments.h"
 #include "core/moments/value_range.h"
 
 namespace mcpi::learn {
@@ -26,11 +27,13 @@ double shifted(double digits, double places) {
 
 }  // namespace
 
-EvenRule even_rule(double low, double high, int bins) {
-  return {low, high, bins / (high - low) * (1 + 0x1p-51)};
+EvenRule even_rule(double low, double high, int bins, Precision precision) {
+  const double scale = bins / (high - low) * (1 + 0x1p-51);
+  const double slack = std::min(2 * epsilon(precision), unit_of(1 / (16 * scale * std::max(-low, high))));
+  return {low, high, scale, slack, high + slack * std::abs(high)};
 }
 
-EvenRule even_rule(const PilotValues& pilot, int bins) {
+EvenRule even_rule(const PilotValues& pilot, int bins, Precision precision) {
   constexpr std::array kWidths = {10, 12, 15, 20, 25, 30, 40, 50, 60, 80};
   constexpr double kFinestShare = 0x1p-46;  // Of the values' size, so that edges differ.
   const auto [low, high] = body_of(pilot);
@@ -50,10 +53,10 @@ EvenRule even_rule(const PilotValues& pilot, int bins) {
       const double first = std::floor(low / shifted(step, places)) * step;
       const double offset = whole ? 0.5 : 0;
       const double top = shifted(first + digits * bins, places) - offset;
-      if (top >= high) return even_rule(shifted(first, places) - offset, top, bins);
+      if (top >= high) return even_rule(shifted(first, places) - offset, top, bins, precision);
     }
   }
-  return even_rule(low / 2, high / 2, bins);
+  return even_rule(low / 2, high / 2, bins, precision);
 }
 
 }  // namespace mcpi::learn

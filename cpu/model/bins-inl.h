@@ -17,14 +17,15 @@ template <class T>
 void count_evenly(const T* values, int count, EvenRule rule, u32 bins, u64* counts) {
   const Tag<double> d;
   const hn::Rebind<std::int32_t, Tag<double>> narrow;
-  const Vector<double> low = hn::Set(d, rule.low);
   HWY_ALIGN_MAX std::int32_t places[kMaxBatch];  // From -1.
   for (int i = 0; i < count; i += lane_count<double>()) {
     const Vector<double> value = load_as_doubles(values + i);
-    Vector<double> place = hn::Mul(hn::Sub(value, low), hn::Set(d, rule.scale));
+    const Vector<double> raised = hn::MulAdd(hn::Abs(value), hn::Set(d, rule.slack), value);
+    const Vector<double> distance = hn::Sub(raised, hn::Set(d, rule.low));
+    Vector<double> place = hn::Mul(distance, hn::Set(d, rule.scale));
     place = hn::Min(hn::IfThenElseZero(hn::Gt(place, hn::Zero(d)), place), hn::Set(d, bins - 3.0));
-    place = hn::IfThenElse(hn::Ge(value, low), place, hn::Set(d, -1));
-    place = hn::IfThenElse(hn::Gt(value, hn::Set(d, rule.high)), hn::Set(d, bins - 2.0), place);
+    place = hn::IfThenElse(hn::Ge(distance, hn::Zero(d)), place, hn::Set(d, -1));
+    place = hn::IfThenElse(hn::Gt(value, hn::Set(d, rule.top)), hn::Set(d, bins - 2.0), place);
     hn::Store(hn::DemoteTo(narrow, place), narrow, places + i);
   }
   HWY_UNROLL(4)

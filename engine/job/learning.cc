@@ -99,10 +99,11 @@ class Learner {
       for (std::size_t i = 0; const double value : column(histogram.integrand))
         largest = std::max(largest, std::abs(value) * (weights_.empty() ? 1 : weights_[i++]));
     }
+    const Precision precision = run_.problem.model->precision;
     const std::optional<ValueRange>& range = histogram.range;
     set_rule(binning, scale_for(largest),
-             range ? learn::even_rule(range->low, range->high, histogram.bins)
-                   : learn::even_rule(sorted(histogram.x), histogram.bins));
+             range ? learn::even_rule(range->low, range->high, histogram.bins, precision)
+                   : learn::even_rule(sorted(histogram.x), histogram.bins, precision));
   }
 
   std::span<const double> rows_;

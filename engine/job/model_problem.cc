@@ -1,5 +1,6 @@
 #include "engine/job/model_problem.h"
 
+#include <cmath>
 #include <set>
 
 #include "core/point_stream.h"
@@ -53,7 +54,11 @@ Error not_finite_error(const Problem& problem, const NotFinite& sample) {
   const model::Model& model = problem.model->model;
   const std::vector<u32> words =
       model_words(problem.sampling, model.program.dimension, sample.replicate, sample.point);
-  return {Error::Kind::kBadInput, model::describe_fault(model, words, sample.result)};
+  // A weight that is not finite spoils every result.
+  const int log_weight = model.program.log_weight;
+  const bool blames_weight = log_weight >= 0 && !(model::evaluate(model, words)[log_weight] < INFINITY);
+  return {Error::Kind::kBadInput,
+          model::describe_fault(model, words, blames_weight ? log_weight : sample.result)};
 }
 
 }  // namespace mcpi

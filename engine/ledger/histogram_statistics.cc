@@ -20,14 +20,15 @@ HistogramBins::HistogramBins(const Grounds& grounds, int histogram)
   if (std::isnormal(whole)) per_weight_ = 1 / whole / scale_;
 }
 
-// Of two short decimals, this gives the doubles nearest to the decimals between them.
+// Of two short decimals, this gives the doubles nearest to the decimals between them, 0 among them.
 std::vector<double> HistogramBins::edges() const {
   const EvenRule rule = binning_.even_rule(grounds_.problem.model.values.data());
   std::vector<double> all;
   for (int edge = 0; edge <= histogram_.bins; ++edge) {
     const long double sum = static_cast<long double>(rule.low) * (histogram_.bins - edge) +
                             static_cast<long double>(rule.high) * edge;
-    all.push_back(static_cast<double>(sum / histogram_.bins));
+    const auto value = static_cast<double>(sum / histogram_.bins);
+    all.push_back(std::abs(value) * rule.scale < 1e-11 && edge % histogram_.bins != 0 ? 0 : value);
   }
   return all;
 }
@@ -115,7 +116,8 @@ void HistogramBins::allow_for_rounding(const BinTotal& total, Influence& bin) co
   const ModelFacts::OfResult& facts = grounds_.facts.results[histogram_.x];
   const double edges_moved =
       2 * facts.rounding * binning_.even_rule(grounds_.problem.model.values.data()).scale;
-  double reach = std::abs(bin.value) * (edges_moved + epsilon(grounds_.method.precision));
+  double reach = std::abs(bin.value) *
+                 (edges_moved + epsilon(grounds_.method.precision) + rounding_of_weights(grounds_));
   if (histogram_.integrand < 0) reach += 0x1p-32 + facts.unevenness;
   if (binning_.is_weighted()) reach += total.count * WeightSum::unit(0) * per_weight_;
   bin.widen(reach, reach);

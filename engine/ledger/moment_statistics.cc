@@ -57,6 +57,14 @@ bool shows_no_spread(const Grounds& grounds, int x) {
 }
 
 void check_tail(const Grounds& grounds, int x, Influence& statistic) {
+  constexpr u64 kFewSamples = 100;
+  if (grounds.method.samples < kFewSamples) {
+    statistic.doubt(
+        Warning::Code::kFewHits,
+        fmt::format("{} samples are too few to bound a spread; take more", grounds.method.samples),
+        "samples");
+    return;
+  }
   const std::vector<Warning>& of_squares = grounds.results[product_of(grounds, x, x)].warnings;
   if (std::ranges::count(of_squares, Warning::Code::kHeavyTail, &Warning::code) == 0) return;
   statistic.doubt(

@@ -11,9 +11,10 @@ namespace {
 // A mean of excesses is skewed, so it needs more of them than a count does.
 constexpr double kFewExcesses = 100;
 
-// A run with a tolerance looks again and again, and stops as soon as a bound closes on an atom. So that takes
-// a wider margin.
-constexpr double kMarginToClose = 1.5;
+// A run with a tolerance looks again and again, and stops as soon as a bound closes on an atom or falls to
+// one side of a gap. So the bound keeps a wider margin from where it would leap.
+constexpr double kMarginFromLeaps = 1.75;
+constexpr double kLeap = 4;  // In widths.
 
 class QuantileReader {
  public:
@@ -40,7 +41,8 @@ class QuantileReader {
     found.may_be_sharp = true;
     if (binning_.is_weighted()) found.slopes = {{binning_.weight, 0}};  // For its doubts.
     found.rest = within(rank_reach());
-    if (found.rest.lower == found.rest.upper) found.rest = within(kMarginToClose * rank_reach());
+    const Interval wider = within(kMarginFromLeaps * rank_reach());
+    if (wider.upper - wider.lower > kLeap * (found.rest.upper - found.rest.lower)) found.rest = wider;
     const double width = found.rest.upper - found.rest.lower;
     if (std::isfinite(width)) {
       found.rest_error = width / 2 / grounds_.method.multiplier;
@@ -103,7 +105,8 @@ class QuantileReader {
   // A coordinate has 2^32 cells, which no count makes finer.
   double rank_reach() const {
     return grounds_.method.multiplier * rank_error() + one_sample() +
-           values_.all().weight * (0x1p-32 + grounds_.facts.results[x_].unevenness);
+           values_.all().weight * (0x1p-32 + grounds_.facts.results[x_].unevenness +
+                                   std::min(share_, 1 - share_) * rounding_of_weights(grounds_));
   }
 
   Interval within(double reach) const {

@@ -77,6 +77,9 @@ void inherit_skew(const Grounds& grounds, const Influence& influence, Interval& 
 Influence combined(const model::Linearization& line, std::span<const Influence> statistics) {
   Influence all{{line.value}};
   all.is_plain = std::ranges::all_of(statistics, &Influence::is_plain);
+  all.may_be_sharp = std::ranges::all_of(statistics, [](const Influence& each) {
+    return each.may_be_sharp || (each.support == Support::kExact && each.slopes.empty());
+  });
   for (std::size_t k = 0; k < statistics.size(); ++k) {
     const Influence& each = statistics[k];
     const double slope = line.gradient[k];
@@ -87,7 +90,6 @@ Influence combined(const model::Linearization& line, std::span<const Influence> 
     if (each.rest_error > 0) all.rest_error += std::abs(slope) * each.rest_error;
     if (each.rest_error > 0) all.rest_plain_error += std::abs(slope) * each.rest_plain_error;
     all.support = std::min(all.support, each.support);
-    all.may_be_sharp = all.may_be_sharp || each.may_be_sharp;
     for (const Warning& warning : each.warnings) {
       if (!has_warning(all.warnings, warning.code)) all.warnings.push_back(warning);
     }
@@ -99,6 +101,28 @@ std::vector<double> values_of(std::span<const Influence> statistics) {
   std::vector<double> values(statistics.size());
   std::ranges::transform(statistics, values.begin(), &Influence::value);
   return values;
+}
+
+// A slope says nothing of a step or a clamp, so the formula is tried at the ends of its quantiles' bounds
+// too.
+void reach_corners(const Grounds& grounds, const model::Report& report, std::span<const Influence> statistics,
+                   Influence& all) {
+  constexpr std::size_t kMostAxes = 6;
+  std::vector<std::size_t> axes;
+  for (std::size_t k = 0; k < statistics.size(); ++k) {
+    if (statistics[k].may_be_sharp && statistics[k].rest.lower < statistics[k].rest.upper) axes.push_back(k);
+  }
+  all.may_be_sharp = all.may_be_sharp && axes.size() <= kMostAxes;
+  if (axes.empty() || axes.size() > kMostAxes) return;
+  std::vector<double> inputs = values_of(statistics);
+  for (u32 corner = 0; corner < 1U << axes.size(); ++corner) {
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      const Interval& ends = statistics[axes[i]].rest;
+      inputs[axes[i]] = (corner >> i & 1) != 0 ? ends.upper : ends.lower;
+    }
+    const double there = linearize(report, grounds.problem.model.values, inputs).value;
+    if (std::isfinite(there)) all.rest = {std::min(all.rest.lower, there), std::max(all.rest.upper, there)};
+  }
 }
 
 // There the quotient may be anything, whatever its slope says.
@@ -172,7 +196,9 @@ Assessment assess(const Grounds& grounds, const model::Report& report,
   if (report.is_one_statistic()) return assess(grounds, report.name, statistics[0]);
 
   const model::Linearization line = linearize(report, grounds.problem.model.values, values_of(statistics));
-  Assessment found = assess(grounds, report.name, combined(line, statistics));
+  Influence all = combined(line, statistics);
+  reach_corners(grounds, report, statistics, all);
+  Assessment found = assess(grounds, report.name, all);
   if (found.result.support != Support::kExact && may_divide_by_zero(grounds, report, statistics)) {
     found.result.support = Support::kNone;
     found.warnings.push_back(

@@ -41,6 +41,7 @@ class HistogramBins {
 // weight_statistics.cc
 Influence log_evidence_of(const Grounds& grounds);
 double effective_samples(const Grounds& grounds);
+double rounding_of_weights(const Grounds& grounds);  // As a share of each. It is 0 if there are none.
 std::optional<Warning> doubt_about_weights(const Grounds& grounds);  // With one, no bound holds.
 std::optional<Error> lack_of_weight(const Grounds& grounds);
 

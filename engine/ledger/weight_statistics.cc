@@ -35,14 +35,19 @@ bool is_out_of_scale(const Grounds& grounds) {
 
 }  // namespace
 
+double rounding_of_weights(const Grounds& grounds) {
+  const int log_weight = grounds.program().log_weight;
+  if (log_weight < 0 || grounds.program().results[log_weight].constant) return 0;
+  return epsilon(grounds.method.precision) * std::abs(weighing(grounds, model::Gathering::kShift));
+}
+
 Influence log_evidence_of(const Grounds& grounds) {
   const OfMeans mean = grounds.plain_mean(grounds.program().gathering.weight);
   if (was_capped(grounds) || !std::isnormal(mean.value))
     return {{largest_log_weight(grounds) - std::log(static_cast<double>(grounds.method.samples))}};
   const double shift = weighing(grounds, model::Gathering::kShift);
   Influence evidence{OfMeans{shift + std::log(mean.value)}.follow(mean, 1 / mean.value)};
-  const double rounding = epsilon(grounds.method.precision) * std::abs(shift);
-  if (!grounds.program().results[grounds.program().log_weight].constant) evidence.widen(rounding, rounding);
+  evidence.widen(rounding_of_weights(grounds), rounding_of_weights(grounds));
   return evidence;
 }
 

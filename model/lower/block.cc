@@ -73,7 +73,11 @@ Value Block::condition(const Expression& expression) {
 
 void Block::weigh(const Statement& statement) {
   if (builder_.use() == Builder::Use::kFormula) workspace_.refuse("a report cannot weigh samples");
-  const Value term = expressions_.number(statement.operands[0]);
+  const Expression& operand = statement.operands[0];
+  if (operand.kind == Expression::Kind::kChain && info(operand.operators[0].op).is_comparison)
+    workspace_.refuse(
+        "this adds 0 or 1 to a logarithm; to keep only the samples where c holds, write log_weight(log(c))");
+  const Value term = expressions_.number(operand);
   workspace_.at(statement.where);
   guards_.weigh(term);
 }

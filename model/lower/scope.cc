@@ -134,6 +134,9 @@ int Scope::find_result(const std::string& full) const {
 void Scope::refuse_unknown(const Name& name, const std::vector<std::string_view>& others) const {
   workspace_.at(name.where);
   const Entry& entry = entries_[name.id];
+  if (entry.names_result && results_.contains(std::string(name.text)) && !has_out(std::string(name.text)))
+    workspace_.refuse("'{}' is a report, which nothing can read; to use it in another, repeat its formula",
+                      name.text);
   if (entry.names_result) {
     workspace_.refuse(
         "'{0}' is a result, which only a report can read, as in 'report r = mean({0}) / mean(b)'; "

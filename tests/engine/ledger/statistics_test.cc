@@ -1,6 +1,7 @@
 // Statistics at the edges: where they must still be right, and where they must say that they may not be.
 #include <cmath>
 
+#include "tests/engine/ledger/covered_share.h"
 #include "tests/support/jobs.h"
 #include "tests/support/models.h"
 
@@ -82,6 +83,7 @@ TEST(Statistics, AMeanTakesAnyExpressionAndKeepsItsKindOfBound) {
 TEST(Statistics, TooLittleEvidenceIsSaid) {
   expect_doubt("report q = quantile(normal(0, 1), 0.999)", Code::kFewHits, 10'000);
   expect_doubt("report s = shortfall(normal(0, 1), 0.995)", Code::kFewHits, 10'000);
+  expect_doubt("report s = sd(exponential(1))", Code::kFewHits, 5);
   expect_doubt("report v = variance(student_t(2))", Code::kHeavyTail);
   expect_doubt("report s = shortfall(pareto(1, 1), 0.9)", Code::kHeavyTail);
   expect_doubt("x = normal(0, 1); report r = 1 / mean(x)", Code::kSmallDenominator);
@@ -89,6 +91,29 @@ TEST(Statistics, TooLittleEvidenceIsSaid) {
   for (const char* statistic : {"sd(y)", "median(y)", "shortfall(y, 0.9)", "correlation(y, normal(0, 1))"})
     expect_doubt(fmt::format("y = normal(0, 1) > 7; report r = {}", statistic), Code::kNoSpread);
   EXPECT_EQ(summary_from("report q = quantile(normal(0, 1), 1 - 1e-9)").results.at(0).upper, INFINITY);
+}
+
+TEST(Statistics, AStepOrAGapIsNotTakenForCertainty) {
+  const auto coverage = [](const std::string& text, u64 samples, std::optional<double> tolerance,
+                           double truth) {
+    Request request = test::model_request(text, samples);
+    request.tolerance = tolerance;
+    return test::covered_share(request, truth, 40);
+  };
+  EXPECT_GE(coverage("report s = ceil(quantile(normal(100, 20), 0.99))", 10'000, {}, 147), 0.9);
+  EXPECT_GE(coverage("report a = max(quantile(normal(0, 1), 0.99) - 2.3, 0)", 10'000, {}, 0.026348), 0.9);
+  EXPECT_GE(coverage("report q = median(uniform(0, 1) + 20 * bernoulli(0.5))", 1 << 23, 0.1, 1), 0.9);
+}
+
+TEST(Statistics, ADecimalOnAnEdgeFallsToItsRight) {
+  for (const Precision precision : {Precision::kDouble, Precision::kSingle}) {
+    for (const char* text : {"integer(0, 9) / 10, 10, 0, 1", "integer(95, 104) / 100, 10, 0.95, 1.05",
+                             "integer(-3, 6) * 0.1, 10, -0.3, 0.7"}) {
+      const Summary summary =
+          summary_from(fmt::format("report h = histogram({})", text), 1 << 14, Sampler::kPhilox, precision);
+      for (const Result& bin : summary.results) EXPECT_NEAR(bin.value, 0.1, 0.02) << text;
+    }
+  }
 }
 
 TEST(Statistics, AProvablyConstantValueIsExactAndStillWarned) {
@@ -172,6 +197,15 @@ TEST(Weights, TakeInTheVariablesOfIntegrationAndMayBeZero) {
   expect_right("x = uniform(0, 1); for i in 1:100 { log_weight(log(x) / 100) }; x", 2.0 / 3);
   EXPECT_THAT(summary_from("x = normal(0, 1); log_weight(log(x > 7)); x").undefined.value().what(),
               testing::HasSubstr("-inf"));
+}
+
+TEST(Weights, TheirRoundingAndTheirFaultsAreTheirOwn) {
+  const Summary single =
+      summary_from("x = normal(0, 1); log_weight(-1e7 - 2 * x^2); report q = quantile(x, 0.9)", 1 << 18,
+                   Sampler::kPhilox, Precision::kSingle);
+  EXPECT_TRUE(test::covers(single.results.at(0), 1.281552 / std::sqrt(5)));
+  EXPECT_THAT([] { summary_from("x = normal(0, 1); log_weight(log(x)); out m = x"); },
+              test::throws(Error::Kind::kBadInput, "'log_weight' is NaN"));
 }
 
 TEST(Weights, AHandfulOfSamplesIsAWarningAndMeetsNoTolerance) {

@@ -191,6 +191,8 @@ TEST(Mistakes, InStatistics) {
        {"x = normal(0, 1); report s = $std(x)", "write 'sd(y)'"},
        {"over x = 0:1; report s = sd($x)", "give their density with log_weight"},
        {"over x = 0:1; report h = histogram($x, 5)", "histogram(y, bins, low, high, w)"},
+       {"$log_weight(normal(0, 1) > 0)", "log_weight(log(c))"},
+       {"report q = sd(normal(0, 1)); report w = 2 * $q", "repeat its formula"},
        {"w = $log_weight(1)", "a line of its own"},
        {"log_weight($[1, 2])", "sum(a)"},
        {"def f(v) { $log_weight(v); v }; report r = f(mean(normal(0, 1)))", "cannot weigh"},
