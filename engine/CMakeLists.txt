@@ -2,6 +2,13 @@ configure_file(version.h.in version.h @ONLY)
 
 add_library(
   mcpi_engine STATIC
+  adapt/adapter.cc
+  adapt/directions.cc
+  adapt/focus.cc
+  adapt/goals.cc
+  adapt/learners.cc
+  adapt/trial.cc
+  job/adapting.cc
   job/forecast.cc
   job/job.cc
   job/learning.cc
@@ -43,6 +50,7 @@ add_library(
   state/fingerprint.cc
   state/identity.cc
   state/records.cc
+  state/saved_method.cc
   state/saved_moments.cc)
 target_include_directories(mcpi_engine PUBLIC ${PROJECT_BINARY_DIR})
 target_link_libraries(mcpi_engine PUBLIC mcpi_core mcpi_model Threads::Threads)

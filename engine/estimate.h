@@ -31,6 +31,7 @@ struct Warning {
     kPadded,
     kUnevenWeights,
     kSmallDenominator,
+    kUnsettled,
   };
 
   Code code;
@@ -115,6 +116,14 @@ struct Rows {
 struct PilotProgress {
   u64 samples = 0;
   bool running = false;
+  Seconds time{};
+};
+
+struct Adaptation {
+  std::vector<std::string> changes;
+  std::string description;
+  std::optional<double> gain;
+  bool settled = true;
 };
 
 struct Estimate {
@@ -122,6 +131,7 @@ struct Estimate {
   std::vector<Summary> history;
   std::string state;
   std::optional<PilotProgress> pilot;
+  std::optional<Adaptation> adaptation;
 
   Sampler sampler = Sampler::kPhilox;
   u64 seed = 0;

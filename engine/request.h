@@ -37,6 +37,7 @@ struct Request {
   std::string state;
 
   bool distribution = false;
+  bool adapt = false;
   bool rows = false;  // Hand over each of a model's samples, in place of estimates.
 };
 

@@ -1,6 +1,13 @@
 add_library(
   mcpi_model STATIC
+  adapt/margins.cc
+  adapt/method.cc
+  adapt/redraw.cc
+  adapt/rotate.cc
+  adapt/shift.cc
+  adapt/stretch.cc
   eval/evaluate.cc
+  eval/gradient.cc
   eval/machine.cc
   eval/report.cc
   ir/builder.cc

@@ -25,33 +25,19 @@ std::vector<std::string> describe_slips(const Syntax& syntax, const Text& text) 
   return slips;
 }
 
-Program run_passes(Program program, Aim aim, Workspace& workspace) {
-  const auto run = [&](std::initializer_list<Pass> passes) {
-    for (const Pass pass : passes) {
-      program = pass(program, workspace);
-      verify(program);
-    }
-  };
-  run({assign_types, drop_proven_checks, prune});
-  if (!std::ranges::all_of(program.results, &Result::shown))
-    run({aim == Aim::kRows ? merge_namesakes : merge_arguments});
-  if (aim == Aim::kRows) return program;
-  if (aim == Aim::kDistributions) run({describe_distributions});
-  if (program.log_weight >= 0) run({report_weighted});
-  if (!takes_only_means(program)) run({gather, assign_types});
-  return program;
+void run(std::initializer_list<Pass> passes, Program& program, Workspace& workspace) {
+  for (const Pass pass : passes) {
+    program = pass(program, workspace);
+    verify(program);
+  }
 }
 
-Model translate(const Source& source, Aim aim, int steps) {
-  if (source.variables.size() + source.settings.size() + source.data.size() > kMaxInputs) {
-    refuse("there are more than the limit of {} variables, settings and data tables", kMaxInputs);
-  }
-  Model model{.text = Text(source.variables, source.text)};
-  const Syntax syntax = parse(model.text);
-  Workspace workspace;
-  workspace.allow(steps);
+// Gives the model the program that `write` makes, and the workspace's values.
+template <class Write>
+Model rewritten(Model model, Write write) {
+  Workspace workspace(std::move(model.values));
   try {
-    model.program = run_passes(lower(syntax, Inputs(source, syntax), workspace), aim, workspace);
+    write(model.program, workspace);
   } catch (const Mistake& mistake) {
     model.text.refuse(mistake.where, "{}", mistake.what());
   }
@@ -62,16 +48,63 @@ Model translate(const Source& source, Aim aim, int steps) {
         kMaxCost);
   }
   model.values = workspace.values();
-  model.slips = describe_slips(syntax, model.text);
+  return model;
+}
+
+Model translate(const Source& source, Aim aim, int steps) {
+  if (source.variables.size() + source.settings.size() + source.data.size() > kMaxInputs) {
+    refuse("there are more than the limit of {} variables, settings and data tables", kMaxInputs);
+  }
+  const Text text(source.variables, source.text);
+  const Syntax syntax = parse(text);
+  Model model = rewritten({.text = text}, [&](Program& program, Workspace& workspace) {
+    workspace.allow(steps);
+    program = lower(syntax, Inputs(source, syntax), workspace);
+    run({assign_types, drop_proven_checks, prune}, program, workspace);
+    if (!std::ranges::all_of(program.results, &Result::shown))
+      run({aim == Aim::kRows ? merge_namesakes : merge_arguments}, program, workspace);
+    if (aim == Aim::kDistributions) run({describe_distributions}, program, workspace);
+  });
+  model.slips = describe_slips(syntax, text);
   return model;
 }
 
 }  // namespace
 
-Model compile(const Source& source, Aim aim) { return translate(source, aim, kMaxCheckingSteps); }
+Model compile_draft(const Source& source, Aim aim) { return translate(source, aim, kMaxCheckingSteps); }
+
+Model finish(Model draft, const Method& method, Precision precision) {
+  return rewritten(std::move(draft), [&](Program& program, Workspace& workspace) {
+    if (method.rotates() || method.weighs()) {
+      program = change_variables(program, method, precision, workspace);
+      run({assign_types, prune}, program, workspace);
+    }
+    if (program.log_weight >= 0) run({report_weighted}, program, workspace);
+    if (!takes_only_means(program)) run({gather, assign_types}, program, workspace);
+  });
+}
+
+Model compile(const Source& source, Aim aim) {
+  Model draft = compile_draft(source, aim);
+  return aim == Aim::kRows ? std::move(draft) : finish(std::move(draft), {}, Precision::kDouble);
+}
+
+Model watch_results(Model draft, std::span<const int> results) {
+  return rewritten(std::move(draft), [&](Program& program, Workspace& workspace) {
+    program = with_margins(program, results, workspace);
+    run({assign_types, prune}, program, workspace);
+  });
+}
+
+Model watch_method(Model watched, const Method& method, bool with_coordinates, Precision precision) {
+  return rewritten(std::move(watched), [&](Program& program, Workspace& workspace) {
+    program = watch_variables(program, method, with_coordinates, precision, workspace);
+    run({assign_types, prune}, program, workspace);
+  });
+}
 
 std::optional<Model> compile_within(const Source& source, int steps) try {
-  return translate(source, Aim::kEstimates, steps);
+  return finish(translate(source, Aim::kEstimates, steps), {}, Precision::kDouble);
 } catch (const Overspent&) {
   return std::nullopt;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/adapt/method.h"
 #include "model/ir/program.h"
 #include "model/source.h"
 #include "model/syntax/text.h"
@@ -29,7 +30,16 @@ enum class Aim : std::uint8_t {
 // threads.
 Model compile(const Source& source, Aim aim = Aim::kEstimates);
 
-// The same, but it gives up after so many of the steps that model/limits.h bounds.
+// The same in two halves, for a caller that tries changes of variables in between. These throw as `compile`
+// does.
+Model compile_draft(const Source& source, Aim aim);
+Model finish(Model draft, const Method& method, Precision precision);
+
+// For a pilot: a draft's results with their margins, and that under a method. See model/adapt/method.h.
+Model watch_results(Model draft, std::span<const int> results);
+Model watch_method(Model watched, const Method& method, bool with_coordinates, Precision precision);
+
+// Like `compile`, but it gives up after so many of the steps that model/limits.h bounds.
 std::optional<Model> compile_within(const Source& source, int steps);
 
 }  // namespace mcpi::model

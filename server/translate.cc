@@ -65,6 +65,7 @@ v1::WarningCode to_proto(Warning::Code code) {
     case Warning::Code::kStateMoved: return v1::WARNING_CODE_STATE_MOVED;
     case Warning::Code::kCpuFallback: return v1::WARNING_CODE_CPU_FALLBACK;
     case Warning::Code::kUnusedVariable: return v1::WARNING_CODE_UNUSED_VARIABLE;
+    case Warning::Code::kUnsettled: return v1::WARNING_CODE_UNSETTLED;
     case Warning::Code::kPadded: return v1::WARNING_CODE_PADDED;
     case Warning::Code::kUnevenWeights: return v1::WARNING_CODE_UNEVEN_WEIGHTS;
     case Warning::Code::kSmallDenominator: return v1::WARNING_CODE_SMALL_DENOMINATOR;
@@ -102,6 +103,13 @@ void set_histogram(const Histogram& histogram, v1::Histogram& message) {
     added.set_result(mark.result);
     added.set_share(mark.share);
   }
+}
+
+void set_adaptation(const Adaptation& adaptation, v1::Adaptation& message) {
+  message.mutable_changes()->Add(adaptation.changes.begin(), adaptation.changes.end());
+  message.set_description(adaptation.description);
+  if (adaptation.gain) message.set_gain(*adaptation.gain);
+  message.set_settled(adaptation.settled);
 }
 
 void add_warnings(const std::vector<Warning>& warnings,
@@ -184,6 +192,8 @@ Request from_proto(const v1::EstimateRequest& message) {
   request.anytime = message.anytime();
   request.history = message.history();
   request.distribution = message.distribution();
+  request.adapt = message.adapt();
+  if (request.adapt && message.sampler().empty() && !request.anytime) request.sampler = Sampler::kSobol;
   request.state = message.state();
   return request;
 }
@@ -244,7 +254,9 @@ v1::EstimateResponse to_proto(const Estimate& estimate) {
   if (estimate.pilot) {
     message.mutable_pilot()->set_samples(estimate.pilot->samples);
     message.mutable_pilot()->set_running(estimate.pilot->running);
+    message.mutable_pilot()->set_seconds(estimate.pilot->time.count());
   }
+  if (estimate.adaptation) set_adaptation(*estimate.adaptation, *message.mutable_adaptation());
   message.set_state(estimate.state);
   return message;
 }

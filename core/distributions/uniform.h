@@ -24,6 +24,12 @@ MCPI_PORTABLE T uniform_complement(u32 word) {
   return standard_uniform<T>(~word);
 }
 
+// The word whose cell holds u, given as itself or as u - 1, whichever is nearer to 0.
+MCPI_PORTABLE u32 word_at_tail(double tail) {
+  const u32 cells = numeric::whole_part(numeric::fabs(tail) * 0x1p32, ~u32{0});
+  return tail < 0 ? ~cells : cells;
+}
+
 // The probabilities on the two sides of a point. They add up to 1, and the smaller keeps all its digits.
 struct Tails {
   double below;

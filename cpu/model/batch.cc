@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/distributions/uniform.h"
 #include "core/error.h"
 #include "model/ir/arithmetic.h"
 
@@ -86,7 +87,7 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
     switch (action) {
       case Action::kMap: kernel({a.operand(), b.operand(), c.operand()}, out.lanes(), width()); break;
       case Action::kMapWords:
-        kernel({a.operand(), b.operand(), {}, words(source)}, out.lanes(), width());
+        kernel({a.operand(), b.operand(), {}, words_for(step, source)}, out.lanes(), width());
         break;
       case Action::kMapIndex:
         kernel({a.operand(), {nullptr, static_cast<T>(n)}}, out.lanes(), width());
@@ -97,9 +98,9 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
         fill(out, op == Op::kValue ? bound_.values[n] : bound_.program.code[at].number);
         break;
       case Action::kIndex: fill(out, model::checked_index(*a.uniform, n)); break;
-      case Action::kDraw: draw(step, words(source)); break;
+      case Action::kDraw: draw(step, words_for(step, source)); break;
       case Action::kLookUp:
-        kernels_.look_up(DrawTable(&bound_.draw_tables[n]), words(source), out.lanes(), width());
+        kernels_.look_up(DrawTable(&bound_.draw_tables[n]), words_for(step, source), out.lanes(), width());
         break;
       case Action::kNext:
         ++coordinates_;
@@ -176,6 +177,13 @@ template <class T>
 inline const u32* Batch<T>::words(CoordinateSource& source) {
   if (!words_) words_ = source.words(coordinates_ - 1, running_.lanes());
   return words_;
+}
+
+template <class T>
+inline const u32* Batch<T>::words_for(const Step& draw, CoordinateSource& source) {
+  if (draw.c.lanes() == nullptr) return words(source);
+  std::transform(draw.c.lanes(), draw.c.lanes() + width(), own_words_.begin(), word_at_tail);
+  return own_words_.data();
 }
 
 // Lane by lane and in double, for a varying register.

@@ -1,6 +1,7 @@
 // Runs a program on a batch of samples, one instruction at a time over all of them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <stop_token>
 #include <vector>
@@ -79,6 +80,7 @@ class Batch {
   T** cells(int table) { return &rows_[bound_.layout.table_row[table]]; }
   const double* known_cells(int table) const { return &bound_.values[bound_.program.tables[table].offset]; }
   const u32* words(CoordinateSource& source);
+  const u32* words_for(const Step& draw, CoordinateSource& source);
 
   template <class Function>
   void assign(Place out, Function of_lane);
@@ -106,6 +108,7 @@ class Batch {
   std::vector<double> uniforms_;  // By register, and a zero.
   std::vector<Step> steps_;       // By instruction.
   const u32* words_ = nullptr;  // Those of the latest coordinate, if they have been fetched for these lanes.
+  alignas(64) std::array<u32, kMaxBatch> own_words_;  // Of a draw that has its own coordinate.
 };
 
 extern template class Batch<float>;

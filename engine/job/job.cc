@@ -4,6 +4,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "engine/job/adapting.h"
 #include "engine/job/forecast.h"
 #include "engine/job/pilot.h"
 #include "engine/job/sizes.h"
@@ -30,7 +31,7 @@ std::size_t weight_of(const Tally& tally) { return 1 + tally.bytes() / kBytesPer
 
 std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
   if (!plan.problem.model) return std::make_unique<PiLedger>(plan.layout);
-  if (plan.sequel) return std::make_unique<PilotLedger>(plan.facts->results.size());
+  if (plan.sequel) return std::make_unique<PilotLedger>(plan.problem.model->model.program.results.size());
   if (plan.problem.rows) return std::make_unique<RowLedger>(plan.problem.model->model.program);
   if (plan.facts->all_exact) return std::make_unique<ExactLedger>(*plan.problem.model, *plan.facts);
   return std::make_unique<ModelLedger>(*plan.problem.model, *plan.facts, plan.layout);
@@ -100,6 +101,7 @@ void Job::deliver(const Work& work, Tally tally) {
 Summary Job::summarize() const {
   Summary summary = ledger_->summarize(plan_.confidence, plan_.anytime);
   narrowest_.narrow(summary);
+  if (plan_.adaptation) mark_if_unsettled(*plan_.adaptation, summary);
   return summary;
 }
 
@@ -110,6 +112,7 @@ void Job::check_stop_rules() {
     milestones_.add(summary);
     if (keeps_narrowest() && samples >= kFirstToleranceCheck) narrowest_.note(summary);
     narrowest_.narrow(summary);
+    if (plan_.adaptation) mark_if_unsettled(*plan_.adaptation, summary);
     if (plan_.tolerance && samples >= plan_.least_to_stop && plan_.tolerance->is_met(summary)) {
       stopped_ = StopReason::kTolerance;
       return;
@@ -119,9 +122,10 @@ void Job::check_stop_rules() {
 }
 
 std::shared_ptr<Job> Job::learn() {
-  Plan run = learn_from(ledger_->read(plan_.samples.value), *plan_.sequel);
+  Plan run = *plan_.sequel;
   run.warnings = plan_.warnings;
-  return std::make_shared<Job>(std::move(run), "");
+  run.pilot_samples += ledger_->position();
+  return std::make_shared<Job>(plan_.learn(ledger_->read(plan_.samples.value), std::move(run)), "");
 }
 
 std::optional<Rows> Job::take_rows(const Device& device) {
@@ -160,10 +164,11 @@ Estimate Job::estimate(const Device& device, Seconds elapsed, StopReason reason)
   summary.warnings.insert(summary.warnings.end(), plan_.warnings.begin(), plan_.warnings.end());
   add_state(estimate, device);
   if (is_pilot()) {
-    estimate.pilot = {ledger_->position(), true};
-  } else if (problem().model && problem().model->model.program.learned > 0) {
-    estimate.pilot = {pilot_samples(*problem().model), false};
+    estimate.pilot = {plan_.run().pilot_samples + ledger_->position(), true, elapsed};
+  } else if (plan_.pilot_samples > 0 || plan_.adaptation) {
+    estimate.pilot = {plan_.pilot_samples, false, ready_at_};
   }
+  if (plan_.adaptation) estimate.adaptation = describe(*plan_.adaptation);
   if (plan_.history) estimate.history = milestones_.kept();
   if (has_estimate() && !summary.undefined) {
     add_outlook(estimate);
@@ -179,6 +184,7 @@ void Job::add_state(Estimate& estimate, const Device& device) const {
   Records state;
   plan_.identity().save(state);
   (moved ? Origin{} : Origin::of(device)).save(state);
+  save_adaptation(plan_.run(), state);
   if (problem().model && !is_pilot()) save_learned(plan_, state);
   ledger_->save(state);
   narrowest_.save(state);

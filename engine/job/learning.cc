@@ -15,9 +15,9 @@ namespace {
 
 using model::Gathering;
 
-class Learner {
+class ValueLearner {
  public:
-  Learner(std::span<const double> rows, const Plan& run)
+  ValueLearner(std::span<const double> rows, const Plan& run)
       : rows_(rows),
         run_(run),
         program_(run.problem.model->model.program),
@@ -118,8 +118,15 @@ class Learner {
 
 }  // namespace
 
-std::vector<double> learned_values(std::span<const double> rows, const Plan& run) {
-  return Learner(rows, run).run();
+// A sample with a value that is not finite is left out: the run finds and explains its own.
+std::vector<double> learned_values(std::vector<double> rows, const Plan& run) {
+  const auto size = std::ssize(run.problem.model->model.program.results);
+  auto kept = rows.begin();
+  for (auto row = rows.begin(); row != rows.end(); row += size) {
+    if (!std::all_of(row, row + size, [](double value) { return std::isfinite(value); })) continue;
+    kept = kept == row ? row + size : std::copy_n(row, size, kept);
+  }
+  return ValueLearner({rows.begin(), kept}, run).run();
 }
 
 }  // namespace mcpi

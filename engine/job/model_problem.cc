@@ -43,11 +43,17 @@ std::vector<ResultPair> pairs_for_reports(const model::Program& program) {
 
 }  // namespace
 
-ModelProblem make_model_problem(const model::Source& source, Precision precision, model::Aim aim) {
-  ModelProblem problem{.model = model::compile(source, aim), .precision = precision};
-  if (aim != model::Aim::kRows) problem.pairs = pairs_for_reports(problem.model.program);
+ModelProblem make_model_problem(model::Model model, Precision precision) {
+  ModelProblem problem{.model = std::move(model), .precision = precision};
+  problem.pairs = pairs_for_reports(problem.model.program);
   problem.tile_samples = tile_samples(problem.model.program, precision);
   return problem;
+}
+
+ModelProblem make_model_problem(const model::Source& source, Precision precision, model::Aim aim) {
+  model::Model model = model::compile(source, aim);
+  if (aim == model::Aim::kRows) model.program.reports.clear();
+  return make_model_problem(std::move(model), precision);
 }
 
 Error not_finite_error(const Problem& problem, const NotFinite& sample) {

@@ -10,6 +10,8 @@ namespace mcpi {
 ModelProblem make_model_problem(const model::Source& source, Precision precision,
                                 model::Aim aim = model::Aim::kEstimates);
 
+ModelProblem make_model_problem(model::Model model, Precision precision);
+
 // Names the point, and the operation that failed there.
 Error not_finite_error(const Problem& problem, const NotFinite& sample);
 

@@ -10,17 +10,25 @@
 namespace mcpi {
 namespace {
 
-u64 pilot_seed(u64 seed) {
-  const philox::Block words = philox::block(seed, 0, philox::kPilotSeedLane, 0);
-  return u64{words.word[1]} << 32 | words.word[0];
+Plan with_values(std::vector<double> values, Plan run) {
+  ModelProblem problem = *run.problem.model;
+  problem.model.values = std::move(values);
+  set_model(run, std::move(problem));
+  return run;
 }
 
-Plan with_values(std::span<const double> values, Plan run) {
-  const auto problem = std::make_shared<ModelProblem>(*run.problem.model);
-  problem->model.values.assign(values.begin(), values.end());
-  run.facts = std::make_shared<ModelFacts>(*problem, run.facts->checksums);
-  run.problem.model = problem;
-  return run;
+Plan restore_learned(const Records& state, Plan run) {
+  run.identity().require_same(state);
+  const model::Model& model = run.problem.model->model;
+  std::vector<double> values = model.values;
+  ByteReader in = state.read(Tag::kLearned);
+  for (double& value : std::span(values).last(model.program.learned)) {
+    value = in.real();
+    require_of_state(!std::isnan(value), "a learned value is no number");
+  }
+  in.require_done();
+  run.pilot_samples += pilot_samples(*run.problem.model);
+  return with_values(std::move(values), std::move(run));
 }
 
 }  // namespace
@@ -42,40 +50,44 @@ u64 pilot_samples(const ModelProblem& problem) {
                   kLeastSamples);
 }
 
-Plan plan_pilot(Plan run) {
-  const ModelProblem& model = *run.problem.model;
-  const u64 samples = pilot_samples(model);
-  Plan pilot{.problem = run.problem,
+u64 pilot_seed(u64 seed, u32 stage) {
+  const philox::Block words = philox::block(seed, stage, philox::kPilotSeedLane, 0);
+  return u64{words.word[1]} << 32 | words.word[0];
+}
+
+Plan plan_stage(Problem problem, u64 points, u32 stage, Plan run, decltype(Plan::learn) learn) {
+  problem.sampling.seed = pilot_seed(run.problem.sampling.seed, stage);
+  problem.rows = true;
+  const u64 samples = points * problem.replicates;
+  if (!problem.sampling.quasi_random()) problem.replicates = 1;
+  const Layout layout(problem.sampling.sampler, problem.replicates,
+                      Tiling{problem.model->tile_samples, samples / problem.replicates, problem.replicates});
+  Plan pilot{.problem = std::move(problem),
              .facts = run.facts,
-             .layout = Layout(run.problem.sampling.sampler, 1, Tiling{model.tile_samples, samples, 1}),
+             .layout = layout,
              .samples = {samples, StopReason::kSamples},
              .time = run.time,
              .confidence = run.confidence,
              .anytime = run.anytime,
              .history = false,
-             .warnings = run.warnings};
-  pilot.problem.sampling.seed = pilot_seed(run.problem.sampling.seed);
-  pilot.problem.replicates = 1;
-  pilot.problem.rows = true;
+             .warnings = run.warnings,
+             .learn = std::move(learn)};
   pilot.sequel = std::make_shared<Plan>(std::move(run));
   return pilot;
 }
 
-Plan learn_from(std::span<const double> rows, const Plan& run) {
-  return with_values(learned_values(rows, run), run);
-}
-
-Plan restore_learned(const Records& state, const Plan& run) {
-  run.identity().require_same(state);
-  const model::Model& model = run.problem.model->model;
-  std::vector<double> values = model.values;
-  ByteReader in = state.read(Tag::kLearned);
-  for (double& value : std::span(values).last(model.program.learned)) {
-    value = in.real();
-    require_of_state(!std::isnan(value), "a learned value is no number");
-  }
-  in.require_done();
-  return with_values(values, run);
+Plan with_any_pilot(Plan run, const Records& state) {
+  const ModelProblem& model = *run.problem.model;
+  if (model.model.program.learned == 0) return run;
+  if (state.has(Tag::kLearned)) return restore_learned(state, std::move(run));
+  Problem problem = run.problem;
+  problem.replicates = 1;
+  const u64 samples = pilot_samples(model);
+  return plan_stage(std::move(problem), samples, 0, std::move(run),
+                    [](std::vector<double> rows, Plan sequel) {
+                      std::vector<double> values = learned_values(std::move(rows), sequel);
+                      return with_values(std::move(values), std::move(sequel));
+                    });
 }
 
 void save_learned(const Plan& run, Records& state) {

@@ -1,5 +1,5 @@
-// The stage before the run of a model that has values to learn. It is an ordinary job of rows, on a seed of
-// its own, so what it learns is independent of the run's samples and adds no bias.
+// The stages before a run. Each is an ordinary job of rows, on a seed of its own, so what it learns is
+// independent of the run's samples and adds no bias.
 #pragma once
 
 #include <span>
@@ -9,17 +9,17 @@
 
 namespace mcpi {
 
-// It depends on the model alone, so a run can be continued to any count.
+// Of the stage that learns a model's values. It depends on the model alone, so a run can be continued to any
+// count.
 u64 pilot_samples(const ModelProblem& problem);
 
-// The plan of the pilot, whose `sequel` is the run's.
-Plan plan_pilot(Plan run);
+u64 pilot_seed(u64 seed, u32 stage);
 
-// The run's plan, once its pilot has made these rows. It may take too long for the strand.
-Plan learn_from(std::span<const double> rows, const Plan& run);
+// `points` are for each of the problem's replicates.
+Plan plan_stage(Problem problem, u64 points, u32 stage, Plan run, decltype(Plan::learn) learn);
 
-// The same from a saved state, and the way there.
-Plan restore_learned(const Records& state, const Plan& run);
+// The run's own plan if it has no values to learn or the state has them, and otherwise that of its pilot.
+Plan with_any_pilot(Plan run, const Records& state);
 void save_learned(const Plan& run, Records& state);
 
 }  // namespace mcpi

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/error.h"
+#include "engine/job/adapting.h"
 #include "engine/job/pilot.h"
 #include "engine/job/sizes.h"
 #include "engine/state/fingerprint.h"
@@ -156,14 +157,17 @@ void check_tolerance_binds(Plan& plan) {
        "tolerance"});
 }
 
-void plan_model(Plan& plan, const ModelRequest& request, model::Aim aim) {
-  plan.problem.model =
-      std::make_shared<ModelProblem>(make_model_problem(request.source, request.precision, aim));
+// A state of a run that adapts must never pass for one that does not.
+ModelChecksums checksums_of(const Request& request, const model::Source& source, const model::Model& model) {
+  const u64 mark = request.adapt ? checksum("--adapt") : 0;
+  return {Fingerprint(model).checksum() ^ mark,
+          source_checksum(source, model.text, request.distribution) ^ mark};
+}
+
+void plan_model(Plan& plan, ModelProblem problem, const ModelChecksums& checksums) {
+  plan.problem.model = std::make_shared<ModelProblem>(std::move(problem));
   const model::Model& model = plan.problem.model->model;
-  plan.facts = std::make_shared<ModelFacts>(
-      *plan.problem.model,
-      ModelChecksums{Fingerprint(model).checksum(),
-                     source_checksum(request.source, model.text, aim == model::Aim::kDistributions)});
+  plan.facts = std::make_shared<ModelFacts>(*plan.problem.model, checksums);
   plan_tiles(plan);
   check_tolerance_binds(plan);
   for (const std::string& slip : model.slips) {
@@ -182,6 +186,22 @@ void plan_model(Plan& plan, const ModelRequest& request, model::Aim aim) {
            "rest come from Philox. The bound still holds; draw what matters most first",
            own, dimensions,
            sampling.generating_vector.empty() ? info(sampling.sampler).name : "the generating vector")});
+}
+
+Plan plan_stages(Plan plan, const Request& request, const ModelRequest& asked) {
+  std::optional<model::Model> draft;
+  if (request.adapt) draft = model::compile_draft(asked.source, aim_of(request));
+  ModelProblem problem = draft
+                             ? make_model_problem(model::finish(*draft, {}, asked.precision), asked.precision)
+                             : make_model_problem(asked.source, asked.precision, aim_of(request));
+  const ModelChecksums checksums = checksums_of(request, asked.source, problem.model);
+  plan_model(plan, std::move(problem), checksums);
+  if (!draft && plan.problem.model->model.program.learned == 0) return plan;
+
+  const Records state = request.state.empty() ? Records() : Records::parse(request.state);
+  if (!draft) return with_any_pilot(std::move(plan), state);
+  plan.unadapted = plan.identity();
+  return plan_adapting(std::move(*draft), std::move(plan), state);
 }
 
 }  // namespace
@@ -206,6 +226,7 @@ Plan make_plan(const Request& request, const Caps& caps) {
   if (request.rows && !request.model) refuse("rows come from a model, and the request has none");
   if (request.distribution && !request.model)
     refuse("a distribution is of a model's results, and the request has none");
+  if (request.adapt && !request.model) refuse("only a model can be adapted, and the request has none");
   const Sampling sampling{request.sampler, plan_seed(request), request.generating_vector};
   if (request.anytime && sampling.quasi_random()) {
     refuse("anytime bounds need a pseudo-random sampler, and {} is quasi-random", info(request.sampler).name);
@@ -229,10 +250,13 @@ Plan make_plan(const Request& request, const Caps& caps) {
     sampling.check(plan.problem.dimensions());
     return plan;
   }
-  plan_model(plan, *request.model, aim_of(request));
-  if (plan.problem.model->model.program.learned == 0) return plan;
-  const Records state = request.state.empty() ? Records() : Records::parse(request.state);
-  return state.has(Tag::kLearned) ? restore_learned(state, plan) : plan_pilot(std::move(plan));
+  return plan_stages(std::move(plan), request, *request.model);
+}
+
+void set_model(Plan& plan, ModelProblem problem) {
+  plan.problem.model = std::make_shared<ModelProblem>(std::move(problem));
+  plan.facts = std::make_shared<ModelFacts>(*plan.problem.model, plan.facts->checksums);
+  plan_tiles(plan);
 }
 
 }  // namespace mcpi

@@ -1,9 +1,11 @@
 // A request that has been checked, with every default filled in.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
+#include "engine/adapt/adapter.h"
 #include "engine/backend.h"
 #include "engine/estimate.h"
 #include "engine/job/model_problem.h"
@@ -40,18 +42,30 @@ struct Plan {
   // Its state may take many megabytes, and its tallies and estimates many milliseconds.
   bool bulky = false;
 
-  // If this is a pilot's plan: the run's, which lacks what the pilot will learn.
+  // If this is the plan of a pilot's stage: the run's so far, and what makes the next plan from that and the
+  // stage's rows. That may take too long for the strand.
   std::shared_ptr<const Plan> sequel;
+  std::function<Plan(std::vector<double> rows, Plan sequel)> learn;
 
-  bool hands_over_rows() const { return problem.rows && !sequel; }
+  // Of a run.
+  u64 pilot_samples = 0;     // So far.
+  u64 adapting_samples = 0;  // Those of them that chose its method.
+  std::shared_ptr<const adapt::Outcome> adaptation;
+  std::optional<Identity> unadapted;  // By which its state knows it, whatever the method.
+
   const Plan& run() const { return sequel ? *sequel : *this; }
-  Identity identity() const { return {run().problem, facts ? facts->checksums : ModelChecksums{}}; }
+  Identity identity() const {
+    return run().unadapted.value_or(Identity(run().problem, facts ? facts->checksums : ModelChecksums{}));
+  }
 };
 
 // Refuses a bad request. The seed is the request's own, else its state's, else a fresh one. A model
 // takes up to half a second to check. If it needs a pilot that its state has not had, the plan is the
 // pilot's.
 Plan make_plan(const Request& request, const Caps& caps);
+
+// Gives a model's plan another problem, with the same results and checksums.
+void set_model(Plan& plan, ModelProblem problem);
 
 // Refuses a count of zero, or one past the limit or the cap.
 void check_count(u64 samples, const Caps& caps);

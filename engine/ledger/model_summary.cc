@@ -54,7 +54,7 @@ class Summarizer {
   }
 
   void assess_weights() {
-    summary_.effective_samples = effective_samples(grounds_);
+    if (program_.has_evidence) summary_.effective_samples = effective_samples(grounds_);
     summary_.undefined = lack_of_weight(grounds_);
     const std::optional<Warning> doubt = doubt_about_weights(grounds_);
     if (doubt) summary_.warnings.push_back(*doubt);

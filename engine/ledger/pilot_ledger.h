@@ -1,8 +1,6 @@
 // A pilot's rows, which are kept until it ends.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
@@ -10,8 +8,7 @@
 
 namespace mcpi {
 
-// It leaves out a sample with a value that is not finite: the run that follows finds and explains its own. A
-// pilot is short, so it saves nothing, and a continued run takes it again.
+// A pilot is short, so it saves nothing, and a continued run takes it again.
 class PilotLedger final : public Ledger {
  public:
   explicit PilotLedger(std::size_t results) : results_(results) {}
@@ -24,11 +21,7 @@ class PilotLedger final : public Ledger {
 
   void add(const Slice& slice, const Tally& tally) override {
     require_of_tally(tally.rows.size() == slice.samples() * results_);
-    for (std::span<const double> rest = tally.rows; !rest.empty(); rest = rest.subspan(results_)) {
-      const std::span<const double> row = rest.first(results_);
-      if (std::ranges::all_of(row, [](double value) { return std::isfinite(value); }))
-        std::ranges::copy(row, std::back_inserter(rows_));
-    }
+    rows_.insert(rows_.end(), tally.rows.begin(), tally.rows.end());
     position_ += slice.samples();
   }
 

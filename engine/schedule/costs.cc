@@ -64,7 +64,7 @@ u64 row_bytes(const Plan& plan) {
 // Its rows, and each result's values in order with their weights.
 u64 pilot_bytes(const Plan& pilot) {
   constexpr u64 kCopies = 4;
-  return kCopies * pilot.samples.value * pilot.facts->results.size() * sizeof(double);
+  return kCopies * pilot.samples.value * pilot.problem.model->model.program.results.size() * sizeof(double);
 }
 
 // Each thread of a CPU runs at least 16 samples at once. The tallies of a job that is not bulky are small, or
@@ -137,7 +137,7 @@ bool is_quick_to_evaluate(const model::Model& model) {
 
 bool is_quick_to_learn_from(const Plan& pilot) {
   constexpr u64 kQuickValues = 1 << 19;
-  return pilot.samples.value * pilot.facts->results.size() <= kQuickValues &&
+  return pilot.samples.value * pilot.problem.model->model.program.results.size() <= kQuickValues &&
          is_quick_to_evaluate(pilot.problem.model->model);
 }
 

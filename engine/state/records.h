@@ -21,6 +21,7 @@ enum class Tag : std::uint8_t {
   kLearned = 10,
   kNarrowest = 11,
   kBins = 12,
+  kAdapted = 14,
 };
 
 class Records {

@@ -192,6 +192,9 @@ class SourceWriter {
 
   // A few operations are quicker on all of a thread's samples together.
   void write_formula(const Instruction& step) {
+    for (int sample = 0;
+         info(step.op).form == Form::kDraw && step.c != model::kNoRegister && sample < shape_.width; ++sample)
+      line("words[{}] = word_at_tail({});", sample, as("double", step.c, sample));
     if (fixed_.has(step)) {
       write_fixed_draw(step);
     } else if (varies(step.out) && step.op == Op::kDivide) {

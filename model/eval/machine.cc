@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/distributions/uniform.h"
 #include "model/ir/arithmetic.h"
 #include "model/ir/walk.h"
 
@@ -86,7 +87,8 @@ double Machine::first_operand(const Instruction& step) const {
 }
 
 double Machine::draw(const Instruction& step) {
-  const double result = info(step.op).quantile(first_operand(step), value(step.b), words_[coordinate_]);
+  const u32 word = step.c == kNoRegister ? words_[coordinate_] : word_at_tail(value(step.c));
+  const double result = info(step.op).quantile(first_operand(step), value(step.b), word);
   if (draws_.empty() || draws_.back().coordinate != coordinate_)
     draws_.push_back({&step, coordinate_, result});
   return result;

@@ -28,7 +28,8 @@ enum class Op : std::uint8_t {
   kIndex,  // a - 1 if a is a whole number from 1 to n, else NaN. A uniform one is never NaN.
 
   // Moves on to the sample's next coordinate; the first kNext moves to coordinate 0. The draws after it, of
-  // which there may be none or several, read that coordinate's word w as u = (w + 1/2) / 2^32.
+  // which there may be none or several, read that coordinate's word w as u = (w + 1/2) / 2^32. A draw that
+  // has a `c` takes instead the word whose cell holds u = c, or if that is negative, u = 1 + c.
   kNext,
   kDrawUniform,       // u, kept below 1 when rounded to single precision
   kDrawComplement,    // 1 - u, which is kDrawUniform of the word ~w

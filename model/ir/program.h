@@ -106,7 +106,9 @@ struct Program {
   // Back ends need none of the rest.
   std::vector<Report> reports;
   std::vector<Histogram> histograms;
-  int log_weight = -1;       // The result that is the logarithm of a sample's weight, if any.
+  int log_weight = -1;  // The result that is the logarithm of a sample's weight, if any.
+  bool has_evidence =
+      false;  // Whether the model weighs its samples itself, and not only a change of variables.
   bool is_integral = false;  // Whether it has `over` variables and no such weight.
   Gathering gathering;
 

@@ -59,4 +59,8 @@ Program Rewriter::finish() && {
   return program;
 }
 
+Value value_of(Builder& builder, const Result& result) {
+  return result.table < 0 ? in_register(result.value) : builder.load(result.table, constant(result.cell));
+}
+
 }  // namespace mcpi::model

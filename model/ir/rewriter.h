@@ -24,12 +24,16 @@ class Rewriter {
   // Sets the step's register to the value instead, which must be of no looser a type.
   void replace(const Instruction& step, Value value);
 
-  // With the new code's dimension and cost. Results, reports and the like stay as they were.
+  // With the new code's dimension and cost. Results, reports and the like are those that the old
+  // program has by then.
   Program finish() &&;
 
  private:
   const Program& old_;
   Builder builder_;
 };
+
+// After the last instruction.
+Value value_of(Builder& builder, const Result& result);
 
 }  // namespace mcpi::model

@@ -55,7 +55,8 @@ class CodeChecker {
   void check_operands(const Instruction& step) const {
     const Operation& operation = info(step.op);
     for (int i = 0; const Register id : {step.a, step.b, step.c}) {
-      const bool is_read = i++ < operation.operands;
+      const bool may_be_read = operation.form == Form::kDraw && i == 2;
+      const bool is_read = i++ < operation.operands || (may_be_read && id != kNoRegister);
       expect(is_read == (id != kNoRegister), "the wrong number of operands");
       expect(!is_read || is_set(id), "a read of a register that may not be set");
     }

@@ -40,6 +40,7 @@ class TopLevel {
     draft.reports = roll().reports;
     draft.histograms = roll().histograms;
     if (is_weighted()) draft.log_weight = static_cast<int>(draft.results.size()) - 1;
+    draft.has_evidence = is_weighted();
     draft.is_integral = !is_weighted() && !integral_.variables().empty();
     draft.variables = integral_.variables();
     return draft;

@@ -57,10 +57,7 @@ class Gatherer {
  private:
   const std::string& name_of(int result) const { return old_.results[result].name; }
 
-  Value value_of(int index) {
-    const Result& result = old_.results[index];
-    return result.table < 0 ? in_register(result.value) : builder_.load(result.table, constant(result.cell));
-  }
+  Value value_of(int index) { return model::value_of(builder_, old_.results[index]); }
 
   int reserve_values(int count) {
     const auto first = static_cast<int>(workspace_.values().size());

@@ -73,6 +73,7 @@ Program report_weighted(const Program& program, Workspace& /*workspace*/) {
   }
   for (Histogram& histogram : weighted.histograms) histogram.first_report += static_cast<int>(means.size());
   weighted.reports.insert(weighted.reports.begin(), means.begin(), means.end());
+  if (!program.has_evidence) return weighted;
   weighted.reports.push_back(
       report_of(kLogEvidenceName, {Statistic::Kind::kLogEvidence, program.log_weight}));
   return weighted;
