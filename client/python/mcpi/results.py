@@ -241,14 +241,11 @@ class Samples(dict[str, NDArray[np.float64]]):
 
     seed: int
     warnings: tuple[Caveat, ...]
-    _incomplete: frozenset[str] = frozenset()  # Names that the function gave, and that lack some column.
+    _statistics: frozenset[str] = frozenset()  # The function's names for them, and for arrays that hold one.
 
     def __missing__(self, name: str) -> NDArray[np.float64]:
-        if name in self._incomplete:
-            raise KeyError(
-                f"{name!r} has no columns, or not all: a statistic has none, nor has an argument that "
-                "repeats an earlier column. Return the value itself to get them"
-            )
+        if name in self._statistics:
+            raise KeyError(f"{name!r} is or holds a statistic, which has no value in one sample")
         shape, names = layouts(self)[name]
         return np.stack([self[each] for each in names], axis=-1).reshape(-1, *shape)
 
@@ -266,7 +263,7 @@ class Samples(dict[str, NDArray[np.float64]]):
             columns[:, filled : filled + len(rows)] = rows.T
             filled += len(rows)
         samples = cls(zip((labels.get(name, name) for name in first.names), columns, strict=True))
-        samples._incomplete = frozenset(stem(name) for name in labels.values() if name not in samples)
+        samples._statistics = frozenset(stem(name) for name in labels.values() if name not in samples)
         samples.seed = first.seed
         samples.warnings = tuple(Caveat._read(first, labels))
         return samples

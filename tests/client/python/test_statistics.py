@@ -252,13 +252,32 @@ def test_samples_have_the_arguments_of_statistics_and_the_weight(client):
     np.testing.assert_allclose(rows["log_weight"], -rows["z"])
 
 
-def test_an_array_of_samples_that_lacks_a_cell_is_refused(client):
+def test_an_array_of_samples_keeps_a_cell_that_repeats_a_result(client):
     def function():
         path = np.cumsum(mcpi.normal(size=3))
         return {"first": path[0], "band": mcpi.median(path)}
 
-    with pytest.raises(KeyError, match="repeats an earlier column"):
-        client.sample(function, **RUN)["path"]
+    rows = client.sample(function, **RUN)
+    assert list(rows) == ["first", "path[0]", "path[1]", "path[2]"]
+    np.testing.assert_array_equal(rows["path"][:, 0], rows["first"])
+    steps = client.sample(lambda: mcpi.normal(size=3), **RUN)["result"]
+    np.testing.assert_allclose(rows["path"], np.cumsum(steps, axis=1), atol=1e-12)
+
+
+def test_an_array_of_samples_that_holds_a_statistic_is_refused(client):
+    with pytest.raises(KeyError, match="holds a statistic"):
+        client.sample(lambda: [z := mcpi.normal(), mcpi.sd(z)], **RUN)["result"]
+
+
+def test_a_histogram_lends_its_name_to_what_no_variable_holds(client):
+    def function():
+        b = mcpi.normal([0, 100], 1)
+        return {"spread": mcpi.sd(b[0]), "the slope": mcpi.histogram(b[1], 10), "middle": mcpi.median(b[1])}
+
+    histogram = client.integrate(function, **RUN)["the slope"]
+    assert repr(histogram).startswith("the slope = 10 bins of the slope from ")
+    assert list(histogram.marks) == [0.5]
+    assert client.sample(function, **RUN)["the slope"].mean() == pytest.approx(100, abs=0.1)
 
 
 def test_a_distribution_has_the_functions_names(client):

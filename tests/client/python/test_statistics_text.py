@@ -111,6 +111,13 @@ def test_numpys_statistic_of_one_value_names_ours(function, ours):
     assert ours in str(raised.value)
 
 
+@pytest.mark.parametrize("size", [5, 500])
+@pytest.mark.parametrize("function", [np.median, lambda x: np.percentile(x, [5, 95], axis=0)])
+def test_numpys_quantile_of_an_array_names_ours(function, size):
+    with pytest.raises(mcpi.TraceError, match=r"mcpi\.quantile\(x, 0\.95\)"):
+        mcpi.trace(lambda: function(mcpi.normal(size=size)))
+
+
 def test_numpys_name_for_a_statistic_leads_to_ours():
     with pytest.raises(AttributeError, match=r"the statistic is mcpi\.sd"):
         mcpi.std(0)

@@ -73,6 +73,12 @@ Return z for its mean over the samples, or return one of mcpi's statistics. In p
   z - np.mean(z)                           run once for the mean, and give it to a second run in `params`
 If the one value is meant, leave the call out"""
 
+ARRAY_QUANTILE = """\
+NumPy's {} can't be traced, and would see only one sample. For each cell's over all samples, in place of
+  np.quantile(x, p), np.median(x)    write  mcpi.quantile(x, p), mcpi.median(x)
+  np.percentile(x, 95)               write  mcpi.quantile(x, 0.95)
+For one among a sample's own cells, write np.sort(x)[k]"""
+
 MIXED_STATISTIC = """\
 a statistic is known only after the run, so it can't be mixed with a sample's value, or be used in a draw, a
 loop, a check or a weight. Combine it with other statistics, params and plain numbers. In place of

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .graph import Kind, Node, Output, Trace, current_graph, refuse
+from .graph import Kind, Node, Operand, Output, Trace, current_graph, refuse
 from .outputs import split
 from .spelling import Names
 from .values import Value, array, as_array, stand_in
@@ -38,13 +38,24 @@ def _callers_name(value: object) -> str:
     return next((name for name, held in variables.items() if held is value), _UNNAMED)
 
 
-def columns(trace: Trace, outs: Iterable[Output]) -> Iterator[tuple[Node, Output]]:
+def columns(trace: Trace, outs: Iterable[Output], reports: Iterable[Output]) -> Iterator[tuple[Node, Output]]:
     """Each argument, under a name that no other has, nor any result with another value."""
     returned = set(outs)
+    binned = _binned(reports)
     names = Names(["log_weight", *(each.name for each in returned)])
     for parts in trace.arguments.values():
         if returned.issuperset(parts.values()):
             yield from parts.items()
         else:
-            name = names.unique(next(iter(parts.values())).name)
+            first, column = next(iter(parts.items()))
+            name = names.unique(binned.get(first, _UNNAMED) if column.name == _UNNAMED else column.name)
             yield from ((node, part._replace(name=name)) for node, part in parts.items())
+
+
+def _binned(reports: Iterable[Output]) -> dict[Operand, str]:
+    """The name of each histogram, by what it bins. That stands in if no variable holds the argument."""
+    return {
+        report.value.operands[0]: report.name
+        for report in reports
+        if isinstance(report.value, Node) and report.value.form.startswith("histogram(")
+    }

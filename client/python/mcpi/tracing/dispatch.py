@@ -11,7 +11,7 @@ import numpy as np
 from ..errors import TraceError
 from . import advice
 from .graph import current_graph, refuse, varies
-from .lone_statistics import is_lone_statistic, statistic_advice
+from .lone_statistics import QUANTILES, is_lone_statistic, statistic_advice
 from .operations import apply, compute, elementwise, goes_whole
 from .ufuncs import BITWISE, COMPOSITES, FORMS, FUNCTIONS, IDENTITIES, WHERE
 from .values import (
@@ -83,6 +83,8 @@ def _by_numpy(taker: Any, function: Any, arguments: Any, options: Any) -> Any:
     except (TypeError, AttributeError) as error:
         if alone:
             refuse(statistic_advice(name))
+        if name in QUANTILES:
+            refuse(advice.ARRAY_QUANTILE.format(name))
         # Advice about NumPy's own insides would not help: name the function that the user called.
         if isinstance(error, TraceError) and not str(error).startswith((advice.BRANCH, "NumPy's")):
             raise

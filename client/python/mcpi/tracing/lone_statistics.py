@@ -13,7 +13,7 @@ _MEANS = {"mean", "nanmean", "average"}
 _SUMS = {"sum", "nansum"}
 _EXTREMES = {"max", "min", "amax", "amin", "nanmax", "nanmin", "argmax", "argmin"}
 _SPREADS = {"std", "var", "nanstd", "nanvar", "ptp", "cov", "corrcoef", "histogram"}
-_QUANTILES = {"median", "quantile", "percentile", "nanmedian", "nanquantile", "nanpercentile"}
+QUANTILES = {"median", "quantile", "percentile", "nanmedian", "nanquantile", "nanpercentile"}
 
 _ADDITIVE = {FORMS["add"], FORMS["subtract"], FORMS["negative"]}
 
@@ -22,7 +22,7 @@ def is_lone_statistic(name: str, shape: tuple[int, ...]) -> bool:
     """The sum or the largest of a list that happens to have one element is ordinary."""
     if name in _SUMS | _EXTREMES:
         return shape == ()
-    return name in _MEANS | _SPREADS | _QUANTILES and all(length == 1 for length in shape)
+    return name in _MEANS | _SPREADS | QUANTILES and all(length == 1 for length in shape)
 
 
 def statistic_advice(name: str) -> str:

@@ -14,7 +14,7 @@ def write_results(graph: Graph, outputs: list[Output], page: Page) -> tuple[list
     reports = [each for each in outputs if is_statistic(each.value)]
     formulas = [node for node in graph.needed(each.value for each in reports) if node.is_statistic]
     used = set(formulas)
-    arguments = {node: column for node, column in columns(graph.trace, outs) if node in used}
+    arguments = {node: column for node, column in columns(graph.trace, outs, reports) if node in used}
     variables = [each for each in arguments.values() if each not in outs]
     names, labels = name_outputs(graph.trace.names, outputs, variables)
 
