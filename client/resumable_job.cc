@@ -85,6 +85,9 @@ void ResumableJob::receive(v1::EstimateResponse& estimate, const v1::EstimateRes
     estimate.set_samples_per_second(
         (earlier.samples_per_second() * before + estimate.samples_per_second() * since) / (before + since));
     estimate.set_elapsed_seconds(before + since);
+    if (estimate.has_pilot()) {
+      estimate.mutable_pilot()->set_seconds(earlier.pilot().seconds() + estimate.pilot().seconds());
+    }
     auto history = earlier.history();
     for (v1::Milestone& milestone : *estimate.mutable_history()) {
       if (milestone.samples() > earlier.samples()) history.Add(std::move(milestone));

@@ -52,7 +52,8 @@ enum {
   MCPI_WARNING_UNUSED_VARIABLE = 12,
   MCPI_WARNING_PADDED = 13,
   MCPI_WARNING_UNEVEN_WEIGHTS = 14,
-  MCPI_WARNING_SMALL_DENOMINATOR = 15
+  MCPI_WARNING_SMALL_DENOMINATOR = 15,
+  MCPI_WARNING_UNSETTLED = 16
 };
 
 /* Why this thread's last failed call failed, in UTF-8. It lasts until the thread's next failure. */
@@ -129,6 +130,15 @@ typedef struct mcpi_warning {
   int32_t code; /* An MCPI_WARNING_ value. */
 } mcpi_warning;
 
+/* What the pilot of a job with `adapt` learned. */
+typedef struct mcpi_adaptation {
+  const char* const* changes; /* From "rotate", "stretch" and "shift". None if it found nothing better. */
+  size_t change_count;
+  const char* description; /* The same for people. */
+  double gain;             /* How many times smaller the error was in the pilot's trial, or 0 if unknown. */
+  int32_t settled;         /* If not, there is a warning. */
+} mcpi_adaptation;
+
 typedef struct mcpi_estimate {
   const mcpi_result* const* results;
   size_t result_count;
@@ -149,6 +159,8 @@ typedef struct mcpi_estimate {
   double effective_samples; /* How many of equal weight would be worth as much. 0 without `log_weight`. */
   uint64_t pilot_samples;   /* Taken before the run, and not among `samples`. */
   int32_t pilot_running;    /* There are no results yet. Only a job with `pilot_updates` meets this. */
+  double pilot_seconds;     /* Part of `elapsed_seconds`. */
+  const mcpi_adaptation* adaptation; /* NULL without `adapt`, and during the pilot. */
 } mcpi_estimate;
 
 void mcpi_estimate_free(const mcpi_estimate* estimate);
@@ -167,7 +179,7 @@ typedef struct mcpi_job {
   double tolerance;          /* Stop rule: the interval's half-width. */
   double relative_tolerance; /* Stop rule: the same, as a share of each result. */
   double seconds;            /* Stop rule: the time. */
-  const char* sampler;       /* "philox" by default. */
+  const char* sampler;       /* "philox" by default, or "sobol" with `adapt`. */
   uint64_t seed;             /* A fresh one if it is 0, */
   int32_t keep_zero_seed;    /* unless this is set. */
   int32_t replicates;        /* Of a quasi-random sampler: 16 by default. */
@@ -181,6 +193,7 @@ typedef struct mcpi_job {
   int64_t device;        /* An MCPI_DEVICE_ value. */
   int32_t distribution;  /* Also report each result's sd, median, 5% and 95% quantiles, and histogram. */
   int32_t pilot_updates; /* Hear a model's pilot too, as estimates with a state and no results. */
+  int64_t adapt;         /* Let a pilot learn a faster way to sample the model. */
 } mcpi_job;
 
 /* Runs a job to its end. One that is cancelled or misses its tolerance still gives MCPI_OK and an estimate,
@@ -205,7 +218,7 @@ typedef struct mcpi_rows {
 typedef int (*mcpi_row_reader)(const mcpi_rows* rows, void* context);
 
 /* Hands over the samples that mcpi_run would average, 1024 by default, at the pace of `read`, which gets the
- * job's `context`. The job needs a model, and may have no state and no stop rule but `samples`. */
+ * job's `context`. The job needs a model, and may have no state, `adapt`, or stop rule but `samples`. */
 mcpi_status mcpi_sample(const mcpi_client* client, const mcpi_job* job, mcpi_row_reader read);
 
 #ifdef __cplusplus

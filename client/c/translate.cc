@@ -17,8 +17,7 @@ static_assert(int{MCPI_STOP_SAMPLES} == v1::STOP_REASON_SAMPLES &&
               int{MCPI_STOP_TIME} == v1::STOP_REASON_TIME &&
               int{MCPI_STOP_SERVER_CAP} == v1::STOP_REASON_SERVER_CAP &&
               int{MCPI_STOP_CANCELLED} == v1::STOP_REASON_CANCELLED);
-static_assert(int{MCPI_WARNING_SMALL_DENOMINATOR} == v1::WarningCode_MAX,
-              "name the new code in mcpi.h and mcpi.f90");
+static_assert(int{MCPI_WARNING_UNSETTLED} == v1::WarningCode_MAX, "name the new code in mcpi.h and mcpi.f90");
 
 std::string or_empty(const char* bytes) { return bytes != nullptr ? bytes : ""; }
 
@@ -104,6 +103,7 @@ v1::EstimateRequest to_request(const mcpi_job& job) {
   if (job.state != nullptr) request.set_state(job.state, job.state_size);
   request.set_anytime(job.anytime != 0);
   request.set_distribution(job.distribution != 0);
+  request.set_adapt(job.adapt != 0);
   return request;
 }
 
@@ -111,6 +111,8 @@ v1::SampleRequest to_sample_request(const mcpi_job& job) {
   if (job.tolerance != 0 || job.relative_tolerance != 0 || job.seconds != 0 || job.state != nullptr) {
     throw std::invalid_argument("a job of rows has no tolerance, time or state; give it a count of samples");
   }
+  if (job.adapt != 0)
+    throw std::invalid_argument("a job of rows gives the model's own samples, and cannot adapt");
   return request_of<v1::SampleRequest>(job);
 }
 
@@ -147,12 +149,22 @@ Histograms::Histograms(const v1::EstimateResponse& response, const std::vector<c
   pointers_ = pointers_to(histograms_);
 }
 
+Adaptation::Adaptation(const v1::Adaptation& message) : mcpi_adaptation{} {
+  for (const std::string& change : message.changes()) changes_.push_back(change.c_str());
+  static_cast<mcpi_adaptation&>(*this) = {.changes = changes_.data(),
+                                          .change_count = changes_.size(),
+                                          .description = message.description().c_str(),
+                                          .gain = message.gain(),
+                                          .settled = message.settled()};
+}
+
 Estimate::Estimate(v1::EstimateResponse response)
     : mcpi_estimate{},
       response_(std::move(response)),
       results_(results_of(response_)),
       result_pointers_(pointers_to(results_)),
       histograms_(response_, result_pointers_),
+      adaptation_(response_.adaptation()),
       warnings_(response_.warnings()) {
   static_cast<mcpi_estimate&>(*this) = {.results = result_pointers_.data(),
                                         .result_count = results_.size(),
@@ -172,7 +184,9 @@ Estimate::Estimate(v1::EstimateResponse response)
                                         .histogram_count = histograms_.size(),
                                         .effective_samples = response_.effective_samples(),
                                         .pilot_samples = response_.pilot().samples(),
-                                        .pilot_running = response_.pilot().running()};
+                                        .pilot_running = response_.pilot().running(),
+                                        .pilot_seconds = response_.pilot().seconds(),
+                                        .adaptation = response_.has_adaptation() ? &adaptation_ : nullptr};
 }
 
 }  // namespace mcpi::c

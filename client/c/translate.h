@@ -60,6 +60,17 @@ class Histograms {
   std::vector<const mcpi_histogram*> pointers_;
 };
 
+// It points into the message.
+class Adaptation : public mcpi_adaptation {
+ public:
+  explicit Adaptation(const v1::Adaptation& message);
+  Adaptation(const Adaptation&) = delete;
+  Adaptation& operator=(const Adaptation&) = delete;
+
+ private:
+  std::vector<const char*> changes_;
+};
+
 // An estimate with the storage that it points into.
 class Estimate : public mcpi_estimate {
  public:
@@ -72,6 +83,7 @@ class Estimate : public mcpi_estimate {
   std::vector<mcpi_result> results_;
   std::vector<const mcpi_result*> result_pointers_;
   Histograms histograms_;
+  Adaptation adaptation_;
   Warnings warnings_;
 };
 

@@ -19,7 +19,7 @@ module mcpi
                                 mcpi_warning_resolution = 9, mcpi_warning_state_moved = 10, &
                                 mcpi_warning_cpu_fallback = 11, mcpi_warning_unused_variable = 12, &
                                 mcpi_warning_padded = 13, mcpi_warning_uneven_weights = 14, &
-                                mcpi_warning_small_denominator = 15
+                                mcpi_warning_small_denominator = 15, mcpi_warning_unsettled = 16
 
   type, public :: mcpi_result
     character(:), allocatable :: name
@@ -41,6 +41,13 @@ module mcpi
     integer :: code
   end type
 
+  type, public :: mcpi_adaptation
+    character(16), allocatable :: changes(:)
+    character(:), allocatable :: description
+    real(real64) :: gain
+    logical :: settled
+  end type
+
   ! A plain value, with nothing to free.
   type, public :: mcpi_estimate
     type(mcpi_result), allocatable :: results(:)
@@ -55,6 +62,8 @@ module mcpi
     real(real64) :: effective_samples = 0
     integer(int64) :: pilot_samples = 0
     logical :: pilot_running = .false.
+    real(real64) :: pilot_seconds = 0
+    type(mcpi_adaptation), allocatable :: adaptation
   end type
 
   type, public :: mcpi_model
@@ -184,7 +193,7 @@ contains
   ! Estimates pi if there is no model. To continue from an estimate, pass its state and another variable.
   subroutine run(self, estimate, model, samples, tolerance, relative_tolerance, seconds, sampler, seed, &
                  replicates, confidence, anytime, single_precision, device, state, on_progress, stat, &
-                 distribution, pilot_updates)
+                 distribution, pilot_updates, adapt)
     class(mcpi_client), intent(in) :: self
     type(mcpi_estimate), intent(out) :: estimate
     type(mcpi_model), intent(in), optional :: model
@@ -192,7 +201,7 @@ contains
     real(real64), intent(in), optional :: tolerance, relative_tolerance, seconds, confidence
     character(*), intent(in), optional :: sampler
     integer, intent(in), optional :: replicates, device
-    logical, intent(in), optional :: anytime, single_precision, distribution, pilot_updates
+    logical, intent(in), optional :: anytime, single_precision, distribution, pilot_updates, adapt
     integer(int8), intent(in), optional, contiguous, target :: state(:)
     procedure(mcpi_progress), optional :: on_progress
     integer, intent(out), optional :: stat
@@ -206,6 +215,7 @@ contains
     job%anytime = flag(anytime)
     job%distribution = flag(distribution)
     job%pilot_updates = flag(pilot_updates)
+    job%adapt = flag(adapt)
     if (present(tolerance)) job%tolerance = tolerance
     if (present(relative_tolerance)) job%relative_tolerance = relative_tolerance
     if (present(seconds)) job%seconds = seconds
@@ -301,7 +311,7 @@ contains
                              elapsed_seconds=given%elapsed_seconds, stop_reason=given%stop_reason, &
                              tolerance_missed=given%tolerance_missed /= 0, &
                              effective_samples=given%effective_samples, pilot_samples=given%pilot_samples, &
-                             pilot_running=given%pilot_running /= 0)
+                             pilot_running=given%pilot_running /= 0, pilot_seconds=given%pilot_seconds)
     estimate%device = from_c(given%device)
     call c_f_pointer(given%state, bytes, [given%state_size])
     estimate%state = bytes
@@ -311,6 +321,28 @@ contains
     call copy_result(addresses_in(given%results, given%result_count), estimate%results)
     call copy_warning(addresses_in(given%warnings, given%warning_count), estimate%warnings)
     call copy_histogram(addresses_in(given%histograms, given%histogram_count), estimate%histograms)
+    if (c_associated(given%adaptation)) call copy_adaptation(given%adaptation, estimate%adaptation)
+  end subroutine
+
+  subroutine copy_adaptation(address, adaptation)
+    type(c_ptr), intent(in) :: address
+    type(mcpi_adaptation), allocatable, intent(out) :: adaptation
+    type(c_adaptation), pointer :: given
+
+    call c_f_pointer(address, given)
+    allocate (adaptation)
+    adaptation%description = from_c(given%description)
+    adaptation%gain = given%gain
+    adaptation%settled = given%settled /= 0
+    allocate (adaptation%changes(given%change_count))
+    call copy_word(addresses_in(given%changes, given%change_count), adaptation%changes)
+  end subroutine
+
+  impure elemental subroutine copy_word(address, word)
+    type(c_ptr), intent(in) :: address
+    character(*), intent(out) :: word
+
+    word = from_c(address)
   end subroutine
 
   impure elemental subroutine copy_result(address, result)

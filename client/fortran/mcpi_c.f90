@@ -29,6 +29,14 @@ module mcpi_c
     integer(c_int32_t) :: code
   end type
 
+  type, bind(c) :: c_adaptation
+    type(c_ptr) :: changes
+    integer(c_size_t) :: change_count
+    type(c_ptr) :: description
+    real(c_double) :: gain
+    integer(c_int32_t) :: settled
+  end type
+
   type, bind(c) :: c_estimate
     type(c_ptr) :: results
     integer(c_size_t) :: result_count
@@ -45,6 +53,8 @@ module mcpi_c
     real(c_double) :: effective_samples
     integer(c_int64_t) :: pilot_samples
     integer(c_int32_t) :: pilot_running
+    real(c_double) :: pilot_seconds
+    type(c_ptr) :: adaptation
   end type
 
   type, bind(c) :: c_job
@@ -63,6 +73,7 @@ module mcpi_c
     type(c_ptr) :: context = c_null_ptr
     integer(c_int64_t) :: device = 0
     integer(c_int32_t) :: distribution = 0, pilot_updates = 0
+    integer(c_int64_t) :: adapt = 0
   end type
 
   type, bind(c) :: c_rows

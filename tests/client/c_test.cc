@@ -59,6 +59,9 @@ TEST_F(CInterface, RowsAreWhatAJobAveragesAndAReaderMayStopThem) {
   job.samples = 1'000'000'000'000;
   EXPECT_EQ(mcpi_sample(client, &job, [](const mcpi_rows*, void*) { return 1; }), MCPI_OK);
   EXPECT_EQ(mcpi_sample(client, &job, nullptr), MCPI_BAD_INPUT);
+  job.adapt = 1;
+  EXPECT_EQ(mcpi_sample(client, &job, add_up), MCPI_BAD_INPUT);
+  job.adapt = 0;
   job.tolerance = 1;
   EXPECT_EQ(mcpi_sample(client, &job, add_up), MCPI_BAD_INPUT);
 }

@@ -93,6 +93,13 @@ program module_test
   call client%run(first, model, seed=1_int64)
   if (abs(first%effective_samples/first%samples - 0.75) > 0.01) error stop "effective_samples"
 
+  if (allocated(first%adaptation)) error stop "an adaptation that was not asked for"
+  call model%define("normal(0, 1) > 5")
+  call client%run(first, model, samples=65536_int64, seed=1_int64, adapt=.true.)
+  if (.not. allocated(first%adaptation) .or. first%pilot_seconds <= 0) error stop "adapt"
+  if (.not. (any(first%adaptation%changes == "shift") .and. first%adaptation%settled)) error stop "adaptation"
+  if (abs(first%results(1)%value/2.8665157e-7_real64 - 1) > 0.05) error stop "an adapted result"
+
   call model%define("y = normal(0, 1); for i in 1:300000 { y = sin(y) }; report m = quantile(y, 0.999)")
   call client%run(first, model, on_progress=cancel_the_pilot, pilot_updates=.true.)
   if (.not. first%pilot_running .or. size(first%results) /= 0) error stop "pilot_updates"

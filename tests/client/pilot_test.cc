@@ -142,6 +142,29 @@ TEST_F(PilotTest, ACProgramReadsWhatFollowsIt) {
   EXPECT_EQ(shape.edges[2], 2);
   EXPECT_EQ(shape.below->value, 0);
   EXPECT_EQ(shape.above->value, 0.25);
+  EXPECT_EQ(estimate->adaptation, nullptr);
+}
+
+TEST_F(PilotTest, ACProgramReadsWhatItLearned) {
+  script = {finished()};
+  script[0].mutable_pilot()->set_seconds(0.5);
+  v1::Adaptation& sent = *script[0].mutable_adaptation();
+  sent.add_changes("rotate");
+  sent.add_changes("shift");
+  sent.set_description("two changes");
+  sent.set_gain(40);
+  sent.set_settled(true);
+
+  ASSERT_EQ(run_in_c({.adapt = 1}), MCPI_OK);
+  EXPECT_TRUE(heard.adapt());
+  EXPECT_EQ(heard.sampler(), "");
+  EXPECT_EQ(estimate->pilot_seconds, 0.5);
+  const mcpi_adaptation& learned = *estimate->adaptation;
+  ASSERT_EQ(learned.change_count, 2);
+  EXPECT_STREQ(learned.changes[1], "shift");
+  EXPECT_STREQ(learned.description, "two changes");
+  EXPECT_EQ(learned.gain, 40);
+  EXPECT_TRUE(learned.settled);
 }
 
 }  // namespace
