@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NoReturn
 from . import stats
 from ._request import Options, PointOptions, SampleOptions
 from ._settings import Settings
+from .adaptation import Adaptation
 from .client import Client, connect
 from .errors import (
     AccuracyWarning,
@@ -89,6 +90,7 @@ info = _default.info
 
 __all__ = [
     "AccuracyWarning",
+    "Adaptation",
     "AuthenticationError",
     "Caveat",
     "Client",

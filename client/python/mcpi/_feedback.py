@@ -11,6 +11,9 @@ from .results import Caveat, Estimate, in_brief
 # Any other code, even one that is newer than this client, is taken as a doubt about the bound.
 _HARMLESS = {"count_rounded", "unused_option", "state_moved", "cpu_fallback", "padded"}
 
+_CURABLE = {"few_hits", "no_hits", "heavy_tail", "uneven_weights"}
+_TRY_ADAPTING = ". Try `adapt=True`, which learns where the model's samples matter most"
+
 _QUIET_SECONDS = 0.5
 
 
@@ -32,19 +35,23 @@ def with_bar(updates: Iterable[Estimate], wanted: bool | None) -> Iterator[Estim
             yield update
 
 
-def warn_of(caveats: Iterable[Caveat]) -> None:
+def warn_of(caveats: Iterable[Caveat], cure: str = "") -> None:
+    """The `cure` follows the first that adapting may mend."""
     for caveat in in_brief(caveats):
-        warn(str(caveat), McpiWarning if caveat.code in _HARMLESS else AccuracyWarning)
+        message = str(caveat)
+        if cure and caveat.code in _CURABLE:
+            message, cure = message.removesuffix(".") + cure, ""
+        warn(message, McpiWarning if caveat.code in _HARMLESS else AccuracyWarning)
 
 
-def warn_about(estimate: Estimate) -> None:
-    warn_of(estimate.warnings)
-    if estimate.tolerance_met is False:
+def warn_about(estimate: Estimate, *, could_adapt: bool) -> None:
+    cure = _TRY_ADAPTING if could_adapt and estimate.stop_reason != "cancelled" else ""
+    is_late = estimate.tolerance_met is False
+    warn_of(estimate.warnings, "" if is_late else cure)
+    if is_late:
         message = f"the tolerance was not met in {estimate.samples:,} samples; allow more `time` or `samples`"
-        warn(
-            message + (", or mend what the other warnings name" if estimate.warnings else ""),
-            ToleranceWarning,
-        )
+        message += ", or mend what the other warnings name" if estimate.warnings else ""
+        warn(message + cure, ToleranceWarning)
     elif estimate.stop_reason == "server_cap":
         message = f"the server's cap ended the run at {estimate.samples:,} samples; pass its `state` to go on"
         warn(message, McpiWarning)

@@ -124,6 +124,8 @@ def _join(earlier: Message | None, reply: Message) -> None:
     samples = sum(each.samples_per_second * each.elapsed_seconds for each in (earlier, reply))
     reply.elapsed_seconds += earlier.elapsed_seconds
     reply.samples_per_second = samples / reply.elapsed_seconds
+    if reply.HasField("pilot"):
+        reply.pilot.seconds += earlier.pilot.seconds
     later = [copy.deepcopy(each) for each in reply.history if each.samples > earlier.samples]
     del reply.history[:]
     reply.history.extend([*earlier.history, *later])

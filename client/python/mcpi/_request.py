@@ -36,6 +36,7 @@ class Options(TypedDict, total=False):
     precision: Literal["double", "single"]  # Of a model.
     history: bool  # Keep the results at geometrically spaced counts.
     distribution: bool  # For each result, also its sd, median, 5% and 95% quantiles, and histogram.
+    adapt: bool  # Let a pilot learn a faster way to sample the model. The default sampler is then "sobol".
     state: bytes | None  # An earlier estimate's, to continue from.
 
 

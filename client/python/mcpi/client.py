@@ -103,8 +103,8 @@ class Client:
         params: numbers and arrays, by name, that may change without a new compile.
         sweep: values for some params, by name. It gives a Sweep, with a run for each combination.
         progress: whether to show a bar. By default it shows on a terminal and in a notebook.
-        options: the stop rules `samples`, `tolerance`, `relative_tolerance` and `time`; `sampler`, `seed`
-            and the rest of `Options`.
+        options: the stop rules `samples`, `tolerance`, `relative_tolerance` and `time`; `adapt`, `sampler`,
+            `seed` and the rest of `Options`.
 
         KeyboardInterrupt cancels the job, and carries the newest estimate, or None, as its `estimate`.
         From a sweep it carries the Sweep so far. Its `state` continues the job, even from within a pilot.
@@ -198,7 +198,7 @@ class Client:
             for reply in without_backlog(replies):
                 estimate = Estimate._read(reply, model.labels)
                 if estimate.stop_reason:
-                    warn_about(estimate)
+                    warn_about(estimate, could_adapt=request.HasField("model") and not request.adapt)
                 yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))
 
     def _fetch(self, request: Message, model: Model) -> Generator[Samples, None, None]:

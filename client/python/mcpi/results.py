@@ -15,6 +15,7 @@ from ._frames import data_frame, pandas
 from ._labels import in_returned_order, label
 from ._pictures import page
 from ._shapes import Layout, family, layouts, respelled, stem
+from .adaptation import Adaptation
 from .errors import InputError
 from .histograms import Histogram
 from .quantities import Result, Results
@@ -162,6 +163,8 @@ class Estimate(Milestone):
     histograms: tuple[Histogram, ...] = ()
     effective_samples: float | None = None  # With log_weight: how many of equal weight are worth as much.
     pilot_samples: int = 0  # Taken before `samples`, to learn where to look.
+    pilot_seconds: float = 0.0  # Part of `elapsed_seconds`.
+    adaptation: Adaptation | None = None  # With adapt=True.
 
     @classmethod
     def _read(cls, reply: Message, labels: Mapping[str, str]) -> Self:
@@ -193,6 +196,8 @@ class Estimate(Milestone):
             histograms=tuple(Histogram._read(each, reply, labels) for each in reply.histograms),
             effective_samples=optional(reply, "effective_samples"),
             pilot_samples=reply.pilot.samples,
+            pilot_seconds=reply.pilot.seconds,
+            adaptation=Adaptation._read(reply.adaptation) if reply.HasField("adaptation") else None,
         )
 
     def __getitem__(self, name: str) -> Any:
@@ -222,14 +227,17 @@ class Estimate(Milestone):
     def __repr__(self) -> str:
         worth = "" if self.effective_samples is None else f" ({self.effective_samples:,.0f} effective)"
         pilot = f" after a pilot of {self.pilot_samples:,}" if self.pilot_samples else ""
+        if self.adaptation and self.pilot_seconds:
+            pilot += f" in {self.pilot_seconds:.3g} s"
         run = (
             f"{100 * self.confidence:.10g}% confidence; {self.samples:,} samples{worth} of {self.sampler}"
             f"{pilot}, seed {self.seed}; {self.elapsed_seconds:.3g} s on {self.device}"
         )
+        learned = [f"adapted: {self.adaptation}"] if self.adaptation else []
         doubts = [f"warning: {caveat}" for caveat in in_brief(self.warnings)]
         if self.stop_reason and self.tolerance_met is False:
             doubts.append("warning: the tolerance was not met")
-        return "\n".join([*self._result_lines(), run, *doubts])
+        return "\n".join([*self._result_lines(), run, *learned, *doubts])
 
 
 class Samples(dict[str, NDArray[np.float64]]):
