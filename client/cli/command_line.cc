@@ -68,8 +68,9 @@ void add_stream_flags(CLI::App& app, Request& request, Text samples_help) {
 }
 
 template <class Request>
-void add_sampler_flag(CLI::App& app, Request& request) {
-  add_flag(app, "--sampler", "NAME", "philox, sfc32, mrg31k3p, curand, sobol or lattice [philox]",
+void add_sampler_flag(CLI::App& app, Request& request, std::string_view by_default = "philox") {
+  add_flag(app, "--sampler", "NAME",
+           fmt::format("philox, sfc32, mrg31k3p, curand, sobol or lattice [{}]", by_default),
            [&](Text text) { request.set_sampler(text); });
 }
 
@@ -124,9 +125,10 @@ void add_model_flags(CLI::App& app, ModelInput& model) {
 }
 
 // What `estimate` and `integrate` share.
-void add_run_flags(CLI::App& app, CommandLine& line, std::string_view default_samples) {
+void add_run_flags(CLI::App& app, CommandLine& line, std::string_view default_sampler,
+                   std::string_view default_samples) {
   v1::EstimateRequest& request = line.estimate;
-  add_sampler_flag(app, request);
+  add_sampler_flag(app, request, default_sampler);
   add_stream_flags(app, request,
                    fmt::format("Stop after this many, such as 1e9 or 2^30 [{}, if there is no other rule]",
                                default_samples));
@@ -150,22 +152,30 @@ void add_distribution_flag(CLI::App& app, v1::EstimateRequest& request) {
       "Also report each result's sd, median, 5% and 95% quantiles, and histogram");
 }
 
-void add_estimate_flags(CLI::App& app, CommandLine& line) { add_run_flags(app, line, "1e9"); }
+void add_adapt_flag(CLI::App& app, v1::EstimateRequest& request) {
+  app.add_flag_callback(
+      "--adapt", [&] { request.set_adapt(true); },
+      "Let a pilot learn a faster way to sample peaks, paths and rare events");
+}
+
+void add_estimate_flags(CLI::App& app, CommandLine& line) { add_run_flags(app, line, "philox", "1e9"); }
 
 void add_integrate_flags(CLI::App& app, CommandLine& line) {
   add_model_flags(app, line.model);
   add_distribution_flag(app, line.estimate);
+  add_adapt_flag(app, line.estimate);
   add_flag(app, "--sweep", "NAME=VALUES",
            "A run for each of FROM:TO:STEP or A,B,C, with one seed; several make a grid",
            [&](Text text) { line.sweeps.push_back(text); })
       ->trigger_on_parse();
-  add_run_flags(app, line, "2^20");
+  add_run_flags(app, line, "philox, or sobol with --adapt", "2^20");
 }
 
 void add_compare_flags(CLI::App& app, CommandLine& line) {
   v1::EstimateRequest& request = line.estimate;
   add_model_flags(app, line.model);
   add_distribution_flag(app, request);
+  add_adapt_flag(app, request);
   add_stream_flags(app, request, "Samples for each sampler [2^30, or 2^20 for a model, without --time]");
   add_flag(app, "--tolerance", "X", "Forecast the time that each needs for this half-width [1e-6 for pi]",
            [&](Text text) { request.set_forecast_tolerance(parse_number(text)); });

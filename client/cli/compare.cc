@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "client/cli/adaptation.h"
 #include "client/cli/commands.h"
 #include "client/cli/comparison_table.h"
 #include "client/cli/numbers.h"
@@ -155,6 +156,7 @@ int run_compare(const CommandLine& line, const std::stop_token& stop) {
     throw;
   }
   print_table();
+  suggest_adapting(line.estimate, runs_in(runs));
   if (plot_file) plot_file->write(plot::comparison(record_histories(client, requests, runs, stop)));
   return kExitDone;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "client/cli/adaptation.h"
 #include "client/cli/bars.h"
 #include "client/cli/numbers.h"
 #include "client/cli/report.h"
@@ -100,6 +101,7 @@ std::string format_notes(const Runs& runs, const std::vector<std::string>& skipp
     if (std::ranges::find(notes, row) == notes.end()) notes.push_back(row);
   };
   for (const v1::EstimateResponse& run : runs) note({kind_name(run), run.device()});
+  for (const Row& row : notes_on_adaptations(runs_in(runs))) note(row);
   for (const std::string& reason : skipped) note({"skipped", reason});
   for (const std::string& warning : format_warnings(runs)) notes.push_back({"warning", warning});
   return format_table(notes, 2);

@@ -1,6 +1,7 @@
 #include <memory>
 #include <utility>
 
+#include "client/cli/adaptation.h"
 #include "client/cli/checkpoint.h"
 #include "client/cli/commands.h"
 #include "client/cli/ending.h"
@@ -43,6 +44,7 @@ class EstimateCommand {
     }
     conclude(/*printed=*/false);
     explain_ending(newest_, late_results(newest_), stop);
+    suggest_adapting(request_, {&newest_});
     return exit_code_of(newest_);
   }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "client/cli/adaptation.h"
 #include "client/cli/bars.h"
 #include "client/cli/numbers.h"
 #include "client/cli/result_text.h"
@@ -66,13 +67,19 @@ void add_result_rows(const v1::EstimateResponse& estimate, const v1::Result& res
 void add_count_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) {
   std::string samples = format_count(estimate.samples());
   if (estimate.has_hits()) samples += fmt::format(" ({} hits)", format_count(estimate.hits()));
-  if (estimate.has_pilot()) {
+  if (estimate.has_pilot() && !estimate.has_adaptation()) {
     samples += fmt::format(", after a pilot of {}", format_count(estimate.pilot().samples()));
   }
   rows.push_back({"samples", samples});
   if (estimate.has_effective_samples()) {
     rows.push_back({"effective", format_effective_samples(estimate) + " samples of equal weight"});
   }
+}
+
+void add_adaptation_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) {
+  if (!estimate.has_adaptation()) return;
+  rows.push_back({"adapted", format_adaptation(estimate.adaptation())});
+  rows.push_back({"pilot", format_pilot_cost(estimate.pilot())});
 }
 
 void add_run_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) {
@@ -161,6 +168,7 @@ std::string format_report(const v1::EstimateResponse& estimate) {
     rows.push_back({"confidence", format_confidence(estimate) + ", for each result on its own"});
   }
   add_count_rows(estimate, rows);
+  add_adaptation_rows(estimate, rows);
   add_run_rows(estimate, rows);
   for (const std::string& warning : format_warnings(estimate)) rows.push_back({"warning", warning});
   return head + format_table(rows, 2, "  ");

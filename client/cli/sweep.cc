@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "client/cli/adaptation.h"
 #include "client/cli/commands.h"
 #include "client/cli/ending.h"
 #include "client/cli/numbers.h"
@@ -49,6 +50,7 @@ class SweepCommand {
     const v1::EstimateResponse worst = worst_ending();
     conclude(/*printed=*/line_.json);
     explain_ending(worst, late_results(points_), stop);
+    suggest_adapting(request_, runs_in(points_));
     if (exit_code_of(worst) == kExitInterrupted) tell_where_it_stopped();
     return exit_code_of(worst);
   }

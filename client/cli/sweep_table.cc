@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "client/cli/adaptation.h"
 #include "client/cli/bars.h"
 #include "client/cli/numbers.h"
 #include "client/cli/report.h"
@@ -102,6 +103,7 @@ std::string format_sweep(const Points& points) {
                              {"seed", fmt::format("{}, at every point", last.seed())},
                              {"device", last.device()},
                              {"stopped", format_stops(points)}});
+  for (const Row& note : notes_on_adaptations(runs_in(points))) notes.push_back(note);
   for (const std::string& warning : format_warnings(points)) notes.push_back({"warning", warning});
   return format_points(points, series) + format_outlines_by_point(points) + format_table(notes, 2, "  ");
 }

@@ -106,6 +106,7 @@ def test_a_missed_tolerance_names_the_results_that_held_it_up(server):
     assert done.stderr == (
         "mcpi-client: the tolerance was not reached by never; "
         "allow more --time or --samples, or mend what the warnings name\n"
+        "mcpi-client: try --adapt, which learns where the model's samples matter most\n"
     )
     rows = {line.split()[0]: line for line in done.stdout.splitlines() if line}
     assert re.fullmatch(r"half +0\.\d{4} +0\.00\d\d +0\.\d+ to 0\.\d+", rows["half"])
