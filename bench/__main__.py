@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from . import accuracy, chart, latency, rates, setting, tables
+from . import accuracy, adaptation, chart, latency, rates, setting, tables
 from .problems import ROOT
 from .results import Results
 from .service import NotServingError, serve
@@ -20,6 +20,7 @@ OTHER_SUITES: dict[str, Callable[[Session], None]] = {
     "calls": latency.measure_calls,
     "first": latency.measure_first_estimates,
     "error": accuracy.measure,
+    "adapt": adaptation.measure,
 }
 SUITES = [*rates.SUITES, *OTHER_SUITES]
 
@@ -31,6 +32,7 @@ EPILOG = """suites:
   calls       the latency of short calls
   first       the time to a new model's first estimate
   error       the time to a given error
+  adapt       the same with adapt, on peaks, paths, rare events and a posterior; and its cost on each example
 """
 
 # For the peers' processes. Each keeps to one core, and leaves the GPU's memory to the others.
@@ -61,12 +63,14 @@ def parse_options() -> argparse.Namespace:
         help="build/benchmark by default",
     )
     add("--only", action="append", default=[], metavar="NAME", help="run the contenders whose names start so")
+    add("--problem", action="append", default=[], metavar="NAME", help="run only this problem, such as asian")
+    add("--device", choices=("cpu", "gpu"), help="run only on this device")
     add("--quick", action="store_true", help="try everything briefly, for figures that mean little")
     add(
         "--search",
         type=float,
         metavar="SECONDS",
-        help="how long QMCPy and mcpi may take to reach an error",
+        help="how long mcpi and its closest peer may take to reach an error",
     )
     add(
         "--from", type=Path, dest="stored", metavar="FILE", help="draw from a bench.json, and measure nothing"
@@ -97,13 +101,17 @@ def measure(options: argparse.Namespace) -> Results:
     effort = QUICK if options.quick else Effort()
     if options.search:
         effort = replace(effort, long_search_seconds=options.search)
-    session = Session(options.bin.resolve(), effort, options.only)
+    session = Session(options.bin.resolve(), effort, options.only, problems=options.problem)
     with ExitStack() as servers:
-        session.servers["cpu"] = servers.enter_context(serve(session.programs, "--device=cpu", "--threads=1"))
-        try:
-            session.servers["gpu"] = servers.enter_context(serve(session.programs, "--device=gpu"))
-        except NotServingError as error:
-            session.results.skip(f"Everything on a GPU: {error}")
+        if options.device != "gpu":
+            server = serve(session.programs, "--device=cpu", "--threads=1")
+            session.servers["cpu"] = servers.enter_context(server)
+        if options.device != "cpu":
+            try:
+                session.servers["gpu"] = servers.enter_context(serve(session.programs, "--device=gpu"))
+            except NotServingError as error:
+                report = session.results.failures.append if options.device else session.results.skip
+                report(f"Everything on a GPU: {error}")
         with session.results.surviving("Describing the machine"):
             session.results.setting = setting.describe(session)
         run_suites(session, options.suites or SUITES, options.out / "bench.json")

@@ -1,4 +1,4 @@
-"""The figures as one SVG: rates as bars, and times to an error as dots on a log scale.
+"""The figures as one SVG: times to an error as dots on a log scale, above rates as bars.
 
 It has no background, and its colours read on both light and dark pages.
 """
@@ -12,8 +12,9 @@ from . import units
 from .problems import MODELS
 from .results import RATE, TIME_TO_ERROR, Figure, Results
 
-LABEL_WIDTH, PLOT_WIDTH, COLUMN_WIDTH = 142, 92, 310
+LABEL_WIDTH, PLOT_WIDTH, COLUMN_WIDTH = 156, 92, 324
 ROW_HEIGHT, PANEL_GAP = 16, 14
+TIME_COLUMNS = 3
 
 STYLE = """
 text{font:11px system-ui,-apple-system,"Segoe UI",Helvetica,Arial,sans-serif;fill:#7a828c}
@@ -37,6 +38,10 @@ class Row:
 class Panel:
     title: str
     rows: list[Row]
+
+    @property
+    def height(self) -> int:
+        return PANEL_GAP + ROW_HEIGHT * (1 + len(self.rows))
 
 
 def _kind(*figures: Figure) -> str:
@@ -63,19 +68,35 @@ def _rate_panel(results: Results, title: str, device: str, problem: str) -> Pane
     return Panel(title, rows)
 
 
+def _time_row(figure: Figure, least: float, most: float) -> Row:
+    """`least` and `most` are the times at the ends of the scale."""
+    label = figure.entry.contender + ", GPU" * (figure.entry.device == "gpu")
+    if not figure.right:
+        return Row(label, "wrong", "", 0, "wrong answer")
+    x = 4 + (PLOT_WIDTH - 8) * math.log(figure.median / least) / max(math.log(most / least), 1)
+    style = _kind(figure) + " guess" * figure.extrapolated
+    marks = f'<line x2="{x - 4:.1f}"/><circle class="{style}" cx="{x:.1f}" r="3.5"/>'
+    return Row(label, _kind(figure), marks, x + 4, "~" * figure.extrapolated + units.duration(figure.median))
+
+
 def _time_panels(results: Results) -> Iterator[Panel]:
     figures = results.select(TIME_TO_ERROR)
-    logs = [math.log(figure.median) for figure in figures]
+    times = [figure.median for figure in figures if figure.right] or [1]
     for problem, target in dict.fromkeys((figure.entry.problem, figure.target) for figure in figures):
-        rows = []
-        for figure in sorted(results.select(TIME_TO_ERROR, problem=problem), key=lambda each: each.median):
-            x = 4 + (PLOT_WIDTH - 8) * (math.log(figure.median) - min(logs)) / max(max(logs) - min(logs), 1)
-            style = _kind(figure) + " guess" * figure.extrapolated
-            marks = f'<line x2="{x - 4:.1f}"/><circle class="{style}" cx="{x:.1f}" r="3.5"/>'
-            label = figure.entry.contender + ", GPU" * (figure.entry.device == "gpu")
-            text = "~" * figure.extrapolated + units.duration(figure.median)
-            rows.append(Row(label, _kind(figure), marks, x + 4, text))
-        yield Panel(f"{problem}.mc to {units.error(target)}", rows)
+        own = [each for each in figures if (each.entry.problem, each.target) == (problem, target)]
+        own.sort(key=lambda each: (not each.right, each.median))
+        rows = [_time_row(figure, min(times), max(times)) for figure in own]
+        yield Panel(f"{problem} to {units.error(target)}", rows)
+
+
+def _balanced(panels: list[Panel]) -> list[list[Panel]]:
+    """In order, as columns of about one height."""
+    columns: list[list[Panel]] = [[] for _ in range(TIME_COLUMNS)]
+    total, above = sum(panel.height for panel in panels), 0
+    for panel in panels:
+        columns[TIME_COLUMNS * (above + panel.height // 2) // total].append(panel)
+        above += panel.height
+    return [column for column in columns if column]
 
 
 def _column(heading: str, legend: str, panels: list[Panel]) -> tuple[list[str], int]:
@@ -84,7 +105,7 @@ def _column(heading: str, legend: str, panels: list[Panel]) -> tuple[list[str], 
     y = 29
     for panel in (panel for panel in panels if panel.rows):
         y += PANEL_GAP + ROW_HEIGHT
-        lines.append(f'<text class="title" x="{LABEL_WIDTH}" y="{y}">{escape(panel.title)}</text>')
+        lines.append(f'<text class="title" x="{LABEL_WIDTH - 40}" y="{y}">{escape(panel.title)}</text>')
         for row in panel.rows:
             y += ROW_HEIGHT
             kind = "" if row.kind == "peer" else row.kind
@@ -103,25 +124,27 @@ def svg(results: Results) -> str:
         _rate_panel(results, "Pi, one core, M/s", "cpu", "pi"),
         _rate_panel(results, "Asian, one core, M/s", "cpu", "asian"),
     ]
-    wanted = [
+    rates = [
         ("Samples a second", "Longer is better", others),
         ("Models on the GPU, G samples/s", "Double / single precision. Longer is better", on_gpu),
-        (
-            "Time to a relative error, log scale",
-            "One core unless marked. Hollow is extrapolated",
-            list(_time_panels(results)),
-        ),
     ]
-    columns = [_column(*column) for column in wanted if any(panel.rows for panel in column[2])]
-    width, height = (
-        COLUMN_WIDTH * max(len(columns), 1),
-        max((height for _, height in columns), default=0) + 20,
-    )
+    heading = "Time to a relative error, log scale", "One core unless marked. Hollow is extrapolated"
+    times = _balanced(list(_time_panels(results)))
+    bands = [
+        [_column(*(("", "") if index else heading), panels) for index, panels in enumerate(times)],
+        [_column(*column) for column in rates if any(panel.rows for panel in column[2])],
+    ]
+    body, top = [], 0
+    for band in filter(None, bands):
+        for index, (column, _) in enumerate(band):
+            body += [f'<g transform="translate({index * COLUMN_WIDTH} {top})">', *column, "</g>"]
+        top += max(height for _, height in band) + PANEL_GAP
+    width, height = COLUMN_WIDTH * max(1, *map(len, bands)), top + 6
+    hardware = "; ".join(results.setting[part] for part in ("GPU", "CPU") if part in results.setting)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" viewBox="0 0 {width} {height}">',
         f"<title>mcpi beside its peers</title><style>{STYLE}</style>",
+        *body,
+        f'<text y="{height - 4}">{escape(hardware)}</text>',
     ]
-    for index, (column, _) in enumerate(columns):
-        lines += [f'<g transform="translate({index * COLUMN_WIDTH} 0)">', *column, "</g>"]
-    hardware = "; ".join(results.setting[part] for part in ("GPU", "CPU") if part in results.setting)
-    return "\n".join([*lines, f'<text y="{height - 4}">{escape(hardware)}</text>', "</svg>", ""])
+    return "\n".join([*lines, "</svg>", ""])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 SAMPLERS = ("philox", "sfc32", "mrg31k3p", "sobol", "lattice")
+ADAPT = "mcpi adapt"
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,9 @@ class Contender:
     variant: str = ""  # For a module that serves several.
     package: str = ""  # It is skipped without this.
     plain_sampling: bool = True  # Its error falls as the root of the count.
+    # It can miss part of a rare event. So its forms are chosen by their errors as well as their speed, and a
+    # wrong answer is a finding about the method, which does not fail the run.
+    fallible: bool = False
 
 
 CONTENDERS = {
@@ -18,6 +22,7 @@ CONTENDERS = {
         f"mcpi {name}": Contender("mcpi", name, plain_sampling=name not in ("sobol", "lattice"))
         for name in SAMPLERS
     },
+    ADAPT: Contender("mcpi", "sobol", plain_sampling=False),
     "fused cuRAND Philox": Contender("native", "philox"),
     "fused cuRAND XORWOW": Contender("native", "xorwow"),
     "cuRAND + CUB": Contender("native", "host"),
@@ -40,4 +45,6 @@ CONTENDERS = {
     "QMCPy": Contender("on_qmcpy", package="qmcpy", plain_sampling=False),
     "QMCPy, PCA": Contender("on_qmcpy", "pca", package="qmcpy", plain_sampling=False),
     "vegas": Contender("on_vegas", package="vegas", plain_sampling=False),
+    "OpenTURNS subsets": Contender("on_openturns", "subsets", package="openturns", fallible=True),
+    "OpenTURNS cross-entropy": Contender("on_openturns", "cross-entropy", package="openturns", fallible=True),
 }

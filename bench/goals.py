@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from . import units
+from . import adaptation, same_error, units
+from .contenders import ADAPT
 from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS
-from .results import BILLION, FIRST_ESTIMATE, FIRST_ESTIMATE_AT_ONCE, RATE, TIME_TO_ERROR, Entry, Results
+from .results import (
+    BILLION,
+    FIRST_ESTIMATE,
+    FIRST_ESTIMATE_AT_ONCE,
+    RATE,
+    TIME_TO_ERROR,
+    Entry,
+    Figure,
+    Results,
+)
 
 FIRST_ESTIMATE_SECONDS = 0.5
 COST_OF_STATISTICS = 1.25
+COST_OF_ADAPTING = 1.2
 
 
 @dataclass(frozen=True)
@@ -23,13 +34,27 @@ def _verdict(right: bool, met: bool) -> str:
     return "**wrong answer**" if not right else "met" if met else "**missed**"
 
 
-def _race(results: Results, case: str, measure: str, ours: Entry, theirs: Entry, factor: float) -> Outcome:
+def _caveats(*figures: Figure) -> str:
+    if any(figure.extrapolated for figure in figures):
+        return ", extrapolated"
+    return ", from too few seeds" if any(figure.seeds for figure in figures) else ""
+
+
+def _race(
+    results: Results,
+    case: str,
+    measure: str,
+    ours: Entry,
+    theirs: Entry,
+    factor: float,
+    target: float | None = None,
+) -> Outcome:
     goal = f"{factor:g} times as fast as {theirs.contender}".removeprefix("1 times ")
-    own, peer = results.find(measure, ours), results.find(measure, theirs)
+    own, peer = results.find(measure, ours, target), results.find(measure, theirs, target)
     if own is None or peer is None:
         return Outcome(case, goal)
     ratio = own.median / peer.median if measure == RATE else peer.median / own.median
-    measured = units.digits(ratio) + (", extrapolated" if own.extrapolated or peer.extrapolated else "")
+    measured = units.digits(ratio) + _caveats(own, peer)
     return Outcome(case, goal, measured, _verdict(own.right and peer.right, ratio >= factor))
 
 
@@ -65,7 +90,41 @@ def _statistics(results: Results, device: str, precision: str) -> Iterator[Outco
             yield _race(results, f"{model}, {setting}", RATE, ours, theirs, factor)
 
 
+def _in_time(results: Results, case: str, entry: Entry, target: float, seconds: float) -> Outcome:
+    goal, found = f"{seconds:g} s", results.find(TIME_TO_ERROR, entry, target)
+    if found is None:
+        return Outcome(case, goal)
+    measured = units.duration(found.median) + _caveats(found)
+    return Outcome(case, goal, measured, _verdict(found.right, found.median <= seconds))
+
+
+def _cost_of_adapting(results: Results) -> Outcome:
+    case = "Every example, to plain sobol's error, adapt"
+    goal = f"at most {COST_OF_ADAPTING} times the time of plain sobol"
+    costs = {own.entry.problem: own.median / plain.median for plain, own in same_error.pairs(results)}
+    if not costs:
+        return Outcome(case, goal)
+    worst = max(costs, key=costs.__getitem__)
+    measured = f"{units.digits(costs[worst])} on {worst}, the worst of {len(costs)}"
+    return Outcome(case, goal, measured, _verdict(True, costs[worst] <= COST_OF_ADAPTING))
+
+
+def _adaptation(results: Results) -> Iterator[Outcome]:
+    for each in adaptation.CASES:
+        case = f"{each.problem} to {units.error(each.target)}, {units.PLACES[each.device]}, adapt"
+        ours = Entry(each.device, each.problem, ADAPT)
+        for peer, factor in each.races.items():
+            yield _race(
+                results, case, TIME_TO_ERROR, ours, replace(ours, contender=peer), factor, each.target
+            )
+        if each.seconds:
+            yield _in_time(results, case, ours, each.target, each.seconds)
+    yield _cost_of_adapting(results)
+
+
 def outcomes(results: Results) -> Iterator[Outcome]:
+    yield from _adaptation(results)
+
     for case, measure, sampler, peer, factor in [
         ("Pi", RATE, "philox", "fused cuRAND Philox", 1.3),
         ("Pi", RATE, "sfc32", "fused cuRAND XORWOW", 1.3),

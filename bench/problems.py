@@ -2,13 +2,15 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import Literal
 
 from . import truths
+from .rare_events import EVENTS
+from .runs import Run
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -27,11 +29,19 @@ class Problem:
     dimension: int
     draw: Literal["uniform", "normal", "poisson"]
     truth: Callable[[], float]
-    deviation: float  # Of one sample, rounded up.
+    deviation: float  # Of one sample, rounded up. It is 0 where plain sampling is too poor to check against.
     slack: float = 2e-5  # Relative. It covers the bias of single precision, or a truth's own error.
     text: str = ""  # If it is not an example as that stands: the whole model, or what is added to `example`.
     example: str = ""
     result: str = ""  # The one that is checked, if not the first.
+    log_evidence: Callable[[], float] | None = None  # The true one, for a model with `log_weight`.
+
+    def error(self, runs: Sequence[Run]) -> float:
+        """The root-mean-square relative error, or the log evidence's absolute one if that is larger."""
+        squares = fmean((run.value / self.truth() - 1) ** 2 for run in runs)
+        if self.log_evidence:
+            squares = max(squares, fmean((run.log_evidence - self.log_evidence()) ** 2 for run in runs))
+        return math.sqrt(squares)
 
     def accepts(self, value: float, samples: int, own_error: float = 0) -> bool:
         """Within six standard errors of plain sampling, or of the contender's own if those are larger."""
@@ -76,6 +86,19 @@ PROBLEMS = {
         text=f"report shape = histogram(normal(0, 1), {BINS}, {LOW}, {HIGH})",
         result=f"shape[{CHECKED_BIN + 1}]",
     ),
+    "resonance": Problem(2, "uniform", truths.resonance, 20),
+    "line": Problem(
+        3,
+        "normal",
+        lambda: truths.line()[0],
+        0,
+        text=(ROOT / "bench/models/line.mc").read_text(),
+        log_evidence=lambda: truths.line()[1],
+    ),
+    **{
+        name: Problem(event.dimension, "normal", event.probability, 0, text=event.text)
+        for name, event in EVENTS.items()
+    },
 }
 
 MODELS = ("asian", "keister", "poisson", "product_peak")  # Those that every peer runs.

@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
+from .contenders import CONTENDERS
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -39,6 +41,8 @@ class Figure:
     target: float = 0
     curve: list[tuple[int, float]] = field(default_factory=list)  # Counts, with their RMS relative errors.
     timed_samples: int = 0  # If fewer than `samples`, the time is scaled up from a run of these.
+    seeds: int = 0  # Behind the last error, if fewer than the setting states.
+    pilot_seconds: float = 0
 
     @property
     def median(self) -> float:
@@ -51,6 +55,7 @@ class Figure:
 
 RATE = "rate"
 TIME_TO_ERROR = "time to error"
+SAME_ERROR = "time to plain sobol's error"
 BILLION = "1e9 samples"
 ONE_SAMPLE = "one sample"
 TO_TOLERANCE = "to a tolerance of 1e-7"
@@ -68,7 +73,7 @@ class Results:
     def add(self, figure: Figure) -> None:
         self.figures.append(figure)
         print(f"{figure.entry}, {figure.measure}: {figure.median:.4g} {figure.form}", file=sys.stderr)
-        if not figure.right:
+        if not figure.right and not CONTENDERS[figure.entry.contender].fallible:
             self.failures.append(f"{figure.entry} gave a wrong answer ({figure.measure})")
 
     def skip(self, why: str) -> None:
@@ -88,8 +93,8 @@ class Results:
         """The figures of a measure whose entries have these fields."""
         return [f for f in self.figures if f.measure == measure and entry.items() <= vars(f.entry).items()]
 
-    def find(self, measure: str, entry: Entry) -> Figure | None:
-        return next(iter(self.select(measure, **vars(entry))), None)
+    def find(self, measure: str, entry: Entry, target: float | None = None) -> Figure | None:
+        return next((f for f in self.select(measure, **vars(entry)) if target in (None, f.target)), None)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(asdict(self)) + "\n")

@@ -22,6 +22,13 @@ class Run:
     samples: int  # Those asked for, or as near as the form can take.
     error: float = 0  # The value's standard error, where the form finds it.
     seconds: float = 0
+    log_evidence: float = 0  # For a model with `log_weight`.
+    pilot_seconds: float = 0  # With `adapt`: the part of the time that no count changes,
+    learned: str = ""  # and what came of it.
+
+    def seconds_for(self, samples: float) -> float:
+        """The time that a run of another count would take."""
+        return self.pilot_seconds + (self.seconds - self.pilot_seconds) * samples / self.samples
 
 
 Runner = Callable[[int, int], Run]

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -75,10 +76,14 @@ class Caller(LineProgram):
     def __init__(self, programs: Path, server: str) -> None:
         super().__init__(programs / "mcpi-bench", "calls", server)
 
+    def call(self, **request: object) -> Any:
+        """Gives the `reply`, and the `seconds` that it took."""
+        return self.ask(json.dumps(request))
+
     def estimate(self, problem: str, precision: str, **request: object) -> Run:
         if problem != "pi":
             request["model"] = {"text": model_text(problem), "precision": f"PRECISION_{precision.upper()}"}
-        answer = self.ask(json.dumps(request))
+        answer = self.call(**request)
         if "tolerance" in request and not answer["reply"].get("toleranceMet"):
             raise PeerError("the tolerance was not met")
         return read_reply(problem, answer["reply"], answer["seconds"])
@@ -86,4 +91,20 @@ class Caller(LineProgram):
 
 def read_reply(problem: str, reply: dict[str, Any], seconds: float) -> Run:
     result = next(each for each in reply["results"] if PROBLEMS[problem].result in ("", each["name"]))
-    return Run(result.get("value", 0), int(reply["samples"]), seconds=seconds)
+    run = Run(result.get("value", 0), int(reply["samples"]), seconds=seconds)
+    if not PROBLEMS[problem].deviation:
+        run = replace(run, error=float(result.get("standardError", 0)))
+    if PROBLEMS[problem].log_evidence:
+        evidence = next(each for each in reply["results"] if each["name"] == "log_evidence")
+        run = replace(run, log_evidence=float(evidence["value"]))
+    return read_adaptation(reply, run)
+
+
+def read_adaptation(reply: dict[str, Any], run: Run) -> Run:
+    """The run, with what the pilot of `adapt` cost and learned, if it had one."""
+    if "adaptation" not in reply:
+        return run
+    adaptation = reply["adaptation"]
+    changes = " + ".join(adaptation.get("changes", [])) or "no change"
+    learned = changes if adaptation.get("settled") else f"{changes}, unsettled"
+    return replace(run, pilot_seconds=reply.get("pilot", {}).get("seconds", 0), learned=learned)

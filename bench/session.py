@@ -25,6 +25,7 @@ class Effort:
     search_seconds: float = 2  # To find the count that reaches an error,
     long_search_seconds: float = 30  # and for the contenders that matter most to the case.
     longest_run_seconds: float = 0.3  # A time to an error beyond this is scaled up from a shorter run.
+    plain_seconds: float = 1  # About how long plain sobol runs, to set an error for `adapt` to reach.
 
 
 QUICK = Effort(
@@ -37,6 +38,7 @@ QUICK = Effort(
     search_seconds=0.1,
     long_search_seconds=0.2,
     longest_run_seconds=0.01,
+    plain_seconds=0.005,
 )
 
 
@@ -47,6 +49,7 @@ class Session:
     only: Sequence[str] = ()  # If any, the beginnings of the contenders' names.
     servers: dict[str, str] = field(default_factory=dict)  # Addresses, by device.
     results: Results = field(default_factory=Results)
+    problems: Sequence[str] = ()  # If any, the only ones to run.
 
     def admits(self, entry: Entry) -> bool:
         """Whether it is wanted and can run. The results say why one can't."""
@@ -54,6 +57,8 @@ class Session:
         if entry.device not in self.servers or (
             self.only and not entry.contender.startswith(tuple(self.only))
         ):
+            return False
+        if self.problems and entry.problem not in self.problems:
             return False
         if package and importlib.util.find_spec(package) is None:
             self.results.skip(f"{entry.contender}: {package} is not installed")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from . import goals, units
+from . import goals, same_error, units
 from .problems import ASIAN_STATISTICS
-from .results import RATE, TIME_TO_ERROR, Figure, Results
+from .results import RATE, SAME_ERROR, TIME_TO_ERROR, Figure, Results
 from .units import PLACES
 
 
@@ -50,14 +50,33 @@ def _error_row(figure: Figure) -> list[str]:
     notes = [f"**extrapolated** from {error:.1e} at {samples:.2e} samples"] if figure.extrapolated else []
     if figure.timed_samples < figure.samples:
         notes.append(f"timed on {figure.timed_samples:.2e} samples and scaled")
+    if figure.seeds:
+        notes.append(f"**from {figure.seeds} of the seeds**")
+    if figure.pilot_seconds:
+        notes.append(f"the pilot takes {units.duration(figure.pilot_seconds)}")
+    notes += filter(None, [figure.form])
+    if not figure.right:
+        notes = [f"its error was {error:.1e} at {samples:.2e} samples"]
     return [
         f"{figure.entry.problem} to {units.error(figure.target)}",
         f"{_name(figure)}, {PLACES[figure.entry.device]}",
-        ("about " if figure.extrapolated else "") + units.duration(figure.median),
+        "about " * figure.extrapolated + units.duration(figure.median) if figure.right else "not reached",
         _spread(figure),
         f"{figure.samples:.2e}",
         "" if figure.extrapolated else f"{error:.1e}",
         "; ".join(notes),
+    ]
+
+
+def _same_error_row(plain: Figure, own: Figure) -> list[str]:
+    return [
+        own.entry.problem,
+        f"{own.target:.1e}",
+        units.duration(plain.median),
+        "about " * own.extrapolated + units.duration(own.median),
+        units.digits(own.median / plain.median),
+        units.duration(own.pilot_seconds),
+        own.form,
     ]
 
 
@@ -93,12 +112,25 @@ def markdown(results: Results) -> str:
             "Time to an error",
             ["Case", "Contender", "Time", "Spread", "Samples", "Error", "Note"],
             map(_error_row, results.select(TIME_TO_ERROR)),
-            "The error is relative, and is the root mean square over the seeds.",
+            "The error is relative, and is the root mean square over the seeds. For `line` it is the larger "
+            "of the slope's and the log evidence's absolute one. OpenTURNS's samples are for each level.",
+        ),
+        _table(
+            "Time to plain sobol's error, one core",
+            ["Example", "Error", "Plain", "With adapt", "Ratio", "Pilot", "Learned"],
+            (_same_error_row(*pair) for pair in same_error.pairs(results)),
+            "The error is the largest relative standard error among the results, from one seed's replicates. "
+            "Below a ratio of 1, `adapt` is sooner. A large gain is understated, since its count starts at "
+            f"1/{same_error.FIRST_SHARE} of the plain one.",
         ),
         _table(
             "Latency",
             ["Case", "Contender", "Median", "Range", "Calls"],
-            (_latency_row(each) for each in results.figures if each.measure not in (RATE, TIME_TO_ERROR)),
+            (
+                _latency_row(each)
+                for each in results.figures
+                if each.measure not in (RATE, SAME_ERROR, TIME_TO_ERROR)
+            ),
         ),
         _list("Skipped", results.skipped),
         _list("FAILED", results.failures),

@@ -1,7 +1,7 @@
 """The problems' true values, found without sampling."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -23,7 +23,7 @@ def asian_call(dates: int = 64, strike: float = 100, points_per_deviation: float
         weights = np.exp(-(distances**2) / 2) @ weights / (points_per_deviation * math.sqrt(2 * math.pi))
         brackets = 1 + np.exp(grid)
 
-    cdf = np.vectorize(lambda z: math.erfc(-z / math.sqrt(2)) / 2)
+    cdf = np.vectorize(lambda z: normal_tail(-z))
     forwards = 100 / dates * brackets * math.exp(rate / dates)
     upper = np.log(forwards / strike) / deviation + deviation / 2
     return math.exp(-rate) * float(weights @ (forwards * cdf(upper) - strike * cdf(upper - deviation)))
@@ -33,3 +33,36 @@ def product_peak(sharpness: Sequence[float], centres: Sequence[float]) -> float:
     """The integral over the unit cube of the product of 1 / (a^-2 + (x - w)^2)."""
     pairs = zip(sharpness, centres, strict=True)
     return math.prod(a * (math.atan(a * w) + math.atan(a * (1 - w))) for a, w in pairs)
+
+
+def resonance() -> float:
+    """The total in resonance.mc. Its factor in the cosine integrates to 1."""
+    return (math.atan(1250) + math.atan(750)) / math.pi + math.exp(-1) - math.exp(-5)
+
+
+def line() -> tuple[float, float]:
+    """The posterior mean of the slope in line.mc, and the log evidence. Prior and likelihood are normal."""
+    points, prior_variance = 2000, 100
+    i = np.arange(1, points + 1)
+    basis = np.vander(i / points, 3, increasing=True)
+    observed = basis @ [1, 2, -3] + math.sqrt(2) * np.sin(i**2)
+    precision = basis.T @ basis + np.eye(3) / prior_variance
+    centre = np.linalg.solve(precision, basis.T @ observed)
+    misfit = observed @ (observed - basis @ centre)
+    narrowing = math.log(np.linalg.det(prior_variance * precision))
+    return float(centre[1]), -float(misfit + narrowing + points * math.log(2 * math.pi)) / 2
+
+
+def normal_tail(z: float) -> float:
+    return math.erfc(z / math.sqrt(2)) / 2
+
+
+def normal_mean(smooth: Callable[[float], float]) -> float:
+    """Of a function of one standard normal, by the midpoint rule. It is never called at 0."""
+    step = 1 / 16
+    nodes = [(k + 0.5) * step for k in range(-192, 192)]
+    return step * sum(smooth(z) * math.exp(-z * z / 2) for z in nodes) / math.sqrt(2 * math.pi)
+
+
+def poisson_share(mean: float, counts: Iterable[int]) -> float:
+    return math.exp(-mean) * sum(mean**count / math.factorial(count) for count in counts)

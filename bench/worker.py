@@ -16,7 +16,9 @@ PATIENCE_SECONDS = 90
 
 # The CPU's peers are imported once and forked. The GPU's start afresh, since CUDA does not survive a fork.
 _FORK = multiprocessing.get_context("forkserver")
-_FORK.set_forkserver_preload([f"bench.peers.on_{name}" for name in ("numpy", "scipy", "qmcpy", "vegas")])
+_FORK.set_forkserver_preload(
+    [f"bench.peers.on_{name}" for name in ("numpy", "scipy", "qmcpy", "vegas", "openturns")]
+)
 _SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -49,9 +51,9 @@ class Worker:
         run: Run = self._receive()
         return run
 
-    def run(self, form: str, samples: int) -> Run:
-        """From a seed that no other run has had."""
-        self.ask(form, samples, next(_SEEDS))
+    def run(self, form: str, samples: int, seed: int | None = None) -> Run:
+        """By default, from a seed that no other run has had."""
+        self.ask(form, samples, next(_SEEDS) if seed is None else seed)
         return self.answer()
 
     def close(self) -> None:

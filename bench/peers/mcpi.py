@@ -1,21 +1,21 @@
 """mcpi, as whole calls to its server."""
 
-from ..contenders import CONTENDERS
+from ..contenders import ADAPT, CONTENDERS
 from ..runs import Forms, Run, Runner, Task
 from ..service import Caller
 
 
 def forms(task: Task) -> Forms:
     entry = task.entry
-    sampler = CONTENDERS[entry.contender].variant
+    request: dict[str, object] = {"sampler": CONTENDERS[entry.contender].variant}
+    if entry.contender == ADAPT:
+        request["adapt"] = True
 
     def set_up() -> Runner:
         caller = Caller(task.programs, task.server)
 
         def run(samples: int, seed: int) -> Run:
-            return caller.estimate(
-                entry.problem, entry.precision, sampler=sampler, samples=samples, seed=seed
-            )
+            return caller.estimate(entry.problem, entry.precision, samples=samples, seed=seed, **request)
 
         run(1024, 0)  # The server compiles the model.
         return run

@@ -7,7 +7,8 @@ from harness import BIN
 from bench import accuracy, latency, rates
 from bench.peers import numpy_statistics
 from bench.problems import PROBLEMS
-from bench.results import ONE_SAMPLE, RATE, TIME_TO_ERROR, Entry, Results
+from bench.rare_events import EVENTS
+from bench.results import ONE_SAMPLE, RATE, SAME_ERROR, TIME_TO_ERROR, Entry, Results
 from bench.runs import Task
 from bench.session import QUICK, Session
 
@@ -27,6 +28,24 @@ def test_the_suites_for_one_core_run_with_every_answer_right(bench, tmp_path):
     assert not [why for why in results.skipped if "in the form" in why]
     assert {"CPU", "mcpi", "numpy", "vegas"} <= results.setting.keys()
     assert done.stdout == (tmp_path / "bench.md").read_text()
+
+
+def test_the_suite_adapt_times_each_call_with_its_pilot(bench, tmp_path):
+    problems = [f"--problem={name}" for name in ("plane", "line", "posterior")]
+    done = bench("--bin", BIN, "--quick", "adapt", "--device=cpu", "--only=mcpi", *problems)
+    assert done.returncode == 0, done.stderr
+    results = Results.load(tmp_path / "bench.json")
+    adapted = [*results.select(TIME_TO_ERROR), *results.select(SAME_ERROR, contender="mcpi adapt")]
+    assert [figure.entry.problem for figure in adapted] == ["plane", "line", "posterior"]
+    assert all(0 < figure.pilot_seconds < figure.median for figure in adapted)
+
+
+@pytest.mark.parametrize("event", EVENTS)
+def test_openturns_is_given_the_event_whose_probability_is_known(event):
+    on_openturns = pytest.importorskip("bench.peers.on_openturns")
+    forms = on_openturns.forms(Task(Entry("cpu", event, "OpenTURNS subsets"), BIN))
+    run = forms["levels of 0.25"]()(2**15, 1)
+    assert run.value == pytest.approx(PROBLEMS[event].truth(), rel=0.3, abs=0)
 
 
 def test_a_first_estimate_comes_from_a_server_of_its_own():

@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench.results import BILLION, FIRST_ESTIMATE, RATE, TIME_TO_ERROR, Entry, Figure, Results
+from bench.results import BILLION, FIRST_ESTIMATE, RATE, SAME_ERROR, TIME_TO_ERROR, Entry, Figure, Results
 
 
 def to_error(entry, seconds, last_error):
@@ -69,3 +69,42 @@ def test_the_chart_draws_rates_to_scale_and_marks_extrapolations(tmp_path):
     assert [width / widths[0] for width in widths] == pytest.approx([1, 10 / 12, 9 / 12, 6 / 12], abs=0.01)
     assert [dot.get("class") for dot in chart.iterfind(".//{*}circle")] == ["ours", "peer guess"]
     assert {"100 ms", "~5.00 min", "A <card>"} <= {text.text for text in chart.iterfind(".//{*}text")}
+
+
+def test_adaptation_is_judged_at_each_target_and_a_peer_that_misses_gets_no_time(bench, tmp_path):
+    def timed(problem, contender, target, seconds, measure=TIME_TO_ERROR, right=True):
+        curve = [(1024, target if right else 0.5)]
+        entry = Entry("cpu", problem, contender)
+        return Figure(entry, measure, [seconds], 1024, right, target=target, curve=curve, timed_samples=1024)
+
+    results = Results()
+    for figure in [
+        timed("sharp_peak", "mcpi adapt", 1e-3, 0.05),
+        timed("sharp_peak", "vegas", 1e-3, 0.1),
+        timed("sharp_peak", "mcpi adapt", 1e-5, 1),
+        timed("sharp_peak", "vegas", 1e-5, 20),
+        timed("plane", "mcpi adapt", 1e-2, 0.5),
+        timed("plane", "OpenTURNS cross-entropy", 1e-2, 0.123, right=False),
+        timed("sphere", "mcpi adapt", 1e-2, 1.5),
+        timed("asian", "mcpi sobol", 1e-4, 1, SAME_ERROR),
+        timed("asian", "mcpi adapt", 1e-4, 0.1, SAME_ERROR),
+        timed("queue", "mcpi sobol", 1e-4, 0.8, SAME_ERROR),
+        timed("queue", "mcpi adapt", 1e-4, 1.2, SAME_ERROR),
+    ]:
+        results.add(figure)
+    results.save(tmp_path / "stored.json")
+    done = bench("--from", tmp_path / "stored.json")
+    assert done.returncode == 0, done.stderr
+    for row in [
+        "| sharp_peak to 1e-3, one core, adapt | as fast as vegas | 2.00 | met |",
+        "| sharp_peak to 1e-5, one core, adapt | 30 times as fast as vegas | 20.0 | **missed** |",
+        "| plane to 1e-2, one core, adapt | 1 s | 500 ms | met |",
+        "| sphere to 1e-2, one core, adapt | 1 s | 1.50 s | **missed** |",
+        "| 1.50 on queue, the worst of 2 | **missed** |",
+        "| OpenTURNS cross-entropy (**wrong answer**), one core | not reached |",
+        "| asian | 1.0e-04 | 1.00 s | 100 ms | 0.100 |",
+    ]:
+        assert row in done.stdout
+    chart = (tmp_path / "bench.svg").read_text()
+    assert "123 ms" not in done.stdout + chart
+    assert chart.count("<circle") == 6

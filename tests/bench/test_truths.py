@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from scipy import integrate, stats
+from scipy import integrate, special, stats
 
 from bench import truths
 from bench.peers import numpy_paths
@@ -38,6 +38,65 @@ def test_an_asian_call_that_always_pays_is_worth_the_mean_price():
 
 def test_a_finer_grid_leaves_the_asian_call_unchanged():
     assert truths.asian_call(points_per_deviation=3) == pytest.approx(truths.asian_call(), rel=1e-10)
+
+
+def test_the_asian_call_agrees_with_a_recursion_on_characteristic_functions():
+    """Carverhill and Clewlow's recursion adds each date's return in the frequency domain."""
+    step = 0.004
+    grid = step * np.arange(-256, 2304)
+    frequencies = 2 * np.pi * np.fft.rfftfreq(len(grid), step)
+    one_return = np.exp(-1j * frequencies * 0.03 / 64 - (frequencies * 0.2 / 8) ** 2 / 2)
+    from_brackets = np.exp(-1j * np.outer(frequencies, np.log1p(np.exp(grid)) - grid[0]))
+    spectrum = one_return * np.exp(1j * frequencies * grid[0])
+    for _ in range(63):
+        spectrum = one_return * (from_brackets @ np.fft.irfft(spectrum))
+
+    # The put is bounded, so rounding in the upper tail does not matter. Parity gives the call.
+    def density(x):
+        return (2 * (spectrum @ np.exp(1j * frequencies * (x - grid[0]))).real - 1) / (step * len(grid))
+
+    put = integrate.fixed_quad(
+        np.vectorize(lambda x: (100 - 100 / 64 * math.exp(x)) * density(x)), 3, math.log(64), n=80
+    )[0]
+    mean_price = sum(100 * math.exp(0.05 * date / 64) for date in range(1, 65)) / 64
+    assert truths.asian_call() == pytest.approx(math.exp(-0.05) * (put + mean_price - 100), rel=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("name", "probability"),
+    [
+        (
+            "failure",
+            stats.weibull_min(12, scale=356).expect(stats.lognorm(0.14, scale=100).sf, ub=500, epsabs=0),
+        ),
+        ("plane", stats.norm(0, math.sqrt(10)).sf(5 * math.sqrt(10))),
+        ("curved_edge", stats.norm.expect(lambda z: stats.chi2.cdf((z - 4.5) / 0.2, 1), lb=4.5, epsabs=0)),
+        ("two_regions", stats.chi2.sf(25, 1)),
+        ("four_regions", 2 / math.pi * integrate.quad(special.k0, 12.5, 200, epsabs=0)[0]),
+        ("misleading_margin", stats.norm.sf(4) + stats.norm.cdf(4) * stats.norm.sf(5)),
+        ("short_lives", stats.gamma.cdf(4, 20)),
+        ("sphere", stats.chi2.sf(60, 10)),
+    ],
+)
+def test_a_rare_events_probability_agrees_with_scipys(name, probability):
+    assert PROBLEMS[name].truth() == pytest.approx(probability, rel=1e-7, abs=0)
+
+
+def test_the_lines_posterior_agrees_with_the_joint_normal_of_its_points():
+    i = np.arange(1, 2001)
+    x = i / 2000
+    observed = 1 + 2 * x - 3 * x**2 + math.sqrt(2) * np.sin(i**2)
+    covariance = np.eye(2000) + 100 * (1 + np.outer(x, x) + np.outer(x**2, x**2))
+    solved = np.linalg.solve(covariance, observed)
+    log_evidence = -(observed @ solved + np.linalg.slogdet(2 * np.pi * covariance)[1]) / 2
+    assert truths.line() == pytest.approx((100 * x @ solved, log_evidence), abs=1e-7)
+
+
+def test_the_resonances_total_agrees_with_quadrature():
+    def rate(mass):
+        return 0.1 / math.pi / ((mass - 125) ** 2 + 0.01) + math.exp(-mass / 50) / 50
+
+    assert truths.resonance() == pytest.approx(integrate.quad(rate, 50, 250, points=[125])[0], rel=1e-9)
 
 
 def test_keisters_value_agrees_with_its_radial_integral():
