@@ -7,6 +7,7 @@ add_library(
   adapt/focus.cc
   adapt/goals.cc
   adapt/learners.cc
+  adapt/lookout.cc
   adapt/trial.cc
   job/adapting.cc
   job/forecast.cc

@@ -81,9 +81,9 @@ double BinnedValues::value_at(double rank) const {
 }
 
 Interval BinnedValues::range_at(double rank) const {
-  if (bins_.empty()) return {-INFINITY, INFINITY};
-  if (rank <= bins_.front().before) return {-INFINITY, bins_.front().least};
-  if (rank > bins_.back().before + bins_.back().weight) return {bins_.back().greatest, INFINITY};
+  if (bins_.empty()) return {-kInfinity, kInfinity};
+  if (rank <= bins_.front().before) return {-kInfinity, bins_.front().least};
+  if (rank > bins_.back().before + bins_.back().weight) return {bins_.back().greatest, kInfinity};
   const auto bin = holding(rank);
   if (!(bin->span() > 0)) return {bin->least, bin->greatest};
   const double place = place_of(rank, *bin);

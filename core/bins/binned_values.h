@@ -6,6 +6,7 @@
 
 #include "core/bins/bins.h"
 #include "core/intervals.h"
+#include "core/moments/value_range.h"
 
 namespace mcpi {
 

@@ -3,6 +3,9 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 #include <numbers>
+#include <utility>
+
+#include "core/moments/value_range.h"
 
 namespace mcpi::learn {
 namespace {
@@ -48,7 +51,7 @@ ArrayXXd first_memberships(const MatrixXd& points, const VectorXd& weights, int 
 
 struct Fit {
   std::vector<Cluster> clusters;
-  double log_likelihood = -INFINITY;  // Of an average point.
+  double log_likelihood = -kInfinity;  // Of an average point.
 };
 
 // It fails where a cluster has too few points for its covariance.

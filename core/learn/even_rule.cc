@@ -15,7 +15,7 @@ ValueRange body_of(const PilotValues& pilot) {
   constexpr double kMostSpans = 2;   // Beyond the middle nine tenths.
   const double low = pilot.quantile(0.05);
   const double high = pilot.quantile(0.95);
-  const double reach = high > low ? kMostSpans * (high - low) : INFINITY;
+  const double reach = high > low ? kMostSpans * (high - low) : kInfinity;
   return {std::max(pilot.quantile(kLeftOut), low - reach),
           std::min(pilot.quantile(1 - kLeftOut), high + reach)};
 }

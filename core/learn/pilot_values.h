@@ -18,13 +18,19 @@ class PilotValues {
   // The least value with at least this share at or below it.
   double quantile(double share) const;
 
-  // How many values of equal weight would be worth as much.
-  double effective_count() const { return effective_count_; }
+  // The standard error of that share, and the share of one value in the nearer tail.
+  struct Noise {
+    double error;
+    double step;
+  };
+  Noise noise_at(double share) const;
 
  private:
+  std::size_t place_of(double share) const;
+
   std::vector<double> values_;
-  std::vector<double> ranks_;  // The weight at or below each. Empty if all count alike.
-  double effective_count_ = 1;
+  std::vector<double> ranks_;    // The weight at or below each. Empty if all count alike.
+  std::vector<double> weights_;  // Likewise.
 };
 
 }  // namespace mcpi::learn

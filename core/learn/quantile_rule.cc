@@ -40,14 +40,14 @@ bool suits_logarithms(double low, double high, ValueRange range) {
 }  // namespace
 
 QuantileRule quantile_rule(const PilotValues& pilot, double share, ValueRange range, double early_points) {
-  const double count = pilot.effective_count();
-  const double reach = kWindowErrors * std::sqrt(share * (1 - share) / count) + kWindowValues / count;
+  const auto [error, step] = pilot.noise_at(share);
+  const double reach = kWindowErrors * error + kWindowValues * step;
   const double low = pilot.quantile(share - reach);
   const double high = pilot.quantile(share + reach);
   QuantileRule rule{.centre = commonest(pilot.values(), low, high, pilot.quantile(share)),
                     .logarithmic = suits_logarithms(low, high, range) ? 1.0 : 0.0,
-                    .near_low = share > reach ? low : -INFINITY,
-                    .near_high = share + reach < 1 ? high : INFINITY,
+                    .near_low = share > reach ? low : -kInfinity,
+                    .near_high = share + reach < 1 ? high : kInfinity,
                     .early_points = early_points};
 
   // A side may have no width, at an atom or at the end of the pilot's values.

@@ -63,9 +63,11 @@ double equivalent_hits(const Moments& moments, ValueRange range) {
 // Hill's estimate is blind to a lone value far beyond the rest. Where there is a third moment, which the
 // Berry-Esseen bound on the normal approximation needs, one value's share of the variance falls faster than
 // n^(-1/3). Below the floor dozens of samples share it, which is enough whatever n is.
-bool has_outlier(const Moments& moments, bool is_short) {
+// Replicates fail sooner, and while they are too few for Hill's estimate nothing else would say so.
+bool has_outlier(const Moments& moments, bool is_short, bool quasi_random) {
+  const double factor = quasi_random && moments.count < kLeastSamples ? 1.5 : 3;
   const double floor = is_short ? 0.75 : 0.025;
-  const double most_share = std::max(floor, 3 / std::cbrt(static_cast<double>(moments.nonzero)));
+  const double most_share = std::max(floor, factor / std::cbrt(static_cast<double>(moments.nonzero)));
   const double unit = moments.unit();
   const double mean = moments.mean / unit;
   const double deviation = std::max(moments.max / unit - mean, mean - moments.min / unit);
@@ -97,7 +99,7 @@ TailVerdict judge_tails(const Moments& samples, const Extremes& extremes, ValueR
                         double standard_error, bool quasi_random) {
   if (has_no_spread(samples)) return {};
   const bool is_short = equivalent_hits(samples, range) >= kHitsOfAShortTail;
-  if (has_outlier(samples, is_short)) return {.heavy = true};
+  if (has_outlier(samples, is_short, quasi_random)) return {.heavy = true};
   if (!is_short && samples.count < kLeastSamples) return {.unmet = reach_of_long_tails(samples)};
   if (!extremes.full() || samples.count < kLeastSamples || has_few_hits(samples)) return {};
 

@@ -5,9 +5,11 @@
 
 namespace mcpi {
 
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
 struct ValueRange {
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
+  double low = -kInfinity;
+  double high = kInfinity;
 };
 
 }  // namespace mcpi

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "engine/adapt/directions.h"
+#include "engine/adapt/focus.h"
 
 namespace mcpi::adapt {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 constexpr int kMostPlaces = 32;
 constexpr int kMostStretched = 64;
 constexpr int kMostShifted = 512;
+constexpr int kMostShiftedNormals = 32;
 constexpr int kMostRotated = 16'384;
 constexpr int kMostDirections = 4;
 
@@ -47,7 +49,8 @@ bool Adapter::may_stretch() const {
 }
 
 bool Adapter::may_shift() const {
-  return coordinates_.places <= kMostPlaces && draft_.program.dimension <= kMostShifted;
+  return coordinates_.places <= kMostPlaces &&
+         draft_.program.dimension <= (coordinates_.may_leave ? kMostStretched : kMostShifted);
 }
 
 void Adapter::add_rotations(bool is_concentrated) {
@@ -77,9 +80,13 @@ void Adapter::add_learners() {
   }
   has_added_all_ = true;
   if (may_rotate()) add_rotations(candidates_[0].trial.efficiency < kWasteful);
-  if (may_shift() && is_concentrated)
-    learners_.push_back(shift_learner(
-        goals_, {}, learn::Mixture::searching(draft_.program.dimension, !coordinates_.may_leave)));
+  // Among many normal draws, a shift after a rotation is both quicker to learn and better.
+  const bool is_left_to_rotation =
+      coordinates_.other == 0 && coordinates_.normal > kMostShiftedNormals && !learners_.empty();
+  if (!may_shift() || !is_concentrated || is_left_to_rotation) return;
+  learn::Mixture first = learn::Mixture::searching(draft_.program.dimension, !coordinates_.may_leave);
+  learners_.push_back(last_stretched_ ? shift_learner(goals_, std::move(first), *last_stretched_)
+                                      : shift_learner(goals_, {}, std::move(first)));
 }
 
 // About a millisecond's worth, and for a mixture enough to fit its dimensions.
@@ -113,12 +120,17 @@ std::optional<Stage> Adapter::next_stage() {
 }
 
 void Adapter::take(std::vector<double> rows) {
-  const Sample sample(std::move(rows), row_size_, goals_);
+  Sample sample(std::move(rows), row_size_, goals_);
   Learner& learner = *learners_.front();
   if (learner.wants_a_round()) {
     learner.learn(sample);
+    // An event is better sought afresh, since a stretch follows the margin into only one of its regions.
+    const bool has_every_coordinate =
+        std::holds_alternative<learn::Stretch>(learner.method().map) && coordinates_.normal == 0;
+    if (has_every_coordinate && !learner.wants_a_round() && !is_event_) last_stretched_ = std::move(sample);
     return;
   }
+  if (candidates_.empty()) is_event_ = !Focus(goals_, sample).has_arrived();
   candidates_.push_back({learner.method(), Trial(goals_, sample), cost_, learner.has_settled()});
   learners_.pop_front();
   if (learners_.empty() && !has_added_all_) add_learners();

@@ -20,7 +20,7 @@ double height(const Goal& goal, const Sample& sample, std::size_t i) {
 std::vector<double> full_log_weights(const Sample& sample) {
   std::vector<double> all(sample.size());
   for (std::size_t i = 0; i < all.size(); ++i)
-    all[i] = sample.is_sound(i) ? sample.log_weight(i) + sample.own_log_weight(i) : -INFINITY;
+    all[i] = sample.is_sound(i) ? sample.log_weight(i) + sample.own_log_weight(i) : -kInfinity;
   return all;
 }
 
@@ -36,7 +36,7 @@ std::optional<double> level_of_leaders(const Goal& goal, const Sample& sample) {
   std::ranges::nth_element(heights, leader);
   const double level = *leader;
   const auto above = std::ranges::count_if(heights, [level](double each) { return each > level; });
-  return above >= 16 || level == std::ranges::min(heights) ? std::nextafter(level, INFINITY) : level;
+  return above >= 16 || level == std::ranges::min(heights) ? std::nextafter(level, kInfinity) : level;
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ bool Focus::has_event() const { return std::ranges::any_of(aims_, &Aim::has_edge
 
 // Each goal gets an equal share. Their totals may differ by hundreds of powers of ten.
 std::vector<double> Focus::log_needs(const Sample& sample) const {
-  std::vector<double> all(sample.size(), -INFINITY);
+  std::vector<double> all(sample.size(), -kInfinity);
   if (aims_.empty()) return all;
   const double least = std::ranges::min(aims_, {}, &Aim::log_total).log_total;
   std::vector<double> scales;

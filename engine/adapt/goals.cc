@@ -68,7 +68,7 @@ bool Sample::is_sound(std::size_t i) const {
     const double each = value(i, column);
     if (!std::isfinite(each) && !(column == own_log_weight_ && each < 0)) return false;
   }
-  return log_weight(i) < INFINITY;
+  return log_weight(i) < kInfinity;
 }
 
 double start_of_tail(const Goal& goal, const Sample& sample, std::span<const double> weights) {
@@ -80,7 +80,7 @@ double start_of_tail(const Goal& goal, const Sample& sample, std::span<const dou
   std::ranges::make_heap(outward);
   for (; outward.size() > 1 && (left -= outward.front().second) > 0; outward.pop_back())
     std::ranges::pop_heap(outward);
-  return outward.empty() ? INFINITY : outward.front().first;
+  return outward.empty() ? kInfinity : outward.front().first;
 }
 
 }  // namespace mcpi::adapt

@@ -1,7 +1,9 @@
 // What a model's reply depends on, which is what adaptation must serve.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <vector>
 
@@ -46,6 +48,17 @@ class Sample {
   double log_weight(std::size_t i) const { return row(i)[2 * columns_]; }  // Of the change of variables.
   double own_log_weight(std::size_t i) const { return own_log_weight_ < 0 ? 0 : value(i, own_log_weight_); }
   std::span<const double> point(std::size_t i) const { return row(i).subspan(2 * columns_ + 1); }
+
+  Sample without_rows() const {
+    Sample none = *this;
+    none.rows_.clear();
+    return none;
+  }
+
+  // Takes in a sample of another stage.
+  void append(const Sample& other, std::size_t i) {
+    std::ranges::copy(other.row(i), std::back_inserter(rows_));
+  }
 
   // Whether a run would go on past this sample.
   bool is_sound(std::size_t i) const;

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <optional>
 
+#include "core/distributions/normal.h"
+#include "core/distributions/uniform.h"
 #include "core/learn/weights.h"
 #include "engine/adapt/focus.h"
+#include "engine/adapt/lookout.h"
 
 namespace mcpi::adapt {
 namespace {
@@ -30,7 +34,7 @@ class Progress {
   bool gives_up() const { return rounds_ >= kMostRounds || lost_rounds_ >= kMostLostRounds; }
 
  private:
-  static constexpr int kMostRounds = 30;
+  static constexpr int kMostRounds = 20;
   static constexpr int kMostLostRounds = 3;  // In which no sample showed anything.
 
   int rounds_ = 0;
@@ -63,17 +67,17 @@ class StretchLearner final : public Learner {
   bool has_settled() const override { return progress_.is_there(); }
 
   void learn(const Sample& sample) override {
-    if (!first_) first_ = sample;
     const Focus focus(goals_, sample);
     const std::vector<double> log_weights = focus.log_weights(sample);
     std::vector<double> masses(static_cast<std::size_t>(stretch().dimension()) * learn::Stretch::kBins);
     const std::vector<double> weights = learn::tempered(log_weights, static_cast<double>(sample.size()) / 16);
     for (std::size_t i = 0; i < sample.size(); ++i) add(sample.point(i), weights[i], masses);
 
-    const std::vector<std::size_t> neglected = find_neglected(focus, *first_);
+    if (!lookout_) lookout_.emplace(focus, sample);
+    const std::vector<std::span<const double>> neglected = lookout_->neglected(focus, sample, stretch());
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    for (const std::size_t i : neglected)
-      add(first_->point(i), total / 2 / static_cast<double>(neglected.size()), masses);
+    for (const std::span<const double> point : neglected)
+      add(point, total / static_cast<double>(neglected.size()), masses);
 
     progress_.note(focus.has_arrived() && neglected.empty(), efficiency_of(log_weights));
     // Smaller steps at the end average the noise of several rounds.
@@ -91,24 +95,9 @@ class StretchLearner final : public Learner {
     }
   }
 
-  // A stretch all but abandons what lies off its peak on every axis. The first round was spread evenly, so
-  // even the far flank of another peak shows among its points, as one that would now have a huge weight.
-  std::vector<std::size_t> find_neglected(const Focus& focus, const Sample& even) {
-    constexpr double kHugeWeight = 1000;
-    constexpr double kLeastLogNeed = -20;
-    const std::vector<double> log_needs = focus.log_needs(even);
-    std::vector<std::size_t> found;
-    for (std::size_t i = 0; i < even.size(); ++i) {
-      if (log_needs[i] > kLeastLogNeed &&
-          std::exp(log_needs[i]) * stretch().rough_weight(even.point(i)) > kHugeWeight)
-        found.push_back(i);
-    }
-    return found;
-  }
-
   const Goals& goals_;
   Progress progress_;
-  std::optional<Sample> first_;
+  std::optional<Lookout> lookout_;
 };
 
 class ShiftLearner final : public Learner {
@@ -121,7 +110,10 @@ class ShiftLearner final : public Learner {
   }
   bool has_settled() const override { return progress_.is_there(); }
 
-  void learn(const Sample& sample) override {
+  void learn(const Sample& sample) override { fit(sample, std::identity()); }
+
+  template <class ScoreOf>
+  void fit(const Sample& sample, ScoreOf score_of) {
     const Focus focus(goals_, sample);
     const std::vector<double> log_weights = focus.log_weights(sample);
     const double efficiency = efficiency_of(log_weights);
@@ -130,7 +122,7 @@ class ShiftLearner final : public Learner {
 
     std::vector<double> points;
     for (std::size_t i = 0; i < sample.size(); ++i)
-      std::ranges::copy(sample.point(i), std::back_inserter(points));
+      std::ranges::transform(sample.point(i), std::back_inserter(points), score_of);
     std::get<learn::Mixture>(method_.map)
         .fit(points, learn::tempered(log_weights, static_cast<double>(sample.size()) / 16),
              focus.has_event());
@@ -155,6 +147,12 @@ std::unique_ptr<Learner> stretch_learner(const Goals& goals, int dimension) {
 
 std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first) {
   return std::make_unique<ShiftLearner>(goals, std::move(rotation), std::move(first));
+}
+
+std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Mixture first, const Sample& stretched) {
+  auto learner = std::make_unique<ShiftLearner>(goals, learn::Rotation(), std::move(first));
+  learner->fit(stretched, [](double u) { return u > 0 ? standard_normal<double>(word_at_tail(u)) : 0; });
+  return learner;
 }
 
 }  // namespace mcpi::adapt

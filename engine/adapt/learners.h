@@ -32,4 +32,7 @@ std::unique_ptr<Learner> fixed_method(model::Method method);
 std::unique_ptr<Learner> stretch_learner(const Goals& goals, int dimension);
 std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first);
 
+// It starts from a stretch's last round, so that it knows of every peak that the stretch had found.
+std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Mixture first, const Sample& stretched);
+
 }  // namespace mcpi::adapt

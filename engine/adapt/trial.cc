@@ -67,7 +67,7 @@ double excess_error(const Trial& own, std::span<const Candidate> candidates) {
   constexpr double kUnseen = 1e6;
   double squares = 0;
   for (std::size_t k = 0; k < own.by_goal.size(); ++k) {
-    double least = INFINITY;
+    double least = kInfinity;
     for (const Candidate& each : candidates) least = std::min(least, each.trial.by_goal[k].error);
     const double error = own.by_goal[k].error;
     squares += std::isinf(least) ? 1 : std::pow(std::isinf(error) ? kUnseen : error / least, 2);
@@ -81,7 +81,7 @@ Trial::Trial(const Goals& goals, const Sample& sample) {
   std::vector<double> weights(sample.size());
   for (std::size_t i = 0; i < sample.size(); ++i) {
     is_sound = is_sound && sample.is_sound(i);
-    weights[i] = sample.is_sound(i) ? sample.log_weight(i) + sample.own_log_weight(i) : -INFINITY;
+    weights[i] = sample.is_sound(i) ? sample.log_weight(i) + sample.own_log_weight(i) : -kInfinity;
   }
   const double log_unit = std::ranges::max(weights);
   for (double& weight : weights) weight = std::isfinite(log_unit) ? std::exp(weight - log_unit) : 0;
@@ -99,7 +99,9 @@ Trial::Trial(const Goals& goals, const Sample& sample) {
 Choice choose(std::span<const Candidate> candidates) {
   constexpr double kPower = 1.5;
   constexpr double kClearWin = 2;
-  constexpr double kForDoubt = 1000;
+  const auto is_seen = [](const Trial::OfGoal& goal) { return std::isfinite(goal.error); };
+  // A method in doubt serves only where the unchanged model shows nothing at all.
+  const double for_doubt = std::ranges::any_of(candidates[0].trial.by_goal, is_seen) ? 1e30 : 1e3;
   const auto is_in_doubt = [&](const Candidate& own) {
     return !own.has_settled || std::ranges::any_of(candidates, [&](const Candidate& other) {
       return misses_what(own.trial, other.trial);
@@ -107,7 +109,7 @@ Choice choose(std::span<const Candidate> candidates) {
   };
   const auto time_of = [&](const Candidate& own) {
     return std::pow(excess_error(own.trial, candidates), kPower) * own.cost *
-           (is_in_doubt(own) ? kForDoubt : 1);
+           (is_in_doubt(own) ? for_doubt : 1);
   };
 
   Choice choice;
@@ -121,7 +123,6 @@ Choice choose(std::span<const Candidate> candidates) {
   }
   const Candidate& chosen = candidates[choice.candidate];
   choice.has_settled = !is_in_doubt(chosen);
-  const auto is_seen = [](const Trial::OfGoal& goal) { return std::isfinite(goal.error); };
   if (choice.candidate == 0) {
     choice.has_settled = choice.has_settled && std::ranges::all_of(chosen.trial.by_goal, is_seen);
   } else if (std::ranges::all_of(candidates[0].trial.by_goal, is_seen)) {

@@ -14,10 +14,10 @@ inline constexpr u32 kTrialReplicates = 16;
 
 struct Trial {
   struct OfGoal {
-    double error = INFINITY;  // Infinite if too few samples carry it.
+    double error = kInfinity;  // Infinite if too few samples carry it.
     // The logarithm of all that the goal integrates, without signs, and its error. A missed region lowers it.
     double log_mass = 0;
-    double mass_error = INFINITY;
+    double mass_error = kInfinity;
   };
 
   // The sample goes by replicate.

@@ -90,7 +90,7 @@ class ValueLearner {
         kPilotsEarly * static_cast<double>(pilot_samples(*run_.problem.model)) / run_.layout.replicates();
     set_rule(binning, 1,
              learn::quantile_rule(sorted(binning.result), share, run_.facts->results[binning.result].range,
-                                  binning.is_weighted() ? INFINITY : early));
+                                  binning.is_weighted() ? kInfinity : early));
   }
 
   void learn_histogram(const Binning& binning, const model::Histogram& histogram) {

@@ -62,7 +62,7 @@ Error not_finite_error(const Problem& problem, const NotFinite& sample) {
       model_words(problem.sampling, model.program.dimension, sample.replicate, sample.point);
   // A weight that is not finite spoils every result.
   const int log_weight = model.program.log_weight;
-  const bool blames_weight = log_weight >= 0 && !(model::evaluate(model, words)[log_weight] < INFINITY);
+  const bool blames_weight = log_weight >= 0 && !(model::evaluate(model, words)[log_weight] < kInfinity);
   return {Error::Kind::kBadInput,
           model::describe_fault(model, words, blames_weight ? log_weight : sample.result)};
 }

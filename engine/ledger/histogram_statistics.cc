@@ -50,8 +50,7 @@ Influence HistogramBins::bin(int index) const {
     const auto replicates = static_cast<double>(method.replicates);
     const double spread = std::sqrt(grounds_.evidence.bins.between[binning_.first_bin + index].variance());
     // Replicates may all have the same count by chance, so each is allowed half a point at least.
-    const double half_point =
-        std::sqrt(total.squares / std::max(total.count, 1.0)) / 2 * replicates * per_weight_;
+    const double half_point = weight_at_edges(index) / 2 * replicates * per_weight_;
     found.rest_error =
         std::max(is_share ? spread : spread * samples * per_weight_, half_point) / std::sqrt(replicates);
   }
@@ -67,6 +66,16 @@ Influence HistogramBins::bin(int index) const {
     found.slopes = {{weight, is_share ? 0 : -found.value / grounds_.plain_mean(weight).value}};
   allow_for_rounding(total, found);
   return found;
+}
+
+// Of one sample. Weights may rise toward a bin's edge, where the count is in doubt.
+double HistogramBins::weight_at_edges(int index) const {
+  const auto usual = [this](int bin) {
+    const BinTotal& total =
+        grounds_.evidence.bins.totals[binning_.first_bin + std::clamp(bin, 0, histogram_.bins + 1)];
+    return std::sqrt(total.squares / std::max(total.count, 1.0));
+  };
+  return std::max(usual(index), std::sqrt(usual(index) * std::max(usual(index - 1), usual(index + 1))));
 }
 
 void HistogramBins::bound_by_count(const BinTotal& total, Influence& bin) const {
@@ -89,7 +98,7 @@ void HistogramBins::allow_for_few_weights(const BinTotal& total, Influence& bin)
   const Moments& weights = grounds_.evidence.pooled.results[binning_.weight];
   const double largest = std::max(-weights.min, weights.max) * scale_;
   if (largest > kLargestBinWeight) {
-    bin.rest = {-INFINITY, INFINITY};
+    bin.rest = {-kInfinity, kInfinity};
     bin.doubt(
         Warning::Code::kHeavyTail,
         "a sample's weight is a trillion times any that the pilot met, so the bins can't hold it; narrow the "

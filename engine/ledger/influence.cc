@@ -59,7 +59,7 @@ void Grounds::note_no_spread(int result, Influence& statistic) const {
                    fmt::format("'{}' is the same in every sample", name_of(result)));
     return;
   }
-  statistic.rest = {-INFINITY, INFINITY};
+  statistic.rest = {-kInfinity, kInfinity};
   statistic.doubt(
       Warning::Code::kNoSpread,
       fmt::format("every sample gave '{}' the same value, so they say nothing of its distribution; if "

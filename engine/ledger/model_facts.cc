@@ -21,7 +21,7 @@ std::vector<int> find_quantile_reports(const model::Program& program) {
     if (report.is_one_statistic() && report.statistics[0].kind == model::Statistic::Kind::kQuantile)
       found.push_back(i);
   }
-  std::ranges::stable_sort(found, {}, [&](int i) { return program.reports[i].statistics[0].share; });
+  std::ranges::sort(found, {}, [&](int i) { return std::pair(program.reports[i].statistics[0].share, i); });
   return found;
 }
 

@@ -79,7 +79,7 @@ class Summarizer {
   Influence trusted(Influence influence) const {
     if (!weights_fail_) return influence;
     Influence open{{influence.value}};
-    open.rest = {-INFINITY, INFINITY};
+    open.rest = {-kInfinity, kInfinity};
     open.limits = influence.limits;
     open.support = Support::kNone;
     open.may_be_sharp = true;

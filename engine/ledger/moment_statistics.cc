@@ -115,7 +115,7 @@ Influence covariance_of(const Grounds& grounds, int x, int y) {
   Influence covariance{scaled.moment / first_scale / second_scale};
   covariance.limits = limits;
   const double reach = scaled.second_order / first_scale.value / second_scale.value;
-  covariance.widen(x == y ? 0 : reach, reach);
+  covariance.widen(reach, reach);
   if (x == y) check_tail(grounds, x, covariance);
   return covariance;
 }
@@ -126,7 +126,8 @@ Influence deviation_of(const Grounds& grounds, int x) {
   const Comoment scaled(grounds, x, x);
   Influence deviation{square_root(scaled.moment) / Centred(grounds, x).scale()};
   deviation.limits = limits;
-  deviation.widen(0, deviation.value * scaled.second_order / scaled.moment.value / 2);
+  const double reach = deviation.value * scaled.second_order / scaled.moment.value / 2;
+  deviation.widen(reach, reach);
   check_tail(grounds, x, deviation);
   return deviation;
 }

@@ -71,7 +71,7 @@ class QuantileReader {
     const double second_order =
         std::max(at.value - at.rest.lower, at.rest.upper - at.value) * rank_reach() / 2;
     found.widen(area.doubt / tail, (area.doubt + second_order) / tail);
-    if (above_.effective_count() < kFewHits) found.rest.upper = INFINITY;
+    if (above_.effective_count() < kFewHits) found.rest.upper = kInfinity;
     check_count(above_.effective_count(), kFewExcesses, found);
     allow_for_rounding(found);
     return found;
@@ -84,9 +84,14 @@ class QuantileReader {
                                   : has_no_spread(grounds_.evidence.pooled.results[x_]);
   }
 
+  // The weight of one in the nearer tail.
   double one_sample() const {
-    return values_.all().weight > 0 ? values_.all().squares / values_.all().weight : 1;
+    const BinTotal& tail = share_ > 0.5 ? above_ : below_;
+    return tail.weight > 0 ? tail.squares / tail.weight : 1;
   }
+
+  // A change of variables reaches rare values by coordinates that are not rare.
+  bool is_adapted() const { return binning_.is_weighted() && !grounds_.program().has_evidence; }
 
   double plain_rank_error() const {
     return std::sqrt(below_.squares * std::pow(1 - share_, 2) + above_.squares * std::pow(share_, 2));
@@ -105,7 +110,7 @@ class QuantileReader {
   // A coordinate has 2^32 cells, which no count makes finer.
   double rank_reach() const {
     return grounds_.method.multiplier * rank_error() + one_sample() +
-           values_.all().weight * (0x1p-32 + grounds_.facts.results[x_].unevenness +
+           values_.all().weight * ((is_adapted() ? 0 : 0x1p-32) + grounds_.facts.results[x_].unevenness +
                                    std::min(share_, 1 - share_) * rounding_of_weights(grounds_));
   }
 
@@ -127,7 +132,8 @@ class QuantileReader {
           "the bound reaches past the samples that were kept near the quantile; take more, or another seed",
           "samples");
     }
-    if (std::min(share_, 1 - share_) < kRarestEvent) found.warnings.push_back(rare_event_warning());
+    if (std::min(share_, 1 - share_) < kRarestEvent && !is_adapted())
+      found.warnings.push_back(rare_event_warning());
   }
 
   // Rounded values form atoms of their own, on which a bound would close.

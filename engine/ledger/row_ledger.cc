@@ -10,7 +10,7 @@ void RowLedger::add(const Slice& slice, const Tally& tally) {
   require_of_tally(tally.rows.size() == slice.samples() * results_);
   const auto culprit = std::ranges::find_if(tally.rows, [&](const double& value) {
     return !std::isfinite(value) &&
-           !(value < 0 && std::cmp_equal((&value - tally.rows.data()) % results_, log_weight_));
+           (value != -kInfinity || std::cmp_not_equal((&value - tally.rows.data()) % results_, log_weight_));
   });
   if (culprit != tally.rows.end()) {
     const u64 index = culprit - tally.rows.begin();

@@ -26,6 +26,7 @@ class HistogramBins {
   std::vector<double> edges() const;
 
  private:
+  double weight_at_edges(int index) const;
   void bound_by_count(const BinTotal& total, Influence& bin) const;
   void allow_for_few_weights(const BinTotal& total, Influence& bin) const;
   void allow_for_rounding(const BinTotal& total, Influence& bin) const;

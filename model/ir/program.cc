@@ -10,6 +10,17 @@ namespace {
 
 constexpr std::array kTypeNames = {"integer", "double", "uniform", "varying"};
 
+std::string line_of(const Report& report) {
+  std::string line = "report";
+  for (const Statistic& each : report.statistics) {
+    line += fmt::format(" {}", each.x);
+    if (each.kind == Statistic::Kind::kMean) continue;
+    line += fmt::format("({} {} {} {} {})", static_cast<int>(each.kind), each.y, each.share, each.histogram,
+                        each.bin);
+  }
+  return line + '\n';
+}
+
 }  // namespace
 
 std::string listing(const Program& program) {
@@ -39,16 +50,7 @@ std::string listing(const Program& program) {
       fmt::format_to(out, "result t{}[{}]\n", result.table, result.cell);
     }
   }
-  for (const Report& report : program.reports) {
-    text += "report";
-    for (const Statistic& each : report.statistics) {
-      fmt::format_to(out, " {}", each.x);
-      if (each.kind == Statistic::Kind::kMean) continue;
-      fmt::format_to(out, "({} {} {} {} {})", static_cast<int>(each.kind), each.y, each.share, each.histogram,
-                     each.bin);
-    }
-    text += '\n';
-  }
+  for (const Report& report : program.reports) text += line_of(report);
   for (const Histogram& histogram : program.histograms) {
     const ValueRange range = histogram.range.value_or(ValueRange());
     fmt::format_to(out, "histogram {} {} {}\n", histogram.integrand, range.low, range.high);

@@ -59,7 +59,6 @@ std::function<Value(Position)> at_each(Builder& builder, std::vector<Term> opera
 }
 
 Value identity_for(Op op) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   if (op == Op::kMin || op == Op::kMax) return constant(op == Op::kMin ? kInfinity : -kInfinity);
   return constant(op == Op::kAdd ? 0 : 1);
 }

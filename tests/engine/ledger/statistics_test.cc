@@ -195,8 +195,9 @@ TEST(Weights, TakeInTheVariablesOfIntegrationAndMayBeZero) {
   expect_right("over x = 0:inf; log_weight(-x); report m = median(x)", std::log(2));
   expect_right("x = normal(0, 1); if x < 0 { log_weight(-inf) }; out m = log(x)", -0.635181);
   expect_right("x = uniform(0, 1); for i in 1:100 { log_weight(log(x) / 100) }; x", 2.0 / 3);
-  EXPECT_THAT(summary_from("x = normal(0, 1); log_weight(log(x > 7)); x").undefined.value().what(),
-              testing::HasSubstr("-inf"));
+  EXPECT_THAT(
+      summary_from("x = normal(0, 1); log_weight(log(x > 7)); x").undefined.value_or(Error({}, "")).what(),
+      testing::HasSubstr("-inf"));
 }
 
 TEST(Weights, TheirRoundingAndTheirFaultsAreTheirOwn) {

@@ -16,8 +16,6 @@
 namespace mcpi::model {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 // Ranges that often end at a pole, a turning point or infinity, and points in them that often lie at an end.
 class RandomRanges {
  public:
