@@ -95,6 +95,22 @@ Mixture Mixture::searching(int dimension, bool may_correlate) {
   return mixture;
 }
 
+double Mixture::weight_at(std::span<const double> point) const {
+  double density = 0;
+  for (std::size_t c = 0, row = 0; c < shares.size(); ++c) {
+    double log_ratio = 0;
+    for (int j = 0; j < dimension; ++j, ++row) {
+      double mean = means[row];
+      if (correlated)
+        mean = std::inner_product(point.begin(), point.begin() + j, &slopes[row * dimension], mean);
+      log_ratio += (point[j] * point[j] - std::pow((point[j] - mean) / deviations[row], 2)) / 2 -
+                   std::log(deviations[row]);
+    }
+    if (shares[c] > 0) density += shares[c] * std::exp(log_ratio);
+  }
+  return 1 / density;
+}
+
 void Mixture::fit(std::span<const double> points, std::span<const double> weights, bool is_event) {
   const auto [few, their_weights] = thinned(points, weights, dimension);
   const std::vector<Cluster> clusters =

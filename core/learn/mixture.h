@@ -24,6 +24,9 @@ struct Mixture {
 
   int size() const { return static_cast<int>(shares.size()); }
 
+  // The model's own density over the mixture's.
+  double weight_at(std::span<const double> point) const;
+
   // To weighted points, which go by point and coordinate. An event has a sharp edge and a long tail behind
   // it, so its components are kept wider than its points.
   void fit(std::span<const double> points, std::span<const double> weights, bool is_event);

@@ -5,7 +5,6 @@
 
 #include "core/error.h"
 #include "engine/adapt/directions.h"
-#include "engine/adapt/focus.h"
 
 namespace mcpi::adapt {
 namespace {
@@ -85,8 +84,7 @@ void Adapter::add_learners() {
       coordinates_.other == 0 && coordinates_.normal > kMostShiftedNormals && !learners_.empty();
   if (!may_shift() || !is_concentrated || is_left_to_rotation) return;
   learn::Mixture first = learn::Mixture::searching(draft_.program.dimension, !coordinates_.may_leave);
-  learners_.push_back(last_stretched_ ? shift_learner(goals_, std::move(first), *last_stretched_)
-                                      : shift_learner(goals_, {}, std::move(first)));
+  learners_.push_back(shift_learner(goals_, {}, std::move(first), std::move(landmarks_)));
 }
 
 // About a millisecond's worth, and for a mixture enough to fit its dimensions.
@@ -120,17 +118,13 @@ std::optional<Stage> Adapter::next_stage() {
 }
 
 void Adapter::take(std::vector<double> rows) {
-  Sample sample(std::move(rows), row_size_, goals_);
+  const Sample sample(std::move(rows), row_size_, goals_);
   Learner& learner = *learners_.front();
   if (learner.wants_a_round()) {
     learner.learn(sample);
-    // An event is better sought afresh, since a stretch follows the margin into only one of its regions.
-    const bool has_every_coordinate =
-        std::holds_alternative<learn::Stretch>(learner.method().map) && coordinates_.normal == 0;
-    if (has_every_coordinate && !learner.wants_a_round() && !is_event_) last_stretched_ = std::move(sample);
     return;
   }
-  if (candidates_.empty()) is_event_ = !Focus(goals_, sample).has_arrived();
+  if (coordinates_.normal == 0) landmarks_ = learner.landmarks();  // A stretch sees no normal coordinate.
   candidates_.push_back({learner.method(), Trial(goals_, sample), cost_, learner.has_settled()});
   learners_.pop_front();
   if (learners_.empty() && !has_added_all_) add_learners();

@@ -61,8 +61,7 @@ class Adapter {
   model::Model watched_;  // With only the goals' results, and their margins.
   std::deque<std::unique_ptr<Learner>> learners_;
   std::vector<Candidate> candidates_;
-  std::optional<Sample> last_stretched_;
-  bool is_event_ = false;  // Whether the unchanged model has a goal that must be led toward.
+  std::optional<Sample> landmarks_;
   bool has_stretched_ = false;
   bool has_added_all_ = false;
   int row_size_ = 0;

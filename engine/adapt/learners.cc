@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 #include <optional>
 
 #include "core/distributions/normal.h"
 #include "core/distributions/uniform.h"
 #include "core/learn/weights.h"
+#include "core/samplers/philox.h"
 #include "engine/adapt/focus.h"
 #include "engine/adapt/lookout.h"
 
@@ -66,6 +66,10 @@ class StretchLearner final : public Learner {
   }
   bool has_settled() const override { return progress_.is_there(); }
 
+  std::optional<Sample> landmarks() const override {
+    return lookout_ ? std::optional(lookout_->known()) : std::nullopt;
+  }
+
   void learn(const Sample& sample) override {
     const Focus focus(goals_, sample);
     const std::vector<double> log_weights = focus.log_weights(sample);
@@ -102,37 +106,72 @@ class StretchLearner final : public Learner {
 
 class ShiftLearner final : public Learner {
  public:
-  ShiftLearner(const Goals& goals, learn::Rotation rotation, learn::Mixture first)
-      : Learner({std::move(rotation), std::move(first)}), goals_(goals) {}
+  ShiftLearner(const Goals& goals, learn::Rotation rotation, learn::Mixture first,
+               std::optional<Sample> landmarks)
+      : Learner({std::move(rotation), std::move(first)}), goals_(goals), landmarks_(std::move(landmarks)) {}
 
   bool wants_a_round() const override {
     return progress_.calm_rounds() < kCalmRounds && !progress_.gives_up();
   }
   bool has_settled() const override { return progress_.is_there(); }
 
-  void learn(const Sample& sample) override { fit(sample, std::identity()); }
-
-  template <class ScoreOf>
-  void fit(const Sample& sample, ScoreOf score_of) {
+  void learn(const Sample& sample) override {
     const Focus focus(goals_, sample);
     const std::vector<double> log_weights = focus.log_weights(sample);
     const double efficiency = efficiency_of(log_weights);
-    progress_.note(focus.has_arrived(), efficiency);
+    const std::vector<double> neglected = most_neglected(focus);
+    progress_.note(focus.has_arrived() && neglected.empty(), efficiency);
     if (efficiency == 0) return;
 
     std::vector<double> points;
     for (std::size_t i = 0; i < sample.size(); ++i)
-      std::ranges::transform(sample.point(i), std::back_inserter(points), score_of);
-    std::get<learn::Mixture>(method_.map)
-        .fit(points, learn::tempered(log_weights, static_cast<double>(sample.size()) / 16),
-             focus.has_event());
+      std::ranges::copy(sample.point(i), std::back_inserter(points));
+    std::vector<double> weights = learn::tempered(log_weights, static_cast<double>(sample.size()) / 16);
+    if (!neglected.empty()) add_cloud(neglected, points, weights);
+    mixture().fit(points, weights, focus.has_event());
   }
 
  private:
   static constexpr int kCalmRounds = 2;
 
+  learn::Mixture& mixture() { return std::get<learn::Mixture>(method_.map); }
+
+  // As normal scores. Empty if it covers them all.
+  std::vector<double> most_neglected(const Focus& focus) {
+    std::vector<double> worst;
+    if (!landmarks_) return worst;
+    const std::vector<double> log_needs = focus.log_needs(*landmarks_);
+    double largest = kHugeWeight;
+    std::vector<double> scores(mixture().dimension);
+    for (std::size_t i = 0; i < log_needs.size(); ++i) {
+      if (std::exp(log_needs[i]) < largest * mixture().shares[0]) continue;
+      std::ranges::transform(landmarks_->point(i), scores.begin(),
+                             [](double u) { return u > 0 ? standard_normal<double>(word_at_tail(u)) : 0; });
+      const double weight = std::exp(log_needs[i]) * mixture().weight_at(scores);
+      if (!(weight > largest)) continue;
+      largest = weight;
+      worst = scores;
+    }
+    return worst;
+  }
+
+  // Made-up points about a place, enough for the fit to give it a component. The next round finds its true
+  // shape.
+  static void add_cloud(std::span<const double> centre, std::vector<double>& points,
+                        std::vector<double>& weights) {
+    constexpr u64 kPoints = 256;
+    constexpr double kWidth = 0.1;
+    const double each = std::accumulate(weights.begin(), weights.end(), 0.0) / 2 / kPoints;
+    for (u64 i = 0; i < kPoints; ++i) {
+      for (u32 j = 0; j < centre.size(); ++j)
+        points.push_back(centre[j] + kWidth * standard_normal<double>(philox::coordinate(0, i, j)));
+      weights.push_back(each);
+    }
+  }
+
   const Goals& goals_;
   Progress progress_;
+  std::optional<Sample> landmarks_;
 };
 
 }  // namespace
@@ -145,14 +184,9 @@ std::unique_ptr<Learner> stretch_learner(const Goals& goals, int dimension) {
   return std::make_unique<StretchLearner>(goals, dimension);
 }
 
-std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first) {
-  return std::make_unique<ShiftLearner>(goals, std::move(rotation), std::move(first));
-}
-
-std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Mixture first, const Sample& stretched) {
-  auto learner = std::make_unique<ShiftLearner>(goals, learn::Rotation(), std::move(first));
-  learner->fit(stretched, [](double u) { return u > 0 ? standard_normal<double>(word_at_tail(u)) : 0; });
-  return learner;
+std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first,
+                                       std::optional<Sample> landmarks) {
+  return std::make_unique<ShiftLearner>(goals, std::move(rotation), std::move(first), std::move(landmarks));
 }
 
 }  // namespace mcpi::adapt

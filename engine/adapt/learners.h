@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "engine/adapt/goals.h"
 #include "model/adapt/method.h"
@@ -21,6 +22,9 @@ class Learner {
   // Whether it knows of nothing that its method misses.
   virtual bool has_settled() const = 0;
 
+  // High points that it has met, in all regions that it knows of.
+  virtual std::optional<Sample> landmarks() const { return std::nullopt; }
+
  protected:
   explicit Learner(model::Method method) : method_(std::move(method)) {}
 
@@ -30,9 +34,9 @@ class Learner {
 // The goals must outlive these.
 std::unique_ptr<Learner> fixed_method(model::Method method);
 std::unique_ptr<Learner> stretch_learner(const Goals& goals, int dimension);
-std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first);
 
-// It starts from a stretch's last round, so that it knows of every peak that the stretch had found.
-std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Mixture first, const Sample& stretched);
+// It must come to cover any `landmarks`, which are a stretch's.
+std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first,
+                                       std::optional<Sample> landmarks = {});
 
 }  // namespace mcpi::adapt

@@ -70,7 +70,6 @@ void Lookout::climb(const Focus& focus, const Sample& latest, std::vector<double
 
 std::vector<std::span<const double>> Lookout::neglected(const Focus& focus, const Sample& latest,
                                                         const learn::Stretch& stretch) {
-  constexpr double kHugeWeight = 1000;
   constexpr double kCrowded = 0.01;
   std::vector<double> log_needs = focus.log_needs(known_);
   climb(focus, latest, log_needs);

@@ -10,6 +10,9 @@
 
 namespace mcpi::adapt {
 
+// A point whose weight would be this many times the usual is one that a method neglects.
+inline constexpr double kHugeWeight = 1000;
+
 class Lookout {
  public:
   // `even` is a sample of the unchanged model, with at least 1,024 points.
@@ -18,6 +21,8 @@ class Lookout {
   // The points toward which the next round should lean, after the latest. They last until the next call.
   std::vector<std::span<const double>> neglected(const Focus& focus, const Sample& latest,
                                                  const learn::Stretch& stretch);
+
+  const Sample& known() const { return known_; }
 
  private:
   // A point that stands above all near it may be on the far flank of another peak, however low it is. So it

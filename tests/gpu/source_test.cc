@@ -8,6 +8,7 @@
 #include "gpu/model/nvrtc.h"
 #include "tests/model/probes.h"
 #include "tests/model/random_model.h"
+#include "tests/support/hard_models.h"
 #include "tests/support/jobs.h"
 #include "tests/support/language_models.h"
 #include "tests/support/models.h"
@@ -72,6 +73,16 @@ TEST(GeneratedSource, CompilesEveryKindOfBins) {
   for (std::size_t turn = 0; const auto& [name, source] : test::binning_models()) {
     expect_to_compile(source, turn, turn % 2 == 0 ? "sm_75" : "sm_90");
     ++turn;
+  }
+}
+
+TEST(GeneratedSource, CompilesEveryChangeOfVariables) {
+  const model::Model draft = model::compile_draft({test::models_to_change().at(1)}, model::Aim::kEstimates);
+  for (const model::Method& method : test::arbitrary_methods(draft.program)) {
+    const ModelProblem problem =
+        make_model_problem(model::finish(draft, method, Precision::kDouble), Precision::kDouble);
+    EXPECT_THAT(compile_to_cubin(generate_source(problem, shape_of(problem, {Sampler::kSobol})), "sm_90"),
+                StartsWith("\177ELF"));
   }
 }
 
