@@ -1,5 +1,5 @@
 # The probability that a load exceeds a part's strength: 9.8963e-7.
-# It takes about 1.5e9 samples to meet --relative-tolerance 0.05.
+# Without --adapt, it takes about 1.5e9 samples to meet --relative-tolerance 0.05.
 param shape = 12
 param scale = 356
 
