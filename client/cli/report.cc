@@ -61,7 +61,8 @@ void add_result_rows(const v1::EstimateResponse& estimate, const v1::Result& res
   if (result.has_replicate_variance()) {
     rows.push_back({"variance", format_bound(result.replicate_variance()) + " between replicates"});
   }
-  if (result.has_gain()) rows.push_back({"gain", format_scaled(result.gain()) + " times plain sampling"});
+  if (result.has_gain() && !estimate.has_adaptation())
+    rows.push_back({"gain", format_scaled(result.gain()) + " times plain sampling"});
 }
 
 void add_count_rows(const v1::EstimateResponse& estimate, std::vector<Row>& rows) {

@@ -60,6 +60,18 @@ double Stretch::rough_weight(std::span<const double> point) const {
   return weight;
 }
 
+double Stretch::steepest_step() const {
+  double steepest = 1;
+  for (int j = 0; j < dimension(); ++j) {
+    const std::span<const double> own = edges_of(j);
+    for (int edge = 1; edge < kBins; ++edge) {
+      const double ratio = (own[edge + 1] - own[edge]) / (own[edge] - own[edge - 1]);
+      steepest = std::max({steepest, ratio, 1 / ratio});
+    }
+  }
+  return steepest;
+}
+
 void Stretch::refine(std::span<const double> masses, double step) {
   for (std::size_t j = 0; j < masses.size() / kBins; ++j)
     refine_axis(std::span(edges).subspan(j * (kBins + 1), kBins + 1), masses.subspan(j * kBins, kBins), step);

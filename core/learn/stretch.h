@@ -23,6 +23,8 @@ struct Stretch {
   int bin_of(int coordinate, double value) const;
   double rough_weight(std::span<const double> point) const;  // As if each bin were filled evenly.
 
+  double steepest_step() const;  // The greatest ratio between the widths of neighbouring bins.
+
   // Moves the edges toward an equal mass in each bin. The masses go by coordinate and bin. A `step` of 1
   // would go all the way.
   void refine(std::span<const double> masses, double step);

@@ -74,7 +74,7 @@ void Adapter::add_learners() {
   const bool is_concentrated =
       candidates_.back().trial.efficiency < kWasteful || !candidates_.back().has_settled;
   if (may_stretch() && !std::exchange(has_stretched_, true)) {
-    learners_.push_back(stretch_learner(goals_, draft_.program.dimension));
+    learners_.push_back(stretch_learner(goals_, watched_));
     return;
   }
   has_added_all_ = true;
@@ -85,6 +85,11 @@ void Adapter::add_learners() {
   if (!may_shift() || !is_concentrated || is_left_to_rotation) return;
   learn::Mixture first = learn::Mixture::searching(draft_.program.dimension, !coordinates_.may_leave);
   learners_.push_back(shift_learner(goals_, {}, std::move(first), std::move(landmarks_)));
+}
+
+void Adapter::dismiss_learner() {
+  learners_.pop_front();
+  if (learners_.empty() && !has_added_all_) add_learners();
 }
 
 // About a millisecond's worth, and for a mixture enough to fit its dimensions.
@@ -110,8 +115,7 @@ std::optional<Stage> Adapter::next_stage() {
     } catch (const Error&) {
       // The method would take the model past a limit.
       if (candidates_.empty()) break;
-      learners_.pop_front();
-      if (learners_.empty() && !has_added_all_) add_learners();
+      dismiss_learner();
     }
   }
   return std::nullopt;
@@ -122,18 +126,18 @@ void Adapter::take(std::vector<double> rows) {
   Learner& learner = *learners_.front();
   if (learner.wants_a_round()) {
     learner.learn(sample);
+    if (learner.is_unfit()) dismiss_learner();
     return;
   }
   if (coordinates_.normal == 0) landmarks_ = learner.landmarks();  // A stretch sees no normal coordinate.
   candidates_.push_back({learner.method(), Trial(goals_, sample), cost_, learner.has_settled()});
-  learners_.pop_front();
-  if (learners_.empty() && !has_added_all_) add_learners();
+  dismiss_learner();
 }
 
 Outcome Adapter::outcome() const {
   if (candidates_.empty()) return {};
   const Choice choice = choose(candidates_);
-  return {candidates_[choice.candidate].method, choice.gain, choice.has_settled};
+  return {candidates_[choice.candidate].method, choice.gain, choice.has_settled, choice.blur};
 }
 
 }  // namespace mcpi::adapt

@@ -23,6 +23,7 @@ struct Outcome {
   model::Method method;
   std::optional<double> gain;
   bool has_settled = true;
+  double blur = 0;  // The share of a result that the draws may misplace.
 };
 
 // First comes a trial of the unchanged model, which shows which learners are worth their time. Each of those
@@ -50,6 +51,7 @@ class Adapter {
   bool may_shift() const;
   void add_rotations(bool is_concentrated);
   void add_learners();
+  void dismiss_learner();
   u64 round_samples(const model::Method& method) const;
 
   model::Model draft_;

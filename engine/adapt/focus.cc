@@ -48,8 +48,12 @@ Focus::Aim Focus::aim_for(const Goal& goal, const Sample& sample) {
   if (goal.kind != Goal::Kind::kTail && goal.kind != Goal::Kind::kIntegral) return aim;
 
   std::size_t hits = 0;
-  for (std::size_t i = 0; i < sample.size(); ++i) hits += need(aim, sample, i) > 0 ? 1 : 0;
-  aim.has_edge = hits < sample.size() - sample.size() / 8;
+  bool has_margin = false;  // Without one, a value of 0 has only underflowed.
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    hits += need(aim, sample, i) > 0 ? 1 : 0;
+    has_margin = has_margin || height(goal, sample, i) != height(goal, sample, 0);
+  }
+  aim.has_edge = has_margin && hits < sample.size() - sample.size() / 8;
   if (hits >= sample.size() / kArrivedAtOneIn) return aim;
   if (const std::optional<double> level = level_of_leaders(goal, sample)) {
     aim.level = level;

@@ -47,12 +47,16 @@ class Sample {
   double margin(std::size_t i, int column) const { return row(i)[columns_ + column]; }
   double log_weight(std::size_t i) const { return row(i)[2 * columns_]; }  // Of the change of variables.
   double own_log_weight(std::size_t i) const { return own_log_weight_ < 0 ? 0 : value(i, own_log_weight_); }
-  std::span<const double> point(std::size_t i) const { return row(i).subspan(2 * columns_ + 1); }
+  double blur(std::size_t i) const { return row(i)[2 * columns_ + 1]; }
+  std::span<const double> point(std::size_t i) const { return row(i).subspan(2 * columns_ + 2); }
 
-  Sample without_rows() const {
-    Sample none = *this;
-    none.rows_.clear();
-    return none;
+  Sample without_rows() const { return {*this, {}}; }
+
+  // A like sample of one point of the unchanged model, from its results and their margins.
+  Sample of_one(std::vector<double> row, std::span<const double> point) const {
+    row.resize(row_size_ - point.size());
+    row.insert(row.end(), point.begin(), point.end());
+    return {*this, std::move(row)};
   }
 
   // Takes in a sample of another stage.
@@ -64,6 +68,12 @@ class Sample {
   bool is_sound(std::size_t i) const;
 
  private:
+  Sample(const Sample& like, std::vector<double> rows)
+      : rows_(std::move(rows)),
+        row_size_(like.row_size_),
+        columns_(like.columns_),
+        own_log_weight_(like.own_log_weight_) {}
+
   std::span<const double> row(std::size_t i) const {
     return std::span(rows_).subspan(i * row_size_, row_size_);
   }

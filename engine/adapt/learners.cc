@@ -26,19 +26,22 @@ class Progress {
     const bool is_there = is_on_course && efficiency >= kLeastEfficiency;
     calm_rounds_ = is_there && efficiency < kLeastGain * best_ ? calm_rounds_ + 1 : 0;
     best_ = is_there ? std::max(best_, efficiency) : 0;
+    steady_rounds_ = is_there ? steady_rounds_ + 1 : 0;
     lost_rounds_ = efficiency > 0 ? 0 : lost_rounds_ + 1;
   }
 
   int calm_rounds() const { return calm_rounds_; }
-  bool is_there() const { return best_ > 0; }
+  bool is_there() const { return steady_rounds_ >= kLeastSteadyRounds; }
   bool gives_up() const { return rounds_ >= kMostRounds || lost_rounds_ >= kMostLostRounds; }
 
  private:
   static constexpr int kMostRounds = 20;
-  static constexpr int kMostLostRounds = 3;  // In which no sample showed anything.
+  static constexpr int kLeastSteadyRounds = 3;  // Fewer may be a swing between two regions.
+  static constexpr int kMostLostRounds = 3;     // In which no sample showed anything.
 
   int rounds_ = 0;
   int calm_rounds_ = 0;
+  int steady_rounds_ = 0;
   int lost_rounds_ = 0;
   double best_ = 0;
 };
@@ -58,13 +61,20 @@ class FixedMethod final : public Learner {
 
 class StretchLearner final : public Learner {
  public:
-  StretchLearner(const Goals& goals, int dimension)
-      : Learner({.map = learn::Stretch::none(dimension)}), goals_(goals) {}
+  StretchLearner(const Goals& goals, const model::Model& watched)
+      : Learner({.map = learn::Stretch::none(watched.program.dimension)}), goals_(goals), watched_(watched) {}
 
   bool wants_a_round() const override {
     return progress_.calm_rounds() < kCalmRounds && !progress_.gives_up();
   }
   bool has_settled() const override { return progress_.is_there(); }
+
+  // Where an event's edge is a threshold on one axis, it falls in a wide bin beside narrow ones. Its sliver
+  // of that bin has much weight and almost no samples, so every replicate would miss it alike.
+  bool is_unfit() const override {
+    constexpr double kCliff = 64;
+    return was_led_ && std::get<learn::Stretch>(method_.map).steepest_step() > kCliff;
+  }
 
   std::optional<Sample> landmarks() const override {
     return lookout_ ? std::optional(lookout_->known()) : std::nullopt;
@@ -77,8 +87,9 @@ class StretchLearner final : public Learner {
     const std::vector<double> weights = learn::tempered(log_weights, static_cast<double>(sample.size()) / 16);
     for (std::size_t i = 0; i < sample.size(); ++i) add(sample.point(i), weights[i], masses);
 
-    if (!lookout_) lookout_.emplace(focus, sample);
-    const std::vector<std::span<const double>> neglected = lookout_->neglected(focus, sample, stretch());
+    was_led_ = was_led_ || !focus.has_arrived();
+    if (!lookout_) lookout_.emplace(focus, sample, watched_);
+    const std::vector<std::span<const double>> neglected = lookout_->neglected(focus, stretch());
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
     for (const std::span<const double> point : neglected)
       add(point, total / static_cast<double>(neglected.size()), masses);
@@ -100,8 +111,10 @@ class StretchLearner final : public Learner {
   }
 
   const Goals& goals_;
+  const model::Model& watched_;
   Progress progress_;
   std::optional<Lookout> lookout_;
+  bool was_led_ = false;
 };
 
 class ShiftLearner final : public Learner {
@@ -180,8 +193,8 @@ std::unique_ptr<Learner> fixed_method(model::Method method) {
   return std::make_unique<FixedMethod>(std::move(method));
 }
 
-std::unique_ptr<Learner> stretch_learner(const Goals& goals, int dimension) {
-  return std::make_unique<StretchLearner>(goals, dimension);
+std::unique_ptr<Learner> stretch_learner(const Goals& goals, const model::Model& watched) {
+  return std::make_unique<StretchLearner>(goals, watched);
 }
 
 std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first,

@@ -22,6 +22,9 @@ class Learner {
   // Whether it knows of nothing that its method misses.
   virtual bool has_settled() const = 0;
 
+  // Whether its kind of method would hide part of the error, however well it is learned.
+  virtual bool is_unfit() const { return false; }
+
   // High points that it has met, in all regions that it knows of.
   virtual std::optional<Sample> landmarks() const { return std::nullopt; }
 
@@ -31,9 +34,9 @@ class Learner {
   model::Method method_;
 };
 
-// The goals must outlive these.
+// The goals, and the model that gives their results and margins, must outlive these.
 std::unique_ptr<Learner> fixed_method(model::Method method);
-std::unique_ptr<Learner> stretch_learner(const Goals& goals, int dimension);
+std::unique_ptr<Learner> stretch_learner(const Goals& goals, const model::Model& watched);
 
 // It must come to cover any `landmarks`, which are a stretch's.
 std::unique_ptr<Learner> shift_learner(const Goals& goals, learn::Rotation rotation, learn::Mixture first,

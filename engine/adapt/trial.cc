@@ -28,6 +28,16 @@ double error_of(std::span<const double> terms) {
   return (std::sqrt(means.variance() / kTrialReplicates) + kRounding) * unit;
 }
 
+double blur_of(std::span<const double> terms, const Sample& sample) {
+  double blurred = 0;
+  double all = 0;
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    blurred += terms[i] != 0 ? std::abs(terms[i]) * sample.blur(i) : 0;
+    all += std::abs(terms[i]);
+  }
+  return all > 0 ? blurred / all : 0;
+}
+
 // The weights are in units of exp(log_unit).
 Trial::OfGoal assess_goal(const Goal& goal, const Sample& sample, std::span<const double> weights,
                           double log_unit) {
@@ -40,16 +50,17 @@ Trial::OfGoal assess_goal(const Goal& goal, const Sample& sample, std::span<cons
   }
   if (learn::effective_count(goal.kind == Goal::Kind::kBody ? weights : terms) < kFewCarriers) return {};
 
+  const double blur = blur_of(terms, sample);
   const double mean_weight = mean_of(weights);
   if (goal.kind == Goal::Kind::kBody || goal.kind == Goal::Kind::kTail) {
     const double mean = mean_of(terms) / mean_weight;
     for (std::size_t i = 0; i < terms.size(); ++i) terms[i] -= mean * weights[i];
-    return {error_of(terms) / mean_weight};
+    return {.error = error_of(terms) / mean_weight, .blur = blur};
   }
   const double error = error_of(terms);
   for (double& term : terms) term = std::abs(term);
   const double mass = mean_of(terms);
-  return {error / mass, std::log(mass) + log_unit, error_of(terms) / mass};
+  return {error / mass, std::log(mass) + log_unit, error_of(terms) / mass, blur};
 }
 
 // Whether the other candidate found clearly more of some goal.
@@ -123,6 +134,7 @@ Choice choose(std::span<const Candidate> candidates) {
   }
   const Candidate& chosen = candidates[choice.candidate];
   choice.has_settled = !is_in_doubt(chosen);
+  choice.blur = std::ranges::max(chosen.trial.by_goal, {}, &Trial::OfGoal::blur).blur;
   if (choice.candidate == 0) {
     choice.has_settled = choice.has_settled && std::ranges::all_of(chosen.trial.by_goal, is_seen);
   } else if (std::ranges::all_of(candidates[0].trial.by_goal, is_seen)) {

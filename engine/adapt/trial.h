@@ -18,6 +18,7 @@ struct Trial {
     // The logarithm of all that the goal integrates, without signs, and its error. A missed region lowers it.
     double log_mass = 0;
     double mass_error = kInfinity;
+    double blur = 0;  // The share of it that the draws may misplace.
   };
 
   // The sample goes by replicate.
@@ -39,6 +40,7 @@ struct Choice {
   std::size_t candidate = 0;
   std::optional<double> gain;
   bool has_settled = true;
+  double blur = 0;  // The most of any goal.
 };
 
 // The first candidate is the unchanged model.

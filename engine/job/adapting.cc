@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "engine/job/pilot.h"
 #include "engine/job/tile.h"
 #include "engine/state/saved_method.h"
@@ -36,6 +38,25 @@ std::string counted(int count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+void allow_for_blur(double blur, Result& result, std::vector<Warning>& warnings) {
+  constexpr double kUsual = 1e-7;  // A plain run's draws have as much.
+  constexpr double kHopeless = 0.05;
+  if (blur < kUsual || result.support == Support::kExact) return;
+  const double sampling = result.half_width();
+  const double reach = blur * std::abs(result.value);
+  result.lower -= reach;
+  result.upper += reach;
+  if (blur > kHopeless) result.support = Support::kNone;
+  if (blur <= kHopeless && reach <= sampling) return;
+  warnings.push_back(
+      {Warning::Code::kResolution, result.name,
+       fmt::format(
+           "it rests on tails that its draws barely resolve, which {}; normal, uniform and exponential "
+           "draws, and what is made of them, reach the furthest",
+           blur > kHopeless ? "may cut off much of it" : "sets the bound")});
+  if (blur <= kHopeless) warnings.back().moot_above = result.half_width();
+}
+
 }  // namespace
 
 Plan plan_adapting(model::Model draft, Plan run, const Records& state) {
@@ -51,6 +72,8 @@ Plan plan_adapting(model::Model draft, Plan run, const Records& state) {
   run.pilot_samples = in.word();
   adapt::Outcome outcome{.has_settled = in.word() != 0};
   if (const double gain = in.real(); gain > 0) outcome.gain = gain;
+  outcome.blur = in.real();
+  require_of_state(outcome.blur >= 0 && std::isfinite(outcome.blur), "its blur is no share");
   outcome.method = restore_method(draft.program.dimension, in);
   in.require_done();
   return with_any_pilot(adapted(draft, std::move(outcome), std::move(run)), state);
@@ -62,6 +85,7 @@ void save_adaptation(const Plan& run, Records& state) {
   out.word(run.adapting_samples);
   out.word(run.adaptation->has_settled ? 1 : 0);
   out.real(run.adaptation->gain.value_or(0));
+  out.real(run.adaptation->blur);
   save_method(run.adaptation->method, out);
 }
 
@@ -82,7 +106,8 @@ Adaptation describe(const adapt::Outcome& outcome) {
   return found;
 }
 
-void mark_if_unsettled(const adapt::Outcome& outcome, Summary& summary) {
+void allow_for_adaptation(const adapt::Outcome& outcome, Summary& summary) {
+  for (Result& result : summary.results) allow_for_blur(outcome.blur, result, summary.warnings);
   if (outcome.has_settled) return;
   if (!outcome.method.weighs()) {
     summary.warnings.push_back(

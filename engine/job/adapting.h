@@ -14,7 +14,7 @@ void save_adaptation(const Plan& run, Records& state);
 
 Adaptation describe(const adapt::Outcome& outcome);
 
-// Warns of it. If the samples have been moved, their results then meet no tolerance.
-void mark_if_unsettled(const adapt::Outcome& outcome, Summary& summary);
+// Widens bounds by the blur, and warns of a pilot that did not settle.
+void allow_for_adaptation(const adapt::Outcome& outcome, Summary& summary);
 
 }  // namespace mcpi

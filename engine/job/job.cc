@@ -101,7 +101,7 @@ void Job::deliver(const Work& work, Tally tally) {
 Summary Job::summarize() const {
   Summary summary = ledger_->summarize(plan_.confidence, plan_.anytime);
   narrowest_.narrow(summary);
-  if (plan_.adaptation) mark_if_unsettled(*plan_.adaptation, summary);
+  if (plan_.adaptation) allow_for_adaptation(*plan_.adaptation, summary);
   return summary;
 }
 
@@ -112,7 +112,7 @@ void Job::check_stop_rules() {
     milestones_.add(summary);
     if (keeps_narrowest() && samples >= kFirstToleranceCheck) narrowest_.note(summary);
     narrowest_.narrow(summary);
-    if (plan_.adaptation) mark_if_unsettled(*plan_.adaptation, summary);
+    if (plan_.adaptation) allow_for_adaptation(*plan_.adaptation, summary);
     if (plan_.tolerance && samples >= plan_.least_to_stop && plan_.tolerance->is_met(summary)) {
       stopped_ = StopReason::kTolerance;
       return;

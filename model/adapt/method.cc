@@ -95,12 +95,14 @@ Program watch_variables(const Program& program, const Method& method, bool with_
     for_each_cell_of(builder, size, [&](Value cell) { builder.store(seen, cell, not_drawn); });
   }
   const std::unique_ptr<Change> change = make_change(builder, method, seen);
+  Value blur = constant(0);
   if (change) {
-    redraw(program, *change, precision, rewriter);
+    blur = redraw(program, *change, precision, rewriter);
   } else {
     for (const Instruction& step : program.code) rewriter.keep(step);
   }
   changed.results.push_back({.value = builder.register_of(change ? change->log_weight() : constant(0))});
+  changed.results.push_back({.value = builder.register_of(with_coordinates ? constant(0) : blur)});
   for (int cell = 0; cell < size; ++cell) changed.results.push_back({.table = seen, .cell = cell});
   return std::move(rewriter).finish();
 }

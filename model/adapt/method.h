@@ -28,8 +28,8 @@ struct Method {
 Program change_variables(const Program& program, const Method& method, Precision precision,
                          Workspace& workspace);
 
-// For a pilot. Results stay as they are, and more follow them: the logarithm of the weight, and then if they
-// are wanted, the coordinates that the map gave.
+// For a pilot. Results stay as they are, and more follow them: the logarithm of the weight, and the blur of
+// redraw.h. If the coordinates that the map gave are wanted, they come last, and the blur is left at 0.
 Program watch_variables(const Program& program, const Method& method, bool with_coordinates,
                         Precision precision, Workspace& workspace);
 

@@ -1,5 +1,6 @@
 #include "model/adapt/redraw.h"
 
+#include <cmath>
 #include <numbers>
 
 #include "model/ir/walk.h"
@@ -7,8 +8,8 @@
 namespace mcpi::model {
 namespace {
 
-// A draw never gives an end of its range, even in single precision.
-constexpr double kLeastTail = 0x1p-120;
+// A draw never gives an end of its range. In double precision, its fourth power does not underflow.
+double bits_of_least_tail(Precision precision) { return precision == Precision::kSingle ? 120 : 240; }
 
 class Redrawer {
  public:
@@ -17,10 +18,11 @@ class Redrawer {
         change_(change),
         rewriter_(rewriter),
         b_(rewriter.builder_at({})),
+        tail_bits_(bits_of_least_tail(precision)),
         greatest_share_(1 - epsilon(precision) / 2),
         partner_(match_loops(old.code)) {}
 
-  void run() {
+  Value run() {
     for (std::size_t at = 0; at < old_.code.size(); ++at) {
       const Instruction& step = old_.code[at];
       rewriter_.builder_at(step);
@@ -35,6 +37,7 @@ class Redrawer {
       }
       if (step.op == Op::kNext) next_coordinate(at);
     }
+    return blur_;
   }
 
  private:
@@ -57,7 +60,7 @@ class Redrawer {
     const auto body = std::span(old_.code).subspan(at, partner_[at] - at);
     if (std::ranges::count(body, Op::kNext, &Instruction::op) > 0) {
       loop.places = change_.state();
-      loop.places.push_back(&index_);
+      loop.places.insert(loop.places.end(), {&index_, &blur_});
     }
     for (Value* place : loop.places) *place = loop.carried.emplace_back(b_.carry(*place)).value;
     loops_.push_back(std::move(loop));
@@ -86,7 +89,8 @@ class Redrawer {
       const Value scaled = b_.multiply(*coordinate.score, constant((above ? 1 : -1) / std::numbers::sqrt2));
       share = b_.multiply(b_.apply(Op::kErfc, scaled), constant(0.5));
     }
-    return b_.apply(Op::kMin, b_.apply(Op::kMax, share, constant(kLeastTail)), constant(greatest_share_));
+    return b_.apply(Op::kMin, b_.apply(Op::kMax, share, constant(std::exp2(-tail_bits_))),
+                    constant(greatest_share_));
   }
 
   Value exponential(const Changed& coordinate) {
@@ -96,14 +100,30 @@ class Redrawer {
     return b_.apply(Op::kNegate, b_.select(b_.apply(Op::kLess, below, constant(0.5)), near_zero, far));
   }
 
+  Value over_nearer_tail(const Changed& coordinate, double resolution) {
+    const Value nearer = b_.apply(Op::kMin, tail(coordinate, false), tail(coordinate, true));
+    return b_.divide(constant(resolution), b_.apply(Op::kMax, nearer, constant(resolution)));
+  }
+
+  // Samples far short of the last tail must give the sign. For x^(a - 1), this is about what is cut off while
+  // a is above 0.01, and voids the bound below that.
+  Value blur_of_last_tail(const Changed& coordinate) {
+    const Value nearness = over_nearer_tail(coordinate, std::exp2(-tail_bits_));
+    return b_.multiply(constant(8), b_.apply(Op::kPow, nearness, constant(33 / tail_bits_)));
+  }
+
+  void add_blur(Value more) { blur_ = b_.select(loops_.back().running, b_.add(blur_, more), blur_); }
+
   void draw(Instruction step, const Changed& coordinate) {
+    const bool is_uniform = step.op == Op::kDrawUniform || step.op == Op::kDrawComplement;
     if (step.op == Op::kDrawNormal && coordinate.score) {
       rewriter_.replace(step, *coordinate.score);
-    } else if (step.op == Op::kDrawUniform || step.op == Op::kDrawComplement) {
-      rewriter_.replace(step, tail(coordinate, step.op == Op::kDrawComplement));
-    } else if (step.op == Op::kDrawExponential) {
-      rewriter_.replace(step, exponential(coordinate));
+    } else if (is_uniform || step.op == Op::kDrawExponential) {
+      add_blur(blur_of_last_tail(coordinate));
+      rewriter_.replace(
+          step, is_uniform ? tail(coordinate, step.op == Op::kDrawComplement) : exponential(coordinate));
     } else {
+      add_blur(over_nearer_tail(coordinate, 0x1p-33));
       const Value below = tail(coordinate, false);
       const Value from_top = b_.apply(Op::kNegate, tail(coordinate, true));
       step.c = b_.register_of(b_.select(b_.apply(Op::kLess, below, constant(0.5)), below, from_top));
@@ -115,17 +135,19 @@ class Redrawer {
   Change& change_;
   Rewriter& rewriter_;
   Builder& b_;
+  double tail_bits_;
   double greatest_share_;
   std::vector<int> partner_;
   std::vector<Loop> loops_{1};  // The top level, and then each open loop.
   Value index_ = constant(0);
+  Value blur_ = constant(0);
   std::optional<Changed> changed_;
 };
 
 }  // namespace
 
-void redraw(const Program& old, Change& change, Precision precision, Rewriter& rewriter) {
-  Redrawer(old, change, precision, rewriter).run();
+Value redraw(const Program& old, Change& change, Precision precision, Rewriter& rewriter) {
+  return Redrawer(old, change, precision, rewriter).run();
 }
 
 bool is_drawn_as_normal(const Program& program, std::size_t next) {

@@ -6,7 +6,9 @@
 
 namespace mcpi::model {
 
-void redraw(const Program& old, Change& change, Precision precision, Rewriter& rewriter);
+// Gives the sample's blur: the share by which its draws may misplace probability, since most kinds still end
+// in a 32-bit word, and the rest have a last tail.
+Value redraw(const Program& old, Change& change, Precision precision, Rewriter& rewriter);
 
 // Whether the draws that follow this kNext include a normal one.
 bool is_drawn_as_normal(const Program& program, std::size_t next);

@@ -1,4 +1,4 @@
-"""Every model in examples/ and in docs/models.md, statistics.md and data.md runs, and gives what it says."""
+"""Every model in examples/ and in the pages of docs/ on models runs, and gives what it says."""
 
 import re
 import shlex
@@ -6,7 +6,7 @@ import shlex
 import pytest
 from harness import ROOT
 
-PAGE = "".join((ROOT / f"docs/{name}.md").read_text() for name in ["models", "statistics", "data"])
+PAGE = "".join((ROOT / f"docs/{name}.md").read_text() for name in ["models", "statistics", "adapt", "data"])
 
 # For each model: its flags, and values found another way. tests/model/examples_test.cc says how.
 MODELS = {

@@ -32,7 +32,8 @@ def test_a_fresh_seed_and_the_warnings_go_beside_the_csv(server):
         "integrate", "z = normal(0, 1); out a = z; out far = z > 9", "--samples", 4096, "--csv"
     )
     assert [row["remarks"] for row in rows_of(done)] == ["", "no hits"]
-    assert re.fullmatch(r"mcpi-client: the seed is \d+\nmcpi-client: far: nothing was hit.*\n", done.stderr)
+    notices = [r"the seed is \d+", "far: nothing was hit.*", "try --adapt.*"]
+    assert re.fullmatch("".join(f"mcpi-client: {each}\n" for each in notices), done.stderr)
 
 
 def test_the_csv_marks_every_cell_that_a_shared_warning_stands_for(server):

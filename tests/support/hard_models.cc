@@ -45,11 +45,14 @@ std::vector<HardModel> hard_models() {
       {"sharp_peak", text_of("sharp_peak"), 0.87067591732831, 2e-3},
       {"asian", text_of("asian"), 5.836847620844, 5e-4},
       {"resonance",
-       "over m = 50:250; over c = -1:1; (1 + c^2) * 3 / 8 * (0.1 / pi / ((m - 125)^2 + 0.01) + exp(-m / 50) "
-       "/ 50)",
+       "over m = 50:250; over c = -1:1\n"
+       "(1 + c^2) * 3 / 8 * (0.1 / pi / ((m - 125)^2 + 0.01) + exp(-m / 50) / 50)",
        1.36046243, 1e-4},
       {"diagonal",
        "over x[4] = 0:1; def g(c) = exp(-400 * sum((x - c)^2)) * (400 / pi)^2; (g(1/3) + g(2/3)) / 2", 1,
+       3e-3},
+      {"unequal_peaks",
+       "over x[4] = 0:1; def g(c, s) = prod(normpdf((x - c) / s) / s); g(0.3, 0.035) + g(0.7, 0.012)", 2,
        3e-3},
       {"parabola",
        "n = 2000; a = normal(0, 10); b = normal(0, 10); c = normal(0, 10); x = cumsum(zeros(n) + 1) / n\n"
@@ -66,20 +69,21 @@ std::vector<HardModel> hard_models() {
       {"short_lives", "sum(i in 1:20, exponential(1)) < 4", 1.020052e-8, 0.08},
       {"sphere", "sum(normal(zeros(10), 1)^2) > 60", 3.624301e-9, 0.1},
       {"gammas", "gamma_dist(2, 1) + gamma_dist(3, 1) > 22", 3.291666e-6, 0.03},
+      {"threshold", "gumbel(0, 1) > 18.3", 1.128265e-8, 0.01},
       {"far_quantile", "report q = quantile(normal(0, 1) + normal(0, 1), 1 - 1e-6)", 6.722357, 2e-3},
   };
 }
 
 std::vector<std::string> models_to_change() {
   return {
-      "over x = 0:inf; z = normal(0, 1); out a = exp(-x) * cos(z + normal(0, 1)); out b = exp(-2 * x) * "
-      "uniform(0, 1)",
-      "exponential(2) + poisson(3) * gamma_dist(2, 1) + bernoulli(0.3) * triangular(0, 1, 3) + integer(1, 4) "
-      "* normal(1, 1)",
-      "s = 0; k = 0; while s < 1 and k < 5 limit 5 { s += uniform(0, 1) + normal(0, 0.1); k += 1 }; k + s * "
-      "normal(1, 1)",
-      "t = zeros(11); for i in 1:3 { for j in 1:i { t[i + j] += normal(i, 1)^2 } }; out cells = t + "
-      "uniform(0, 1)",
+      ("over x = 0:inf; z = normal(0, 1); out a = exp(-x) * cos(z + normal(0, 1)); "
+       "out b = exp(-2 * x) * uniform(0, 1)"),
+      ("exponential(2) + poisson(3) * gamma_dist(2, 1) + bernoulli(0.3) * triangular(0, 1, 3) + "
+       "integer(1, 4) * normal(1, 1)"),
+      ("s = 0; k = 0; while s < 1 and k < 5 limit 5 { s += uniform(0, 1) + normal(0, 0.1); k += 1 }; "
+       "k + s * normal(1, 1)"),
+      ("t = zeros(11); for i in 1:3 { for j in 1:i { t[i + j] += normal(i, 1)^2 } }; "
+       "out cells = t + uniform(0, 1)"),
       "y = normal(0, 1) + uniform(0, 1); report q = quantile(y, 0.8); report s = sd(y * normal(0, 1))",
       "y = normal(0, 1); log_weight(-(y - uniform(0, 1))^2); out m = y + normal(0, 1)",
       "over x = 0:1; out m = x; report h = histogram(x, 2, 0, 1, x * normal(1, 1))",

@@ -20,7 +20,7 @@ Request adapting(const std::string& text, u64 samples = 1 << 16, Sampler sampler
 std::string state_with(const model::Method& method, const Request& request) {
   Records state = Records::parse(test::run_inline(request, 1, 0).state);
   ByteWriter& out = state.write(Tag::kAdapted);
-  for (const u64 word : {0, 1, 0}) out.word(word);
+  for (const u64 word : {0, 1, 0, 0}) out.word(word);
   save_method(method, out);
   state.write(Tag::kSums).word(1);
   state.write(Tag::kSums).word(0);
@@ -58,6 +58,21 @@ TEST(Adapt, AnEventThatItCannotFindIsAWarning) {
           .summary;
   EXPECT_THAT(summary.warnings, test::has_warning(Warning::Code::kUnsettled));
   EXPECT_EQ(summary.results.at(0).support, Support::kNone);
+}
+
+TEST(Adapt, TailsThatDrawsCannotResolveWidenTheBoundOrVoidIt) {
+  const std::vector<std::pair<const char*, double>> cases = {
+      {"poisson(3) >= 15", 6.703859e-7},
+      {"gamma_dist(2, 1) + gamma_dist(3, 1) > 30", 3.624301e-9},
+      {"gamma_dist(2, 1) + gamma_dist(3, 1) > 38", 3.038e-12},
+      {"report q = quantile(gamma_dist(3, 1), 1 - 1e-11)", 31.605},
+      {"report tail = shortfall(student_t(3), 1 - 1e-7)", 333.861},
+      {"over x = 0:1; x^-0.97", 100.0 / 3},
+  };
+  for (const auto& [text, truth] : cases) {
+    const Result result = test::run_inline(adapting(text, 1 << 20)).summary.results.at(0);
+    EXPECT_TRUE(result.support == Support::kNone || test::covers(result, truth)) << text;
+  }
 }
 
 TEST(Adapt, WorksWithAPseudoRandomSamplerAndInSinglePrecision) {
