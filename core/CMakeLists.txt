@@ -11,6 +11,7 @@ add_library(
   learn/pilot_values.cc
   learn/quantile_rule.cc
   learn/rotation.cc
+  learn/step_search.cc
   learn/stretch.cc
   learn/weights.cc
   moments/tail.cc

@@ -12,10 +12,11 @@
 namespace mcpi::numeric {
 
 #ifdef __CUDACC_RTC__
-using ::erf, ::erfc, ::exp, ::expm1, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::log, ::log1p, ::sqrt, ::tgamma;
+using ::erf, ::erfc, ::exp, ::expm1, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::log, ::log1p, ::sqrt, ::tan,
+    ::tgamma;
 #else
 using std::erf, std::erfc, std::exp, std::expm1, std::fabs, std::floor, std::fma, std::fmax, std::fmin,
-    std::log, std::log1p, std::sqrt, std::tgamma;
+    std::log, std::log1p, std::sqrt, std::tan, std::tgamma;
 #endif
 
 MCPI_PORTABLE u64 to_bits(double value) {

@@ -10,6 +10,7 @@ add_library(
   adapt/lookout.cc
   adapt/trial.cc
   job/adapting.cc
+  job/deriving.cc
   job/forecast.cc
   job/job.cc
   job/learning.cc
@@ -23,6 +24,7 @@ add_library(
   layout.cc
   ledger/assessment.cc
   ledger/bin_ledger.cc
+  ledger/derivative_assessment.cc
   ledger/histogram_statistics.cc
   ledger/influence.cc
   ledger/model_facts.cc

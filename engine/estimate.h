@@ -32,6 +32,7 @@ struct Warning {
     kUnevenWeights,
     kSmallDenominator,
     kUnsettled,
+    kNoDerivative,
   };
 
   Code code;
@@ -82,6 +83,22 @@ struct Histogram {
   std::vector<Mark> marks;
 };
 
+struct Derivative {
+  u32 result = 0;
+  std::string of;
+  std::vector<std::string> params;
+  model::Derivative::Method method = model::Derivative::Method::kPathwise;
+  double step = 0;
+  double bias = 0;
+};
+
+struct Sensitivity {
+  std::string of;
+  std::string input;
+  u32 first = 0;
+  u32 total = 0;
+};
+
 // The results for a prefix of the run's samples.
 struct Summary {
   u64 samples = 0;
@@ -91,6 +108,8 @@ struct Summary {
   std::vector<Warning> warnings;
   std::vector<Histogram> histograms;
   std::optional<double> effective_samples;
+  std::vector<Derivative> derivatives;
+  std::vector<Sensitivity> sensitivities;
 
   // Set if a report is not finite at these means. More samples may cure that, so it fails only a job that
   // ends.

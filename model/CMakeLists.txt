@@ -6,11 +6,24 @@ add_library(
   adapt/rotate.cc
   adapt/shift.cc
   adapt/stretch.cc
+  derive/bases.cc
+  derive/chain_rule.cc
+  derive/columns.cc
+  derive/dependences.cc
+  derive/derived_reports.cc
+  derive/differences.cc
+  derive/formulas.cc
+  derive/sensitivity.cc
+  derive/smooth_statistics.cc
+  derive/tangents.cc
+  derive/variants.cc
+  differentiator.cc
   eval/evaluate.cc
   eval/gradient.cc
   eval/machine.cc
   eval/report.cc
   ir/builder.cc
+  ir/dependence.cc
   ir/fixed_draws.cc
   ir/operations.cc
   ir/program.cc
@@ -20,6 +33,7 @@ add_library(
   ir/statistic.cc
   ir/verify.cc
   ir/work.cc
+  ir/workspace.cc
   lower/arguments.cc
   lower/array.cc
   lower/assignments.cc
@@ -55,6 +69,7 @@ add_library(
   passes/standard_reports.cc
   passes/types.cc
   passes/unevenness.cc
+  pipeline.cc
   syntax/habits.cc
   syntax/lexer.cc
   syntax/parse_expression.cc

@@ -13,6 +13,12 @@ inline constexpr int kMaxPairs = 256;  // Of results that share a report, and so
 inline constexpr int kMaxQuantiles = 1'024;
 inline constexpr int kMaxBinWords = 1 << 21;  // Of 64 bits, in all the bins of a replicate.
 
+// Numbers that derivatives are taken in, and inputs whose sensitivity is measured. Each takes a bit of a
+// word.
+inline constexpr int kMaxDerivatives = 64;
+inline constexpr int kMaxSecondDerivatives = 16;
+inline constexpr int kMaxTracedSteps = 500'000;  // Of the work before the run that depends on those numbers.
+
 // These bound how long one sample can hold a device, and its memory there.
 inline constexpr int kMaxDimension = 250'000;
 inline constexpr int kMaxCost = 5'000'000;

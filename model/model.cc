@@ -1,11 +1,8 @@
 #include "model/model.h"
 
 #include "core/error.h"
-#include "model/ir/verify.h"
 #include "model/limits.h"
-#include "model/lower/inputs.h"
-#include "model/lower/statements.h"
-#include "model/passes/passes.h"
+#include "model/pipeline.h"
 #include "model/syntax/parser.h"
 #include "model/syntax/unread.h"
 
@@ -25,28 +22,12 @@ std::vector<std::string> describe_slips(const Syntax& syntax, const Text& text) 
   return slips;
 }
 
-void run(std::initializer_list<Pass> passes, Program& program, Workspace& workspace) {
-  for (const Pass pass : passes) {
-    program = pass(program, workspace);
-    verify(program);
-  }
-}
-
 // Gives the model the program that `write` makes, and the workspace's values.
 template <class Write>
 Model rewritten(Model model, Write write) {
   Workspace workspace(std::move(model.values));
-  try {
-    write(model.program, workspace);
-  } catch (const Mistake& mistake) {
-    model.text.refuse(mistake.where, "{}", mistake.what());
-  }
-  if (model.program.cost > kMaxCost) {
-    refuse(
-        "a sample takes more than the limit of {} operations, where slow ones such as poisson, gamma and a "
-        "write at a drawn index each count as many",
-        kMaxCost);
-  }
+  refusing(model.text, [&] { write(model.program, workspace); });
+  check_cost(model.program);
   model.values = workspace.values();
   return model;
 }
@@ -55,15 +36,13 @@ Model translate(const Source& source, Aim aim, int steps) {
   if (source.variables.size() + source.settings.size() + source.data.size() > kMaxInputs) {
     refuse("there are more than the limit of {} variables, settings and data tables", kMaxInputs);
   }
+  if (source.derivatives.size() + source.second_derivatives.size() > kMaxInputs)
+    refuse("derivatives are asked in more than the limit of {} numbers", kMaxDerivatives);
   const Text text(source.variables, source.text);
   const Syntax syntax = parse(text);
   Model model = rewritten({.text = text}, [&](Program& program, Workspace& workspace) {
     workspace.allow(steps);
-    program = lower(syntax, Inputs(source, syntax), workspace);
-    run({assign_types, drop_proven_checks, prune}, program, workspace);
-    if (!std::ranges::all_of(program.results, &Result::shown))
-      run({aim == Aim::kRows ? merge_namesakes : merge_arguments}, program, workspace);
-    if (aim == Aim::kDistributions) run({describe_distributions}, program, workspace);
+    program = write_draft(source, syntax, aim, workspace);
   });
   model.slips = describe_slips(syntax, text);
   return model;
@@ -75,12 +54,7 @@ Model compile_draft(const Source& source, Aim aim) { return translate(source, ai
 
 Model finish(Model draft, const Method& method, Precision precision) {
   return rewritten(std::move(draft), [&](Program& program, Workspace& workspace) {
-    if (method.rotates() || method.weighs()) {
-      program = change_variables(program, method, precision, workspace);
-      run({assign_types, prune}, program, workspace);
-    }
-    if (program.log_weight >= 0) run({report_weighted}, program, workspace);
-    if (!takes_only_means(program)) run({gather, assign_types}, program, workspace);
+    finish_draft(program, method, precision, workspace);
   });
 }
 
@@ -92,14 +66,14 @@ Model compile(const Source& source, Aim aim) {
 Model watch_results(Model draft, std::span<const int> results) {
   return rewritten(std::move(draft), [&](Program& program, Workspace& workspace) {
     program = with_margins(program, results, workspace);
-    run({assign_types, prune}, program, workspace);
+    run_passes({assign_types, prune}, program, workspace);
   });
 }
 
 Model watch_method(Model watched, const Method& method, bool with_coordinates, Precision precision) {
   return rewritten(std::move(watched), [&](Program& program, Workspace& workspace) {
     program = watch_variables(program, method, with_coordinates, precision, workspace);
-    run({assign_types, prune}, program, workspace);
+    run_passes({assign_types, prune}, program, workspace);
   });
 }
 

@@ -25,6 +25,14 @@ struct Source {
   std::vector<std::string> variables;  // Such as "x=0:1": `over` statements that come before the text.
   std::vector<Setting> settings;
   std::vector<Data> data;
+
+  // The params in which derivatives are wanted: by name, by cell, or "all". The first need not repeat the
+  // second.
+  std::vector<std::string> derivatives;
+  std::vector<std::string> second_derivatives;
+  bool sensitivity = false;
+
+  bool has_derivatives() const { return !derivatives.empty() || !second_derivatives.empty(); }
 };
 
 }  // namespace mcpi::model

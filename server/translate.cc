@@ -66,6 +66,7 @@ v1::WarningCode to_proto(Warning::Code code) {
     case Warning::Code::kCpuFallback: return v1::WARNING_CODE_CPU_FALLBACK;
     case Warning::Code::kUnusedVariable: return v1::WARNING_CODE_UNUSED_VARIABLE;
     case Warning::Code::kUnsettled: return v1::WARNING_CODE_UNSETTLED;
+    case Warning::Code::kNoDerivative: return v1::WARNING_CODE_NO_DERIVATIVE;
     case Warning::Code::kPadded: return v1::WARNING_CODE_PADDED;
     case Warning::Code::kUnevenWeights: return v1::WARNING_CODE_UNEVEN_WEIGHTS;
     case Warning::Code::kSmallDenominator: return v1::WARNING_CODE_SMALL_DENOMINATOR;
@@ -103,6 +104,40 @@ void set_histogram(const Histogram& histogram, v1::Histogram& message) {
     added.set_result(mark.result);
     added.set_share(mark.share);
   }
+}
+
+v1::DerivativeMethod to_proto(model::Derivative::Method method) {
+  switch (method) {
+    case model::Derivative::Method::kPathwise: return v1::DERIVATIVE_METHOD_PATHWISE;
+    case model::Derivative::Method::kSmoothed: return v1::DERIVATIVE_METHOD_SMOOTHED;
+    case model::Derivative::Method::kDifferences: return v1::DERIVATIVE_METHOD_DIFFERENCES;
+  }
+  __builtin_unreachable();
+}
+
+void set_derivative(const Derivative& derivative, v1::Derivative& message) {
+  message.set_result(derivative.result);
+  message.set_of(derivative.of);
+  message.mutable_params()->Add(derivative.params.begin(), derivative.params.end());
+  message.set_method(to_proto(derivative.method));
+  message.set_step(derivative.step);
+  message.set_bias(derivative.bias);
+}
+
+void set_sensitivity(const Sensitivity& sensitivity, v1::Sensitivity& message) {
+  message.set_of(sensitivity.of);
+  message.set_input(sensitivity.input);
+  message.set_first(sensitivity.first);
+  message.set_total(sensitivity.total);
+}
+
+void ask_for_study(const v1::EstimateRequest& message, std::optional<ModelRequest>& model) {
+  if (message.derivatives().empty() && message.second_derivatives().empty() && !message.sensitivity()) return;
+  if (!model) refuse("derivatives and sensitivity are of a model's results, and the request has none");
+  model->source.derivatives.assign(message.derivatives().begin(), message.derivatives().end());
+  model->source.second_derivatives.assign(message.second_derivatives().begin(),
+                                          message.second_derivatives().end());
+  model->source.sensitivity = message.sensitivity();
 }
 
 void set_adaptation(const Adaptation& adaptation, v1::Adaptation& message) {
@@ -192,6 +227,7 @@ Request from_proto(const v1::EstimateRequest& message) {
   request.anytime = message.anytime();
   request.history = message.history();
   request.distribution = message.distribution();
+  ask_for_study(message, request.model);
   request.adapt = message.adapt();
   if (request.adapt && message.sampler().empty() && !request.anytime) request.sampler = Sampler::kSobol;
   request.state = message.state();
@@ -256,6 +292,10 @@ v1::EstimateResponse to_proto(const Estimate& estimate) {
     message.mutable_pilot()->set_running(estimate.pilot->running);
     message.mutable_pilot()->set_seconds(estimate.pilot->time.count());
   }
+  for (const Derivative& each : estimate.summary.derivatives)
+    set_derivative(each, *message.add_derivatives());
+  for (const Sensitivity& each : estimate.summary.sensitivities)
+    set_sensitivity(each, *message.add_sensitivities());
   if (estimate.adaptation) set_adaptation(*estimate.adaptation, *message.mutable_adaptation());
   message.set_state(estimate.state);
   return message;

@@ -164,6 +164,9 @@ void add_integrate_flags(CLI::App& app, CommandLine& line) {
   add_model_flags(app, line.model);
   add_distribution_flag(app, line.estimate);
   add_adapt_flag(app, line.estimate);
+  app.add_option_function<std::vector<std::string>>("--derivatives", [&](const auto& names) { line.estimate.mutable_derivatives()->Add(names.begin(), names.end()); })->delimiter(',');
+  app.add_option_function<std::vector<std::string>>("--second-derivatives", [&](const auto& names) { line.estimate.mutable_second_derivatives()->Add(names.begin(), names.end()); })->delimiter(',');
+  app.add_flag_callback("--sensitivity", [&] { line.estimate.set_sensitivity(true); });
   add_flag(app, "--sweep", "NAME=VALUES",
            "A run for each of FROM:TO:STEP or A,B,C, with one seed; several make a grid",
            [&](Text text) { line.sweeps.push_back(text); })

@@ -5,6 +5,7 @@
 
 namespace mcpi {
 
+inline constexpr double kHalfTurn = 3.14159265358979324;
 inline constexpr double kRootHalf = 0.70710678118654752;
 inline constexpr double kRootTwoPi = 2.5066282746310005;
 inline constexpr double kLogRootTwoPi = 0.91893853320467274;
@@ -44,6 +45,33 @@ MCPI_PORTABLE double log_beta(double a, double b) {
   const double log_least = numeric::log(least);
   return least * (log_least - numeric::log(most) - log_growth) - (most - 0.5) * log_growth - log_least / 2 +
          kLogRootTwoPi + stirling_error(least, most);
+}
+
+// The first two derivatives of lgamma. Both raise x by the recurrence until Stirling's series holds, and
+// below 0 they reflect it first.
+MCPI_PORTABLE_LONG double digamma(double x) {
+  constexpr Polynomial<double, 7> kSeries = {
+      {1.0 / 12, -1.0 / 120, 1.0 / 252, -1.0 / 240, 1.0 / 132, -691.0 / 32760, 1.0 / 12}};
+  if (x <= 0 && x == numeric::floor(x)) return numeric::not_a_number();
+  double sum = x < 0 ? -kHalfTurn / numeric::tan(kHalfTurn * (x - numeric::floor(x + 0.5))) : 0;
+  x = x < 0 ? 1 - x : x;
+  for (int step = 0; step < 10 && x < 10; ++step, x += 1) sum -= 1 / x;
+  const double square = 1 / (x * x);
+  return sum + (numeric::log(x) - 0.5 / x - square * kSeries(square));
+}
+
+MCPI_PORTABLE_LONG double trigamma(double x) {
+  constexpr Polynomial<double, 7> kSeries = {
+      {1.0 / 6, -1.0 / 30, 1.0 / 42, -1.0 / 30, 5.0 / 66, -691.0 / 2730, 7.0 / 6}};
+  if (x <= 0 && x == numeric::floor(x)) return numeric::not_a_number();
+  double raised = x < 0 ? 1 - x : x;
+  double sum = 0;
+  for (int step = 0; step < 10 && raised < 10; ++step, raised += 1) sum += 1 / raised / raised;
+  const double inverse = 1 / raised;
+  sum += inverse * (1 + inverse * (0.5 + inverse * kSeries(inverse * inverse)));
+  if (!(x < 0)) return sum;
+  const double cotangent = 1 / numeric::tan(kHalfTurn * (x - numeric::floor(x + 0.5)));
+  return kHalfTurn * kHalfTurn * (1 + cotangent * cotangent) - sum;
 }
 
 // t - log(1 + t), given that logarithm. Near 0 the two cancel, so a series in t / (2 + t) takes over.

@@ -63,4 +63,20 @@ QuantileRule quantile_rule(const PilotValues& pilot, double share, ValueRange ra
   return rule;
 }
 
+Window window_about(const PilotValues& pilot, double share) {
+  constexpr std::ptrdiff_t kAtomValues = 8;
+  const double tail = std::min(share, 1 - share);
+  const double reach = std::clamp(1.5 * pilot.noise_at(share).error, tail / 10, tail / 2);
+  const double centre = pilot.quantile(share);
+  const std::span<const double> all = pilot.values();
+  const auto same = std::ranges::equal_range(all, centre);
+  double width = pilot.quantile(share + reach) / 2 - pilot.quantile(share - reach) / 2;
+  if (width == 0) {
+    width = std::min(same.begin() == all.begin() ? kInfinity : centre - *std::prev(same.begin()),
+                     same.end() == all.end() ? kInfinity : *same.end() - centre);
+  }
+  return {std::isnormal(width) ? width : std::max(std::abs(centre), 1.0),
+          std::ranges::ssize(same) >= kAtomValues};
+}
+
 }  // namespace mcpi::learn

@@ -11,4 +11,12 @@ namespace mcpi::learn {
 // infinite.
 QuantileRule quantile_rule(const PilotValues& pilot, double share, ValueRange range, double early_points);
 
+// The values about a quantile over which its derivative is averaged.
+struct Window {
+  double width;  // Above 0, and above the pilot's error.
+  bool is_atom;  // Whether many values are the quantile itself.
+};
+
+Window window_about(const PilotValues& pilot, double share);
+
 }  // namespace mcpi::learn

@@ -50,6 +50,8 @@ HWY_INLINE V apply(V a, [[maybe_unused]] V b, [[maybe_unused]] V c) {
   if constexpr (kOp == kSubtract) return hn::Sub(a, b);
   if constexpr (kOp == kMultiply) return hn::Mul(a, b);
   if constexpr (kOp == kDivide) return hn::Div(a, b);
+  if constexpr (kOp == kTimes)
+    return hn::IfThenZeroElse(hn::Or(hn::Eq(a, hn::Zero(d)), hn::Eq(b, hn::Zero(d))), hn::Mul(a, b));
   if constexpr (kOp == kMin) return unless_nan(a, b, hn::IfThenElse(hn::Lt(b, a), b, a));
   if constexpr (kOp == kMax) return unless_nan(a, b, hn::IfThenElse(hn::Lt(a, b), b, a));
   if constexpr (kOp == kLess) return unless_nan(a, b, hn::IfThenElseZero(hn::Lt(a, b), one));
@@ -93,9 +95,10 @@ constexpr KernelOf<T> kMapsOf[] = {{kOps, map_arithmetic<T, kOps>}...};
 template <class T>
 typename Kernels<T>::Map find_arithmetic(model::Op op) {
   using enum model::Op;
-  return find_among<T>(kMapsOf<T, kCopy, kNegate, kAbs, kFloor, kSqrt, kAdd, kSubtract, kMultiply, kDivide,
-                               kMin, kMax, kLess, kLessEqual, kEqual, kNotEqual, kSelect, kRequire, kIndex>,
-                       op);
+  return find_among<T>(
+      kMapsOf<T, kCopy, kNegate, kAbs, kFloor, kSqrt, kAdd, kSubtract, kMultiply, kDivide, kTimes, kMin, kMax,
+              kLess, kLessEqual, kEqual, kNotEqual, kSelect, kRequire, kIndex>,
+      op);
 }
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE

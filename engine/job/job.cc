@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "engine/job/adapting.h"
+#include "engine/job/deriving.h"
 #include "engine/job/forecast.h"
 #include "engine/job/pilot.h"
 #include "engine/job/sizes.h"
@@ -186,6 +187,7 @@ void Job::add_state(Estimate& estimate, const Device& device) const {
   (moved ? Origin{} : Origin::of(device)).save(state);
   save_adaptation(plan_.run(), state);
   if (problem().model && !is_pilot()) save_learned(plan_, state);
+  save_steps(plan_.run(), state);
   ledger_->save(state);
   narrowest_.save(state);
   estimate.state = state.serialize();

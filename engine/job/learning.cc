@@ -28,8 +28,12 @@ class ValueLearner {
   std::vector<double> run() && {
     if (program_.log_weight >= 0) learn_weighing();
     for (const auto& [x, centred] : gathering_.centred) learn_centring(x, centred.values);
-    for (const auto& [key, quantile] : gathering_.quantiles)
+    for (const auto& [key, quantile] : gathering_.quantiles) {
       learn_quantile(program_.binnings[quantile.binning], key.second);
+      const learn::Window window = learn::window_about(sorted(key.first), key.second);
+      values_[quantile.window + Gathering::kWidth] = window.width;
+      values_[quantile.window + Gathering::kIsAtom] = window.is_atom ? 1 : 0;
+    }
     for (std::size_t i = 0; i < program_.histograms.size(); ++i)
       learn_histogram(program_.binnings[gathering_.histograms[i]], program_.histograms[i]);
     return std::move(values_);

@@ -13,11 +13,12 @@ namespace mcpi {
 namespace {
 
 // The distinct results whose means the report is made from.
-std::vector<int> columns_of(const model::Report& report, const model::Gathering& gathering) {
+std::vector<int> columns_of(const model::Report& report, const model::Program& program) {
   std::vector<int> columns;
   std::set<int> seen;
   for (const model::Statistic& statistic : report.statistics) {
-    for (const int column : gathering.columns_of(statistic)) {
+    for (const int column : program.gathering.columns_of(statistic)) {
+      if (report.derivative && program.results[column].constant) continue;
       if (seen.insert(column).second) columns.push_back(column);
     }
   }
@@ -27,15 +28,14 @@ std::vector<int> columns_of(const model::Report& report, const model::Gathering&
 std::vector<ResultPair> pairs_for_reports(const model::Program& program) {
   std::vector<ResultPair> pairs;
   for (const model::Report& report : program.reports) {
-    const std::vector<int> columns = columns_of(report, program.gathering);
+    const std::vector<int> columns = columns_of(report, program);
     // Thousands of results would make too many pairs even to list.
     const bool too_wide = columns.size() * columns.size() > 4 * std::size_t{model::kMaxPairs};
     if (!too_wide) add_pairs(columns, pairs);
     if (too_wide || pairs.size() > model::kMaxPairs) {
-      refuse(
-          "with '{}', the reports need the covariance of more than the limit of {} pairs of results; work "
-          "out sums of results in each sample instead",
-          report.name, model::kMaxPairs);
+      refuse("with '{}', the reports need the covariance of more than the limit of {} pairs of results; {}",
+             report.name, model::kMaxPairs,
+             report.is_own ? "work out sums of results in each sample instead" : "ask for fewer");
     }
   }
   return pairs;

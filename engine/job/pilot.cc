@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/samplers/philox.h"
+#include "engine/job/deriving.h"
 #include "engine/job/learning.h"
 
 namespace mcpi {
@@ -22,7 +23,7 @@ Plan restore_learned(const Records& state, Plan run) {
   const model::Model& model = run.problem.model->model;
   std::vector<double> values = model.values;
   ByteReader in = state.read(Tag::kLearned);
-  for (double& value : std::span(values).last(model.program.learned)) {
+  for (double& value : std::span(values).subspan(model.program.first_learned, model.program.learned)) {
     value = in.real();
     require_of_state(!std::isnan(value), "a learned value is no number");
   }
@@ -78,21 +79,22 @@ Plan plan_stage(Problem problem, u64 points, u32 stage, Plan run, decltype(Plan:
 
 Plan with_any_pilot(Plan run, const Records& state) {
   const ModelProblem& model = *run.problem.model;
-  if (model.model.program.learned == 0) return run;
-  if (state.has(Tag::kLearned)) return restore_learned(state, std::move(run));
+  if (model.model.program.learned == 0) return with_derivatives(std::move(run), state);
+  if (state.has(Tag::kLearned)) return with_derivatives(restore_learned(state, std::move(run)), state);
   Problem problem = run.problem;
   problem.replicates = 1;
   const u64 samples = pilot_samples(model);
   return plan_stage(std::move(problem), samples, 0, std::move(run),
                     [](std::vector<double> rows, Plan sequel) {
                       std::vector<double> values = learned_values(std::move(rows), sequel);
-                      return with_values(std::move(values), std::move(sequel));
+                      return with_derivatives(with_values(std::move(values), std::move(sequel)), {});
                     });
 }
 
 void save_learned(const Plan& run, Records& state) {
   const model::Model& model = run.problem.model->model;
-  for (const double value : std::span(model.values).last(model.program.learned))
+  for (const double value :
+       std::span(model.values).subspan(model.program.first_learned, model.program.learned))
     state.write(Tag::kLearned).real(value);
 }
 

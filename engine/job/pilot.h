@@ -18,7 +18,8 @@ u64 pilot_seed(u64 seed, u32 stage);
 // `points` are for each of the problem's replicates.
 Plan plan_stage(Problem problem, u64 points, u32 stage, Plan run, decltype(Plan::learn) learn);
 
-// The run's own plan if it has no values to learn or the state has them, and otherwise that of its pilot.
+// The plan of the pilot that learns the run's values, or if it has none or the state has them, of what
+// follows.
 Plan with_any_pilot(Plan run, const Records& state);
 void save_learned(const Plan& run, Records& state);
 

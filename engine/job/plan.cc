@@ -1,11 +1,14 @@
 #include "engine/job/plan.h"
 
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <cmath>
 #include <random>
 
 #include "core/error.h"
 #include "engine/job/adapting.h"
+#include "engine/job/deriving.h"
 #include "engine/job/pilot.h"
 #include "engine/job/sizes.h"
 #include "engine/state/fingerprint.h"
@@ -157,9 +160,14 @@ void check_tolerance_binds(Plan& plan) {
        "tolerance"});
 }
 
-// A state of a run that adapts must never pass for one that does not.
+// A state of a run with one of these options must never pass for one without.
 ModelChecksums checksums_of(const Request& request, const model::Source& source, const model::Model& model) {
-  const u64 mark = request.adapt ? checksum("--adapt") : 0;
+  std::string options = request.adapt ? "--adapt" : "";
+  if (source.sensitivity) options += "--sensitivity";
+  if (source.has_derivatives())
+    options += fmt::format("--derivatives {} {}", fmt::join(source.derivatives, ";"),
+                           fmt::join(source.second_derivatives, ";"));
+  const u64 mark = options.empty() ? 0 : checksum(options);
   return {Fingerprint(model).checksum() ^ mark,
           source_checksum(source, model.text, request.distribution) ^ mark};
 }
@@ -196,11 +204,17 @@ Plan plan_stages(Plan plan, const Request& request, const ModelRequest& asked) {
                              : make_model_problem(asked.source, asked.precision, aim_of(request));
   const ModelChecksums checksums = checksums_of(request, asked.source, problem.model);
   plan_model(plan, std::move(problem), checksums);
-  if (!draft && plan.problem.model->model.program.learned == 0) return plan;
+  const bool has_pilot = draft || plan.problem.model->model.program.learned > 0;
+  if (asked.source.has_derivatives()) {
+    plan.derived = {std::make_shared<model::Source>(asked.source), aim_of(request)};
+    if (has_pilot) check_derivatives(plan);
+  } else if (!has_pilot) {
+    return plan;
+  }
 
   const Records state = request.state.empty() ? Records() : Records::parse(request.state);
-  if (!draft) return with_any_pilot(std::move(plan), state);
   plan.unadapted = plan.identity();
+  if (!draft) return with_any_pilot(std::move(plan), state);
   return plan_adapting(std::move(*draft), std::move(plan), state);
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/learn/step.h"
 #include "engine/adapt/adapter.h"
 #include "engine/backend.h"
 #include "engine/estimate.h"
@@ -20,6 +21,14 @@ template <class T>
 struct Limit {
   T value;
   StopReason reason;  // Whether it is the user's own or the operator's cap.
+};
+
+// What a run with derivatives is compiled from, once its pilots are done.
+struct Derived {
+  std::shared_ptr<const model::Source> source;
+  model::Aim aim;
+  std::vector<learn::Step> steps;  // By param, if it takes any differences.
+  u64 samples = 0;                 // Those that chose them.
 };
 
 struct Plan {
@@ -51,7 +60,8 @@ struct Plan {
   u64 pilot_samples = 0;     // So far.
   u64 adapting_samples = 0;  // Those of them that chose its method.
   std::shared_ptr<const adapt::Outcome> adaptation;
-  std::optional<Identity> unadapted;  // By which its state knows it, whatever the method.
+  std::optional<Derived> derived;
+  std::optional<Identity> unadapted;  // By which its state knows it, whatever its pilots choose.
 
   const Plan& run() const { return sequel ? *sequel : *this; }
   Identity identity() const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/ledger/derivative_assessment.h"
 #include "engine/ledger/ledger.h"
 #include "engine/ledger/report_assessment.h"
 #include "engine/ledger/statistics.h"
@@ -70,6 +71,7 @@ class Summarizer {
       case Statistic::Kind::kQuantile: return quantile_of(grounds_, statistic.x, statistic.share);
       case Statistic::Kind::kShortfall: return shortfall_of(grounds_, statistic.x, statistic.share);
       case Statistic::Kind::kBin: return histograms_[statistic.histogram].bin(statistic.bin);
+      case Statistic::Kind::kColumn: return plain_mean_of(grounds_, statistic.x);
       case Statistic::Kind::kLogEvidence: return log_evidence_of(grounds_);
     }
     __builtin_unreachable();
@@ -91,16 +93,34 @@ class Summarizer {
     std::ranges::move(found.warnings, std::back_inserter(summary_.warnings));
   }
 
-  void add(const model::Report& report) {
+  std::vector<Influence> statistics_of(const model::Report& report) const {
     std::vector<Influence> statistics;
     statistics.reserve(report.statistics.size());
     for (const Statistic& statistic : report.statistics) statistics.push_back(trusted(by_kind(statistic)));
+    return statistics;
+  }
+
+  // Its terms often cancel exactly, as a quantile's do in a param that only shifts it. That needs no warning.
+  void finish_derivative(const model::Report& report, const model::Derivative& about, Assessment& found) {
+    if (!report.is_one_statistic()) std::erase_if(found.warnings, is_of_cancellation);
+    double bias = 0;
+    for (const model::Report& coarse : report.coarse)
+      bias = allow_for_bias(grounds_, about, value_of(grounds_, coarse, statistics_of(coarse)), found);
+    summary_.derivatives.push_back(
+        {static_cast<u32>(summary_.results.size()), about.of, about.params, about.method, about.step, bias});
+  }
+
+  void add(const model::Report& report) {
+    const std::vector<Influence> statistics = statistics_of(report);
     Assessment found = assess(grounds_, report, statistics);
     found.result.is_bin = report.statistics[0].kind == Statistic::Kind::kBin;
     if (std::optional<Error> undefined = undefined_report(grounds_, report, statistics, found)) {
       found.result.support = Support::kNone;
       if (!summary_.undefined) summary_.undefined = std::move(undefined);
     }
+    if (report.derivative) finish_derivative(report, *report.derivative, found);
+    if (const auto place = static_cast<u32>(summary_.results.size()); report.index && report.index->is_total)
+      summary_.sensitivities.push_back({report.index->of, report.index->input, place - 1, place});
     show(std::move(found));
   }
 

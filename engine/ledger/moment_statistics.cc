@@ -89,12 +89,14 @@ Influence without_spread(const Grounds& grounds, int x, ValueRange limits) {
 
 }  // namespace
 
+Influence plain_mean_of(const Grounds& grounds, int x) {
+  Influence plain{grounds.plain_mean(x)};
+  plain.is_plain = true;
+  return plain;
+}
+
 Influence mean_of(const Grounds& grounds, int x) {
-  if (grounds.program().log_weight < 0) {
-    Influence plain{grounds.plain_mean(x)};
-    plain.is_plain = true;
-    return plain;
-  }
+  if (grounds.program().log_weight < 0) return plain_mean_of(grounds, x);
   if (grounds.program().results[x].constant) return {{grounds.plain_mean(x).value}};
   const Centred centred(grounds, x);
   Influence mean{centred.centre() + centred.offset() / centred.scale()};

@@ -16,6 +16,10 @@ namespace {
 // Correlations are good to a few ulps, so errors that cancel are known only to the root of that.
 constexpr double kErrorPrecision = 0x1p-24;
 
+constexpr const char* kCancellation =
+    "the rounding of its means outweighs the sampling error, and sets the bound; if they cancel, "
+    "subtract in each sample instead, as in (x - c)^2 with c near the mean of x";
+
 bool has_warning(const std::vector<Warning>& warnings, Warning::Code code) {
   return std::ranges::count(warnings, code, &Warning::code) > 0;
 }
@@ -44,10 +48,7 @@ void allow_for_cancellation(Assessment& report) {
   if (report.rounding <= sampling) return;
   std::erase_if(report.warnings,
                 [](const Warning& warning) { return warning.code == Warning::Code::kResolution; });
-  report.warnings.push_back(
-      {Warning::Code::kResolution, result.name,
-       "the rounding of its means outweighs the sampling error, and sets the bound; if they cancel, "
-       "subtract in each sample instead, as in (x - c)^2 with c near the mean of x"});
+  report.warnings.push_back({Warning::Code::kResolution, result.name, kCancellation});
 }
 
 // Adds so many times the reach of an interval about a value to the other's.
@@ -137,8 +138,8 @@ bool may_divide_by_zero(const Grounds& grounds, const model::Report& report,
 }
 
 std::string describe(const Grounds& grounds, const model::Statistic& statistic) {
-  constexpr std::array kNames = {"mean",     "covariance", "sd",        "correlation",
-                                 "quantile", "shortfall",  "histogram", "log"};
+  constexpr std::array kNames = {"mean",      "covariance", "sd",  "correlation", "quantile",
+                                 "shortfall", "histogram",  "log", "mean"};
   return fmt::format("{}({})", kNames.at(static_cast<std::size_t>(statistic.kind)),
                      grounds.name_of(statistic.x));
 }
@@ -209,6 +210,12 @@ Assessment assess(const Grounds& grounds, const model::Report& report,
   }
   return found;
 }
+
+double value_of(const Grounds& grounds, const model::Report& report, std::span<const Influence> statistics) {
+  return linearize(report, grounds.problem.model.values, values_of(statistics)).value;
+}
+
+bool is_of_cancellation(const Warning& warning) { return warning.message == kCancellation; }
 
 // The first warning on its results is likely to be the cause.
 std::optional<Error> undefined_report(const Grounds& grounds, const model::Report& report,

@@ -13,6 +13,11 @@ Assessment assess(const Grounds& grounds, std::string name, const Influence& inf
 // `statistics` are those of the report, in its order.
 Assessment assess(const Grounds& grounds, const model::Report& report, std::span<const Influence> statistics);
 
+double value_of(const Grounds& grounds, const model::Report& report, std::span<const Influence> statistics);
+
+// Whether a warning says that the rounding of a report's means sets its bound.
+bool is_of_cancellation(const Warning& warning);
+
 // Set if the report is not finite, for a reason other than a bound that is meant to be open.
 std::optional<Error> undefined_report(const Grounds& grounds, const model::Report& report,
                                       std::span<const Influence> statistics, const Assessment& found);

@@ -8,6 +8,7 @@
 namespace mcpi {
 
 // moment_statistics.cc
+Influence plain_mean_of(const Grounds& grounds, int x);
 Influence mean_of(const Grounds& grounds, int x);
 Influence covariance_of(const Grounds& grounds, int x, int y);
 Influence deviation_of(const Grounds& grounds, int x);

@@ -33,9 +33,11 @@ u64 bytes_in(const std::vector<T>& items) {
 }
 
 u64 source_bytes(const model::Source& source) {
-  u64 bytes =
-      source.text.size() + bytes_in(source.variables) + bytes_in(source.settings) + bytes_in(source.data);
-  for (const std::string& variable : source.variables) bytes += variable.size();
+  u64 bytes = source.text.size() + bytes_in(source.settings) + bytes_in(source.data);
+  for (const auto* names : {&source.variables, &source.derivatives, &source.second_derivatives}) {
+    bytes += bytes_in(*names);
+    for (const std::string& name : *names) bytes += name.size();
+  }
   for (const model::Setting& setting : source.settings) bytes += setting.name.size();
   for (const model::Data& data : source.data) bytes += data.name.size() + bytes_in(data.values);
   return bytes;
@@ -124,6 +126,7 @@ bool is_quick_to_check(const Request& request) {
   constexpr u64 kQuickBytes = 64 << 10;
   constexpr int kQuickSteps = 50'000;
   if (!request.model) return true;
+  if (request.model->source.has_derivatives()) return false;
   if (source_bytes(request.model->source) > kQuickBytes || request.state.size() > kBriskStateBytes)
     return false;
   const std::optional<model::Model> model = model::compile_within(request.model->source, kQuickSteps);
@@ -137,7 +140,8 @@ bool is_quick_to_evaluate(const model::Model& model) {
 
 bool is_quick_to_learn_from(const Plan& pilot) {
   constexpr u64 kQuickValues = 1 << 19;
-  return pilot.samples.value * pilot.problem.model->model.program.results.size() <= kQuickValues &&
+  return !pilot.run().derived &&
+         pilot.samples.value * pilot.problem.model->model.program.results.size() <= kQuickValues &&
          is_quick_to_evaluate(pilot.problem.model->model);
 }
 

@@ -55,7 +55,8 @@ std::string Identity::difference_from(const Identity& asked) const {
   if ((problem_ == 0) != (asked.problem_ == 0)) return "another problem";
   const bool same_source = model_.source && model_.source == asked.model_.source;
   if (model_.fingerprint != asked.model_.fingerprint && !same_source) {
-    return "another model, or other values in it, or another choice of distribution or adapt";
+    return "another model, or other values in it, or another choice of distribution, adapt, derivatives or "
+           "sensitivity";
   }
   if (problem_ != asked.problem_) return "another precision";
   if (sampler_ != asked.sampler_) {

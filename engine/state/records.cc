@@ -10,8 +10,8 @@ namespace mcpi {
 namespace {
 
 constexpr u64 kVersion = 2;
-constexpr std::array kKnownTags = {Tag::kRun,     Tag::kModel,     Tag::kOrigin, Tag::kSums,   Tag::kTails,
-                                   Tag::kLearned, Tag::kNarrowest, Tag::kBins,   Tag::kAdapted};
+constexpr std::array kKnownTags = {Tag::kRun,     Tag::kModel,     Tag::kOrigin, Tag::kSums,    Tag::kTails,
+                                   Tag::kLearned, Tag::kNarrowest, Tag::kBins,   Tag::kAdapted, Tag::kSteps};
 
 // Version 1 has the same words in a fixed order, and knows a model by its listing alone.
 Records read_version_1(ByteReader& in) {

@@ -22,6 +22,7 @@ enum class Tag : std::uint8_t {
   kNarrowest = 11,
   kBins = 12,
   kAdapted = 14,
+  kSteps = 16,
 };
 
 class Records {

@@ -44,19 +44,16 @@ Builder::Builder(Workspace& workspace, const Program& old)
   for (const Table& table : old.tables) writable_cells_ += table.writable ? table.size : 0;
 }
 
-Value Builder::apply(Op op, std::span<const Value> operands) {
+Value Builder::apply(Op op, std::span<const Value> operands, Seam seam) {
   workspace_.spend(1);
-  std::array<Value, 3> all;
+  Operands all;
   std::ranges::copy(operands, all.begin());
   const auto [a, b, c] = all;
-  if (std::ranges::all_of(all, &Value::known)) {
-    const double number = calculate(op, a.number, b.number, c.number);
-    return std::ranges::all_of(all, &Value::is_constant) ? constant(number) : workspace_.bound(number);
-  }
+  if (std::ranges::all_of(all, &Value::known)) return workspace_.fold(op, all, seam);
   if (use_ == Use::kSurvey) return in_register(0);
   if (const auto same = simplified(op, a, b)) return *same;
   if (op == Op::kDivide && is_modest_power_of_two(b)) return multiply(a, constant(1 / b.number));
-  if (op == Op::kNotEqual && b.is(0) && facts_[a.id].is_comparison) return a;
+  if (op == Op::kNotEqual && b.is(0) && info(facts_[a.id].op).is_comparison) return a;
 
   std::array<int, 4> key = {static_cast<int>(op), kNoRegister, kNoRegister, kNoRegister};
   int deepest = 0;
@@ -67,16 +64,38 @@ Value Builder::apply(Op op, std::span<const Value> operands) {
   const auto [entry, added] = blocks_[deepest].computed.try_emplace(key);
   if (added) {
     entry->second = define({.op = op, .a = key[1], .b = key[2], .c = key[3]}, deepest).id;
-    facts_.back().is_comparison = info(op).is_comparison;
-    facts_.back().span = span_of(op, a, b);
+    facts_.back() = {deepest, span_of(op, a, b), op, {a, b}, seam};
   }
+  facts_[entry->second].seam = std::min(facts_[entry->second].seam, seam);
   return in_register(entry->second);
 }
 
 Value Builder::select(Value condition, Value yes, Value no) {
-  if (!condition.is_constant()) return apply(Op::kSelect, std::array{condition, yes, no});
+  if (!condition.is_constant())
+    return apply(Op::kSelect, std::array{condition, yes, no}, seam_of_choice(condition, yes, no));
   if (std::isnan(condition.number)) return condition;
   return condition.is(0) ? no : yes;
+}
+
+// The sides of if(x > y, x, y), if(x > y, x - y, 0) and if(x < 0, -x, x) meet where they switch.
+Seam Builder::seam_of_choice(Value condition, Value yes, Value no) const {
+  if (yes.is_same(no) || (no.is_constant() && std::isnan(no.number))) return Seam::kSmooth;
+  const auto is_made_by = [this](Op op, Value value) { return !value.known() && facts_[value.id].op == op; };
+  if (!is_made_by(Op::kLess, condition) && !is_made_by(Op::kLessEqual, condition)) return Seam::kNone;
+  const std::array<Value, 2> compared = facts_[condition.id].operands;
+  const Value edge = compared[compared[0].is_constant() ? 0 : 1];
+  const auto is_compared = [&](Value value) {
+    return value.is_same(compared[0]) || value.is_same(compared[1]);
+  };
+  const auto at_edge = [&](Value side) {
+    if (is_compared(side)) return edge;
+    if (side.known()) return side;
+    const auto [a, b] = facts_[side.id].operands;
+    const bool vanishes =
+        is_made_by(Op::kSubtract, side) ? is_compared(b) : is_made_by(Op::kNegate, side) && edge.is(0);
+    return vanishes && is_compared(a) ? constant(0) : side;
+  };
+  return at_edge(yes).is_same(at_edge(no)) ? Seam::kKink : Seam::kNone;
 }
 
 Value Builder::require(Value value, Value condition, std::string_view rule) {
@@ -88,25 +107,33 @@ Value Builder::require(Value value, Value condition, std::string_view rule) {
   return define(step, std::max(depth_of(step.a), depth_of(step.b)));
 }
 
-void Builder::next_coordinate() { emit({.op = Op::kNext}); }
-
-Value Builder::draw(Op op) { return define({.op = op}, depth()); }
-
-Value Builder::draw(Op op, Value parameter) {
-  if (op == Op::kDrawPoisson && parameter.known()) {
-    return define({.op = Op::kDrawFixedPoisson, .n = slot_of(parameter)}, depth());
+void Builder::next_coordinate() {
+  std::string name(input_name_);
+  if (name.empty()) {
+    const auto next = static_cast<int>(nameless_draws_.size()) + 1;
+    name = fmt::format("draw#{}", nameless_draws_.try_emplace(workspace_.where(), next).first->second);
   }
-  return define({.op = op, .a = register_of(parameter)}, depth());
+  const auto [entry, added] = inputs_.try_emplace(name, program_.inputs.size());
+  if (added) program_.inputs.push_back(std::move(name));
+  emit({.op = Op::kNext, .input = entry->second});
 }
 
-Value Builder::draw(Op op, Value a, Value b) {
-  return define({.op = op, .a = register_of(a), .b = register_of(b)}, depth());
+Value Builder::draw(Op op, std::span<const Value> operands, std::optional<Value> tail) {
+  Instruction step{.op = op};
+  if (op == Op::kDrawPoisson && operands[0].known()) {
+    step = {.op = Op::kDrawFixedPoisson, .n = slot_of(operands[0])};
+  } else if (!operands.empty()) {
+    step.a = register_of(operands[0]);
+    if (operands.size() > 1) step.b = register_of(operands[1]);
+  }
+  if (tail) step.c = register_of(*tail);
+  return define(step, depth());
 }
 
 int Builder::add_known_table(std::span<const Value> cells) {
   if (use_ == Use::kSurvey) return 0;
   const int offset = static_cast<int>(workspace_.values().size());
-  for (const Value& cell : cells) workspace_.add_value(cell.number);
+  for (const Value& cell : cells) workspace_.add_value(cell);
   program_.tables.push_back({.size = static_cast<int>(cells.size()),
                              .offset = offset,
                              .constant = std::ranges::all_of(cells, &Value::is_constant)});
@@ -256,6 +283,9 @@ Program Builder::finish() && {
   std::vector<Instruction>& code = program_.code;
   code = std::move(preamble_);
   code.insert(code.end(), blocks_[0].code.begin(), blocks_[0].code.end());
+  for (Instruction& step : code) {
+    if (step.out != kNoRegister) step.seam = std::max(step.seam, facts_[step.out].seam);
+  }
   program_.registers.resize(facts_.size());
   program_.values = static_cast<int>(workspace_.values().size());
   return std::move(program_);
@@ -264,7 +294,7 @@ Program Builder::finish() && {
 int Builder::slot_of(Value known) {
   if (use_ == Use::kSurvey) return 0;
   const auto [entry, added] = slots_.try_emplace(identity_of(known));
-  if (added) entry->second = workspace_.add_value(known.number);
+  if (added) entry->second = workspace_.add_value(known);
   return entry->second;
 }
 

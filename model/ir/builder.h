@@ -31,6 +31,21 @@ class Builder {
     kSurvey,   // Writes nothing, so it tells only which numbers are known.
   };
 
+  // While it lives, coordinates belong to the input of this name, unless an outer one names them.
+  class Naming {
+   public:
+    Naming(Builder& builder, std::string_view name) : builder_(builder), outer_(builder.input_name_) {
+      if (outer_.empty()) builder.input_name_ = name;
+    }
+    ~Naming() { builder_.input_name_ = outer_; }
+    Naming(const Naming&) = delete;
+    Naming& operator=(const Naming&) = delete;
+
+   private:
+    Builder& builder_;
+    std::string_view outer_;
+  };
+
   explicit Builder(Workspace& workspace, Use use = Use::kProgram);
 
   // Starts with the program's registers and tables, and none of its code.
@@ -40,7 +55,8 @@ class Builder {
   Use use() const { return use_; }
   bool in_loop() const { return depth() > 0; }
 
-  Value apply(Op op, std::span<const Value> operands);  // For arithmetic.
+  Value apply(Op op, std::span<const Value> operands, Seam seam = Seam::kNone);  // For arithmetic.
+  Value seam(Seam seam, Op op, Value a, Value b) { return apply(op, std::array{a, b}, seam); }
   Value apply(Op op, Value a) { return apply(op, std::array{a}); }
   Value apply(Op op, Value a, Value b) { return apply(op, std::array{a, b}); }
   Value add(Value a, Value b) { return apply(Op::kAdd, a, b); }
@@ -54,9 +70,10 @@ class Builder {
   Value require(Value value, Value condition, std::string_view rule);
 
   void next_coordinate();
-  Value draw(Op op);
-  Value draw(Op op, Value parameter);
-  Value draw(Op op, Value a, Value b);
+  Value draw(Op op, std::span<const Value> operands = {},
+             std::optional<Value> tail = {});  // That is its `c`.
+  Value draw(Op op, Value parameter) { return draw(op, std::array{parameter}); }
+  Value draw(Op op, Value a, Value b) { return draw(op, std::array{a, b}); }
 
   int add_known_table(std::span<const Value> cells);
   int add_writable_table(int size);
@@ -101,14 +118,17 @@ class Builder {
 
   struct Facts {
     int depth = 0;  // How many of the open loops it changes in.
-    bool is_comparison = false;
     std::optional<Span> span;
+    Op op = Op::kCopy;  // Of the arithmetic that gave it, if any.
+    std::array<Value, 2> operands;
+    Seam seam = Seam::kNone;
   };
 
   int depth() const { return static_cast<int>(blocks_.size()) - 1; }
   int depth_of(Register id) const { return std::min(facts_[id].depth, depth()); }
   std::optional<Span> span_of(Value value) const;
   std::optional<Span> span_of(Op op, Value a, Value b) const;
+  Seam seam_of_choice(Value condition, Value yes, Value no) const;
   void leave_block();
   int slot_of(Value known);
   Register new_register(int depth);
@@ -125,6 +145,9 @@ class Builder {
   std::map<std::pair<Value::Kind, std::uint64_t>, Register> known_registers_;
   std::map<std::pair<Value::Kind, std::uint64_t>, int> slots_;
   int writable_cells_ = 0;
+  std::string_view input_name_;
+  std::map<std::string, int> inputs_;
+  std::map<int, int> nameless_draws_;  // Their numbers, by place.
 };
 
 }  // namespace mcpi::model

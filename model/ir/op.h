@@ -53,6 +53,7 @@ enum class Op : std::uint8_t {
   kSubtract,
   kMultiply,
   kDivide,
+  kTimes,  // a * b, but 0 if either is, even where the other is infinite or NaN
 
   // A NaN must never pass for a number, so unlike their namesakes in C these give NaN if a or b is NaN.
   kMin,
@@ -95,6 +96,8 @@ enum class Op : std::uint8_t {
   kErfc,
   kLgamma,
   kTgamma,
+  kDigamma,   // The first two derivatives
+  kTrigamma,  // of lgamma.
 
   kNorminv,  // The standard normal quantile of a: infinite at 0 and 1, and NaN beyond them.
   kTCdf,     // Student's t distribution function at a, with b degrees of freedom,

@@ -1,8 +1,6 @@
 #include "model/ir/operations.h"
 
 #include <algorithm>
-#include <boost/math/differentiation/finite_difference.hpp>
-#include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
 #include <cmath>
 #include <numbers>
@@ -11,6 +9,7 @@
 #include "core/distributions/tabulate.h"
 #include "model/ir/arithmetic.h"
 #include "model/ir/row.h"
+#include "model/ir/symbol.h"
 
 namespace mcpi::model {
 namespace table {
@@ -27,8 +26,6 @@ using Quiet = policies::policy<policies::pole_error<policies::ignore_error>,
                                policies::domain_error<policies::ignore_error>,
                                policies::overflow_error<policies::ignore_error>>;
 
-double digamma(double x) { return std::isfinite(x) ? boost::math::digamma(x, Quiet()) : kNan; }
-
 // std::lgamma writes a global.
 double log_gamma(double x) {
   int sign = 0;
@@ -38,20 +35,37 @@ double log_gamma(double x) {
 // Through erfc, which keeps the digits of a tiny p. Subtracting from 0 makes the median 0, and not -0.
 double norminv(double p) { return 0 - sqrt2 * boost::math::erfc_inv(2 * p, Quiet()); }
 
-double t_density(double x, double freedom) {
-  const double half = std::min(freedom, 1e40) / 2;
-  return std::exp(-(half + 0.5) * std::log1p(x * x / (2 * half)) - log_beta(0.5, half)) / std::sqrt(2 * half);
+template <class Number>
+Number t_density(Number x, Number freedom) {
+  const Number half = of(kMin, freedom, 1e30) / 2;
+  const Number logarithm = -(half + 0.5) * of(kLog1p, x * x / (2 * half));
+  const Number density = of(kExp, logarithm - of(kLbeta, 0.5, half));
+  return density / of(kSqrt, 2 * half);
 }
 
-// It has no closed form. The differences are of the smaller tail, which keeps its digits.
-double t_cdf_by_freedom(double x, double freedom) {
-  const auto tail = [&](double growth) { return t_cdf(-std::abs(x), freedom * std::exp(growth)); };
-  return boost::math::differentiation::finite_difference_derivative(tail, 0.0) / (x < 0 ? freedom : -freedom);
+template <class Number>
+Number sign_of(Number x) {
+  return 1 - 2 * of(kLess, x, 0);
+}
+
+// The differences are of the smaller tail, which keeps its digits.
+template <class Number>
+Number t_cdf_by_freedom(Number x, Number freedom) {
+  const Number sign = -sign_of(x);
+  return sign * slope_by_differences([&](Number each) { return of(kTCdf, sign * x, each); }, freedom);
+}
+
+// The next derivative of lgamma. Only a report's bound needs it, and a few digits serve that.
+template <class Number>
+Number tetragamma(Number x) {
+  constexpr double kStep = 0x1p-16;
+  const Number step = kStep * of(kPow, of(kTrigamma, x), -0.5);
+  const Number above = of(kTrigamma, x + step);
+  const Number rise = above - of(kTrigamma, x - step);
+  return rise / (2 * step);
 }
 
 double unless_nan(double a, double b, double answer) { return std::isunordered(a, b) ? kNan : answer; }
-
-Slopes of_chosen(bool a_is_chosen) { return a_is_chosen ? Slopes{1, 0} : Slopes{0, 1}; }
 
 constexpr Price kSlowFunction = {.limit = 32, .cpu = 150, .gpu = 200};
 constexpr Price kIncompleteBeta = {.limit = 64, .cpu = 2000, .gpu = 2000};  // Without a table.
@@ -60,7 +74,12 @@ constexpr Price kIncompleteBeta = {.limit = 64, .cpu = 2000, .gpu = 2000};  // W
 // be as small as a likelihood, near 1e-177.
 #define MAYBE [[maybe_unused]] double
 #define VALUE(formula) [](MAYBE a, MAYBE b, MAYBE c) -> double { return formula; }
-#define SLOPES(...) [](MAYBE a, MAYBE b, MAYBE c, MAYBE y) { return Slopes{__VA_ARGS__}; }
+#define SYMBOL [[maybe_unused]] const Symbol&
+#define SLOPES(...)                                                        \
+  {[](MAYBE a, MAYBE b, MAYBE c, MAYBE y) { return Slopes{__VA_ARGS__}; }, \
+   [](SYMBOL a, SYMBOL b, SYMBOL y, Symbol* out) {                         \
+     std::ranges::copy(std::array<Symbol, 3>{__VA_ARGS__}, out);           \
+   }}
 #define QUANTILE(formula) [](MAYBE a, MAYBE b, u32 word) -> double { return formula; }
 #define TABLE(formula) [](MAYBE a, MAYBE b) { return formula; }
 
@@ -74,7 +93,7 @@ constexpr decltype(kOperations) kRows = {
     Row::structure(kLeave, "leave", Form::kLeave, 1),
     Row::structure(kLoad, "load", Form::kLoad, 1),
     Row::structure(kStore, "store", Form::kStore, 2).weighing(2),
-    Row::structure(kIndex, "index", Form::kIndex, 1).integral().inlined("op::index({a}, {n})"),
+    Row::structure(kIndex, "index", Form::kIndex, 1).integral().stepped().inlined("op::index({a}, {n})"),
     Row::structure(kNext, "next", Form::kNext, 0).weighing(15),
 
     Row::draw(kDrawUniform, "draw_uniform", 0, "standard uniform", QUANTILE(standard_uniform<double>(word)),
@@ -91,12 +110,12 @@ constexpr decltype(kOperations) kRows = {
         .weighing(35).inlined("op::draw_exponential({word})"),
     Row::draw(kDrawInteger, "draw_integer", 1, "above the lowest integer",
               QUANTILE(std::floor(a * standard_uniform<double>(word))), whole_up_to_a)
-        .inlined("op::draw_integer({double_a}, {word})"),
+        .stepped().inlined("op::draw_integer({double_a}, {word})"),
     Row::draw(kDrawPoisson, "draw_poisson", 1, "Poisson", QUANTILE(poisson(a, word)), not_negative)
         .priced({.limit = 64, .cpu = 250, .gpu = 400}).spelled("poisson")
-        .inlined("op::draw_poisson({a}, {word})"),
+        .stepped().inlined("op::draw_poisson({a}, {word})"),
     Row::draw(kDrawFixedPoisson, "draw_fixed_poisson", 0, "Poisson", QUANTILE(poisson(a, word)), not_negative)
-        .tabulated(TABLE(tabulate_poisson(a))).weighing(15).spelled("poisson"),
+        .tabulated(TABLE(tabulate_poisson(a))).weighing(15).stepped().spelled("poisson"),
     Row::draw(kDrawGamma, "draw_gamma", 1, "standard gamma", QUANTILE(gamma_quantile(a, tails_of(word))),
               not_negative)
         .tabulated(TABLE(tabulate_gamma(a))).priced(kIncompleteBeta).spelled("gamma_dist")
@@ -111,15 +130,15 @@ constexpr decltype(kOperations) kRows = {
     Row::draw(kDrawTruncatedNormal, "draw_truncated_normal", 2, "deviations from the mode",
               QUANTILE(truncated_normal_from_mode(a, b, tails_of(word))), unbounded)
         .tabulated(tabulate_truncated_normal).priced({.limit = 64, .cpu = 1000, .gpu = 1000})
-        .inlined("op::draw_truncated_normal<Real>({a}, {b}, {word})"),
+        .kinked().inlined("op::draw_truncated_normal<Real>({a}, {b}, {word})"),
     Row::draw(kDrawBinomial, "draw_binomial", 2, "binomial", QUANTILE(binomial_quantile(a, b, tails_of(word))),
               whole_up_to_a)
         .tabulated(tabulate_binomial).priced(kIncompleteBeta).spelled("binomial")
-        .inlined("op::draw_binomial<Real>({a}, {b}, {word})"),
+        .stepped().inlined("op::draw_binomial<Real>({a}, {b}, {word})"),
     Row::draw(kDrawNegativeBinomial, "draw_negative_binomial", 2, "negative binomial",
               QUANTILE(negative_binomial_quantile(a, b, tails_of(word))), not_negative)
         .tabulated(tabulate_negative_binomial).priced(kIncompleteBeta).spelled("negative_binomial")
-        .inlined("op::draw_negative_binomial<Real>({a}, {b}, {word})"),
+        .stepped().inlined("op::draw_negative_binomial<Real>({a}, {b}, {word})"),
 
     Row::simple(kCopy, "copy", 1, VALUE(a), SLOPES(1), monotonic).weighing(1).integral().inlined("{a}"),
     Row::simple(kNegate, "negate", 1, VALUE(-a), SLOPES(-1), monotonic)
@@ -132,10 +151,12 @@ constexpr decltype(kOperations) kRows = {
         .weighing(1).integral().spelled("*").inlined("{a} * {b}"),
     Row::simple(kDivide, "divide", 2, VALUE(a / b), SLOPES(1 / b, -y / b), quotient)
         .weighing(15).spelled("/").called("{a} / {b}"),
-    Row::simple(kMin, "min", 2, VALUE(unless_nan(a, b, std::min(a, b))), SLOPES(of_chosen(y == a)), monotonic)
-        .integral().inlined("op::min({a}, {b})"),
-    Row::simple(kMax, "max", 2, VALUE(unless_nan(a, b, std::max(a, b))), SLOPES(of_chosen(y == a)), monotonic)
-        .integral().inlined("op::max({a}, {b})"),
+    Row::simple(kTimes, "times", 2, VALUE(a == 0 || b == 0 ? 0 : a * b), SLOPES(b, a), product)
+        .inlined("op::times({a}, {b})"),
+    Row::simple(kMin, "min", 2, VALUE(unless_nan(a, b, std::min(a, b))), SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
+        .kinked().integral().inlined("op::min({a}, {b})"),
+    Row::simple(kMax, "max", 2, VALUE(unless_nan(a, b, std::max(a, b))), SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
+        .kinked().integral().inlined("op::max({a}, {b})"),
     Row::comparison(kLess, "less", VALUE(unless_nan(a, b, a < b)))
         .inlined("op::unless_nan<{type}>({a}, {b}, {a} < {b})"),
     Row::comparison(kLessEqual, "less_equal", VALUE(unless_nan(a, b, a <= b)))
@@ -145,52 +166,56 @@ constexpr decltype(kOperations) kRows = {
     Row::comparison(kNotEqual, "not_equal", VALUE(unless_nan(a, b, a != b)))
         .inlined("op::unless_nan<{type}>({a}, {b}, {a} != {b})"),
     Row::simple(kSelect, "select", 3, VALUE(unless_nan(a, a, a != 0 ? b : c)),
-                SLOPES(0, a != 0 ? 1.0 : 0.0, a != 0 ? 0.0 : 1.0), b_or_c)
-        .inlined("op::select({a}, {b}, {c})"),
+                SLOPES(0, of(kNotEqual, a, 0), of(kEqual, a, 0)), b_or_c)
+        .shaped(Continuity::kChoice).inlined("op::select({a}, {b}, {c})"),
     Row::simple(kRequire, "require", 2, VALUE(b == 0 ? kNan : unless_nan(b, b, a)), SLOPES(1, 0), just_a)
         .inlined("op::select({b}, {a}, {type}(numeric::from_bits(0x7ff8ull << 48)))"),
 
     Row::function(kPow, "pow", VALUE(std::pow(a, b)),
-                  SLOPES(b == 0 ? 0 : b * std::pow(a, b - 1), y == 0 ? 0 : y * std::log(a)),
+                  SLOPES(of(kTimes, b, of(kPow, a, b - 1)), of(kTimes, y, of(kLog, a))),
                   range_rule::power)
         .of_two().lowered_by_hand().weighing(200).exact(),
     Row::function(kAtan2, "atan2", VALUE(std::atan2(a, b)),
-                  SLOPES(b / std::hypot(a, b) / std::hypot(a, b), -a / std::hypot(a, b) / std::hypot(a, b)),
+                  SLOPES(b / of(kHypot, a, b) / of(kHypot, a, b), -a / of(kHypot, a, b) / of(kHypot, a, b)),
                   unbounded)
-        .of_two().taking("y, x"),
+        .of_two().shaped(Continuity::kCutInA).taking("y, x"),
     Row::function(kHypot, "hypot", VALUE(std::hypot(a, b)), SLOPES(a / y, b / y), by_size)
         .of_two().lowered_by_hand(),
-    Row::function(kAbs, "fabs", VALUE(std::fabs(a)), SLOPES(std::copysign(1, a)), by_size)
-        .spelled("abs").weighing(1).integral().exact().inlined("abs({a})"),
+    Row::function(kAbs, "fabs", VALUE(std::fabs(a)), SLOPES(sign_of(a)), by_size)
+        .kinked().spelled("abs").weighing(1).integral().exact().inlined("abs({a})"),
     Row::function(kFloor, "floor", VALUE(std::floor(a)), SLOPES(0), monotonic)
-        .weighing(1).exact().inlined("floor({a})"),
+        .stepped().weighing(1).exact().inlined("floor({a})"),
     Row::function(kSqrt, "sqrt", VALUE(std::sqrt(a)), SLOPES(0.5 / y), monotonic).weighing(15).exact(),
     Row::function(kCbrt, "cbrt", VALUE(std::cbrt(a)), SLOPES(1 / (3 * y * y)), monotonic),
     Row::function(kExp, "exp", VALUE(std::exp(a)), SLOPES(y), monotonic).weighing(35),
-    Row::function(kExpm1, "expm1", VALUE(std::expm1(a)), SLOPES(std::exp(a)), monotonic),
+    Row::function(kExpm1, "expm1", VALUE(std::expm1(a)), SLOPES(of(kExp, a)), monotonic),
     Row::function(kLog, "log", VALUE(std::log(a)), SLOPES(1 / a), monotonic),
     Row::function(kLog1p, "log1p", VALUE(std::log1p(a)), SLOPES(1 / (1 + a)), monotonic),
     Row::function(kLog2, "log2", VALUE(std::log2(a)), SLOPES(log2e / a), monotonic).exact(),
     Row::function(kLog10, "log10", VALUE(std::log10(a)), SLOPES(log10e / a), monotonic),
-    Row::function(kSin, "sin", VALUE(std::sin(a)), SLOPES(std::cos(a)), within_one),
-    Row::function(kCos, "cos", VALUE(std::cos(a)), SLOPES(-std::sin(a)), within_one),
+    Row::function(kSin, "sin", VALUE(std::sin(a)), SLOPES(of(kCos, a)), within_one),
+    Row::function(kCos, "cos", VALUE(std::cos(a)), SLOPES(-of(kSin, a)), within_one),
     Row::function(kTan, "tan", VALUE(std::tan(a)), SLOPES(1 + y * y), unbounded),
-    Row::function(kAsin, "asin", VALUE(std::asin(a)), SLOPES(1 / std::sqrt(1 - a * a)), monotonic),
-    Row::function(kAcos, "acos", VALUE(std::acos(a)), SLOPES(-1 / std::sqrt(1 - a * a)), monotonic),
+    Row::function(kAsin, "asin", VALUE(std::asin(a)), SLOPES(1 / of(kSqrt, 1 - a * a)), monotonic),
+    Row::function(kAcos, "acos", VALUE(std::acos(a)), SLOPES(-1 / of(kSqrt, 1 - a * a)), monotonic),
     Row::function(kAtan, "atan", VALUE(std::atan(a)), SLOPES(1 / (1 + a * a)), monotonic),
-    Row::function(kSinh, "sinh", VALUE(std::sinh(a)), SLOPES(std::cosh(a)), monotonic),
-    Row::function(kCosh, "cosh", VALUE(std::cosh(a)), SLOPES(std::sinh(a)), by_size),
-    Row::function(kTanh, "tanh", VALUE(std::tanh(a)), SLOPES(1 / (std::cosh(a) * std::cosh(a))), monotonic),
-    Row::function(kAsinh, "asinh", VALUE(std::asinh(a)), SLOPES(1 / std::hypot(a, 1)), monotonic),
-    Row::function(kAcosh, "acosh", VALUE(std::acosh(a)), SLOPES(1 / std::sqrt(a * a - 1)), monotonic),
+    Row::function(kSinh, "sinh", VALUE(std::sinh(a)), SLOPES(of(kCosh, a)), monotonic),
+    Row::function(kCosh, "cosh", VALUE(std::cosh(a)), SLOPES(of(kSinh, a)), by_size),
+    Row::function(kTanh, "tanh", VALUE(std::tanh(a)), SLOPES(1 / (of(kCosh, a) * of(kCosh, a))), monotonic),
+    Row::function(kAsinh, "asinh", VALUE(std::asinh(a)), SLOPES(1 / of(kHypot, a, 1)), monotonic),
+    Row::function(kAcosh, "acosh", VALUE(std::acosh(a)), SLOPES(1 / of(kSqrt, a * a - 1)), monotonic),
     Row::function(kAtanh, "atanh", VALUE(std::atanh(a)), SLOPES(1 / (1 - a * a)), monotonic),
-    Row::function(kErf, "erf", VALUE(std::erf(a)), SLOPES(2 * inv_sqrtpi * std::exp(-a * a)), monotonic),
-    Row::function(kErfc, "erfc", VALUE(std::erfc(a)), SLOPES(-2 * inv_sqrtpi * std::exp(-a * a)), monotonic),
-    Row::function(kLgamma, "lgamma", VALUE(log_gamma(a)), SLOPES(digamma(a)), unbounded)
+    Row::function(kErf, "erf", VALUE(std::erf(a)), SLOPES(2 * inv_sqrtpi * of(kExp, -a * a)), monotonic),
+    Row::function(kErfc, "erfc", VALUE(std::erfc(a)), SLOPES(-2 * inv_sqrtpi * of(kExp, -a * a)), monotonic),
+    Row::function(kLgamma, "lgamma", VALUE(log_gamma(a)), SLOPES(of(kDigamma, a)), unbounded)
         .priced(kSlowFunction),
-    Row::function(kTgamma, "tgamma", VALUE(std::tgamma(a)), SLOPES(y * digamma(a)), unbounded)
+    Row::function(kTgamma, "tgamma", VALUE(std::tgamma(a)), SLOPES(y * of(kDigamma, a)), unbounded)
         .spelled("gamma").priced(kSlowFunction),
-    Row::function(kNorminv, "norminv", VALUE(norminv(a)), SLOPES(sqrt2 / inv_sqrtpi * std::exp(y * y / 2)),
+    Row::function(kDigamma, "digamma", VALUE(digamma(a)), SLOPES(of(kTrigamma, a)), unbounded)
+        .priced(kSlowFunction).called("op::digamma({a})"),
+    Row::function(kTrigamma, "trigamma", VALUE(trigamma(a)), SLOPES(tetragamma(a)), unbounded)
+        .priced(kSlowFunction).called("op::trigamma({a})"),
+    Row::function(kNorminv, "norminv", VALUE(norminv(a)), SLOPES(sqrt2 / inv_sqrtpi * of(kExp, y * y / 2)),
                   monotonic)
         .taking("p").priced(kSlowFunction).called("normcdfinv({a})"),
     Row::function(kTCdf, "t_cdf", VALUE(t_cdf(a, b)), SLOPES(t_density(a, b), t_cdf_by_freedom(a, b)),
@@ -200,12 +225,13 @@ constexpr decltype(kOperations) kRows = {
                   SLOPES(1 / t_density(y, b), -t_cdf_by_freedom(y, b) / t_density(y, b)), unbounded)
         .of_two().lowered_by_hand().priced(kIncompleteBeta).called("op::t_inv({a}, {b})"),
     Row::function(kLbeta, "lbeta", VALUE(log_beta(a, b)),
-                  SLOPES(digamma(a) - digamma(a + b), digamma(b) - digamma(a + b)), monotonic)
+                  SLOPES(of(kDigamma, a) - of(kDigamma, a + b), of(kDigamma, b) - of(kDigamma, a + b)), monotonic)
         .of_two().lowered_by_hand().priced(kSlowFunction).called("op::lbeta({a}, {b})"),
 };
 // clang-format on
 
 #undef MAYBE
+#undef SYMBOL
 #undef VALUE
 #undef SLOPES
 #undef QUANTILE

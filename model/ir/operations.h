@@ -35,7 +35,19 @@ struct Price {
   int gpu = 3;    // In machine instructions.
 };
 
+// How what it gives follows its operands.
+enum class Continuity : std::uint8_t {
+  kSmooth,
+  kKinked,   // Its slope may jump.
+  kStepped,  // It is constant between jumps.
+  kCutInA,   // It may jump as `a` passes 0.
+  kChoice,   // It jumps between b and c.
+};
+
 using Slopes = std::array<double, 3>;  // By a, b and c.
+
+struct Symbol;
+using WriteSlopes = void (*)(const Symbol& a, const Symbol& b, const Symbol& y, Symbol* slopes);
 
 struct Operation {
   Op op = Op::kCount;
@@ -49,6 +61,10 @@ struct Operation {
   Slopes (*slopes)(double a, double b, double c, double y) = nullptr;  // Of arithmetic that gave y.
   double (*quantile)(double a, double b, u32 word) = nullptr;          // Of a draw.
   RangeRule range = nullptr;                                           // Of either.
+
+  // Writes the code for the same slopes. Not for a draw, whose rule is in model/derive/tangents.cc.
+  WriteSlopes write_slopes = nullptr;
+  Continuity continuity = Continuity::kSmooth;
 
   // Of a draw that is slow without a table: the words of a DrawTable, or none. See fixed_draws.h.
   std::vector<u32> (*tabulate)(double a, double b) = nullptr;

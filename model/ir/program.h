@@ -8,11 +8,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "core/bins/binning.h"
+#include "model/ir/dependence.h"
 #include "model/ir/operations.h"
 #include "model/ir/statistic.h"
 
@@ -43,6 +45,10 @@ struct Instruction {
   int passes = 0;  // Those that a kLoop makes in a whole sample.
   double number = 0;
   int where = 0;  // The place in the model's text, for messages only.
+
+  // Back ends need neither of these.
+  int input = 0;  // Of a kNext: an index into Program::inputs.
+  Seam seam = Seam::kNone;
 };
 
 struct Table {
@@ -68,6 +74,28 @@ struct Result {
   bool shown = true;       // If not, only reports use it.
 };
 
+// What a report is a derivative of, and how it is found.
+struct Derivative {
+  enum class Method : std::uint8_t {
+    kPathwise,
+    kSmoothed,  // Pathwise, in a window about a quantile.
+    kDifferences,
+  };
+
+  std::string of;
+  std::vector<std::string> params;
+  Method method = Method::kPathwise;
+  double step = 0;         // Of differences, in the last of the params that takes them.
+  std::vector<int> atoms;  // Positions of values, each of which says whether a quantile in it is on an atom.
+};
+
+// A report that is one of Sobol's indices. The total one comes right after the first-order one.
+struct SobolIndex {
+  std::string of;
+  std::string input;
+  bool is_total = false;
+};
+
 // A function of some statistics of the results, for model/eval/report.h to evaluate.
 struct Report {
   std::string name;
@@ -78,6 +106,11 @@ struct Report {
   std::vector<Register> inputs;
   Register value = kNoRegister;
   int registers = 0;
+
+  bool is_own = true;  // Whether the model wrote or implied it, and no option added it.
+  std::optional<SobolIndex> index;
+  std::optional<Derivative> derivative;
+  std::vector<Report> coarse;  // For a derivative with a bias: the same from twice the steps and windows.
 
   bool is_one_statistic() const { return code.empty() && statistics.size() == 1; }
 };
@@ -101,9 +134,11 @@ struct Program {
   int values = 0;                   // The length of `values`.
   int dimension = 0;                // How often a sample runs kNext. It may be 0.
   std::int64_t cost = 0;            // The instructions that a sample runs, each at its Price::limit.
-  int learned = 0;                  // How many of the last values a pilot must learn before the run.
+  int learned = 0;                  // How many of the values a pilot must learn before the run,
+  int first_learned = 0;            // from this one on.
 
   // Back ends need none of the rest.
+  std::vector<std::string> inputs;  // The variables that are drawn or integrated over.
   std::vector<Report> reports;
   std::vector<Histogram> histograms;
   int log_weight = -1;  // The result that is the logarithm of a sample's weight, if any.

@@ -9,7 +9,10 @@
 namespace mcpi::model {
 
 struct Row : Operation {
-  using SlopeRule = decltype(Operation::slopes);
+  struct SlopeRule {
+    decltype(Operation::slopes) of_numbers;
+    WriteSlopes of_symbols;
+  };
   using Quantile = decltype(Operation::quantile);
   using Tabulator = decltype(Operation::tabulate);
 
@@ -37,14 +40,15 @@ struct Row : Operation {
              .name = name,
              .operands = operands,
              .value = value,
-             .slopes = slopes,
+             .slopes = slopes.of_numbers,
              .range = range,
+             .write_slopes = slopes.of_symbols,
              .exact_on_gpu = true}};
   }
 
   static constexpr Row comparison(Op op, std::string_view name, Meaning value) {
-    const SlopeRule flat = [](double /*a*/, double /*b*/, double /*c*/, double /*y*/) { return Slopes{}; };
-    Row row = simple(op, name, 2, value, flat, range_rule::zero_to_one);
+    const auto flat = [](double /*a*/, double /*b*/, double /*c*/, double /*y*/) { return Slopes{}; };
+    Row row = simple(op, name, 2, value, {flat, nullptr}, range_rule::zero_to_one).stepped();
     row.is_comparison = true;
     return row;
   }
@@ -57,8 +61,9 @@ struct Row : Operation {
              .operands = 1,
              .price = {.cpu = 5, .gpu = 70},
              .value = value,
-             .slopes = slopes,
+             .slopes = slopes.of_numbers,
              .range = range,
+             .write_slopes = slopes.of_symbols,
              .spelling = name,
              .parameters = "x"}};
   }
@@ -74,6 +79,9 @@ struct Row : Operation {
   constexpr Row priced(Price other) const { return with(&Row::price, other); }
   constexpr Row weighing(int gpu) const { return priced({price.limit, price.cpu, gpu}); }
   constexpr Row tabulated(Tabulator maker) const { return with(&Row::tabulate, maker); }
+  constexpr Row shaped(Continuity how) const { return with(&Row::continuity, how); }
+  constexpr Row kinked() const { return shaped(Continuity::kKinked); }
+  constexpr Row stepped() const { return shaped(Continuity::kStepped); }
   constexpr Row integral() const { return with(&Row::on_integers, true); }
   constexpr Row exact() const { return with(&Row::exact_on_gpu, true); }
   constexpr Row spelled(std::string_view text) const { return with(&Row::spelling, text); }

@@ -19,6 +19,7 @@ std::vector<int> Gathering::columns_of(const Statistic& statistic) const {
       break;
     case kShortfall: columns = {quantiles.at({x, statistic.share}).excess}; break;
     case kLogEvidence: break;
+    case kColumn: return {x};
     case kQuantile:
     case kBin: return {};
   }

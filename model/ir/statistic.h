@@ -24,6 +24,7 @@ struct Statistic {
     kShortfall,
     kBin,          // Of histograms[histogram], from 1.
     kLogEvidence,  // x is the log-weight.
+    kColumn,       // The plain mean, even if the samples have weights.
   };
 
   Kind kind = Kind::kMean;
@@ -32,6 +33,7 @@ struct Statistic {
   double share = 0;
   int histogram = 0;
   int bin = 0;
+  int traced_share = -1;  // If a derivative is taken in the share: its position among the values.
 
   auto operator<=>(const Statistic&) const = default;
 };
@@ -54,6 +56,8 @@ struct Gathering {
   enum Weighing : std::uint8_t { kShift, kCap, kWeighingValues };  // W = exp(min(log-weight - shift, cap))
   enum Centring : std::uint8_t { kCentre, kScale, kCentringValues };
 
+  enum Windowing : std::uint8_t { kWidth, kIsAtom, kWindowingValues };  // About a quantile, for derivatives.
+
   struct Centred {
     int values = 0;
     int column = -1;  // W d. Without weights, the result itself serves.
@@ -61,6 +65,7 @@ struct Gathering {
 
   struct Quantile {
     int binning = 0;
+    int window = 0;
     int excess = -1;  // For a shortfall, the column W max(x - c, 0), where c is the centre of the bins.
   };
 

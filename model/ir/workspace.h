@@ -4,40 +4,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <map>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "model/ir/program.h"
+#include "model/ir/trace.h"
 #include "model/limits.h"
 
 namespace mcpi::model {
-
-// A number as the checker sees it.
-struct Value {
-  enum class Kind : std::uint8_t {
-    kConstant,  // Known, and may shape the program.
-    kBound,     // Known, but from params or data: the program must be the same whatever it is.
-    kComputed,  // In a register.
-  };
-
-  Kind kind = Kind::kConstant;
-  int id = 0;  // Tells bound values apart, or is the register.
-  double number = 0;
-
-  bool known() const { return kind != Kind::kComputed; }
-  bool is_constant() const { return kind == Kind::kConstant; }
-  bool is(double constant) const { return is_constant() && number == constant; }
-};
-
-inline Value constant(double number) { return {.number = number}; }
-inline Value in_register(Register id) { return {.kind = Value::Kind::kComputed, .id = id}; }
-inline bool all_constant(std::span<const Value> values) {
-  return std::ranges::all_of(values, &Value::is_constant);
-}
 
 // What is wrong with a model, and where. Whoever holds the text makes an Error of it, which quotes the line.
 struct Mistake : std::runtime_error {
@@ -81,6 +58,7 @@ class Workspace {
     }
     if (spent_ > allowance_) throw Overspent();
   }
+  std::size_t spent_in_all() const { return spent_before_ + spent_; }
   void allow(std::size_t steps) { allowance_ = steps; }
 
   // A cell costs several steps, which bounds the checker's memory too.
@@ -98,7 +76,7 @@ class Workspace {
 
   // A pass may spend, and add instructions, as if nothing came before it.
   void renew_limits() {
-    spent_ = 0;
+    spent_before_ += std::exchange(spent_, 0);
     instructions_ = 0;
   }
 
@@ -112,22 +90,36 @@ class Workspace {
     return cells;
   }
 
+  // What arithmetic gives for known operands.
+  Value fold(Op op, const Operands& operands, Seam seam = Seam::kNone);
+
+  // The same number as a bound one, where other params might have picked another that depends on `others`.
+  Value picked(Value value, Dependence others = {});
+  Dependence dependence_of_all(std::span<const Value> values);
+
+  // Starts to trace a param, and moves it by so much.
+  Value follow(Trace::Param param, Value value, double nudge);
+  Value add_leaf(double number, u64 inputs) { return add_node({Op::kValue, {}, number, {inputs, inputs}}); }
+  bool is_tracing() const { return !trace_.params.empty(); }
+  const Trace& trace() const { return trace_; }
+
   // Appends to the model's values, and gives the position.
-  int add_value(double number) {
-    if (values_.size() >= kMaxValues)
-      refuse("the model's tables hold more than the limit of {} numbers", kMaxValues);
-    values_.push_back(number);
-    return static_cast<int>(values_.size()) - 1;
-  }
+  int add_value(Value known);
+  Value value_at(int position);  // Unless it is traced, no two calls give the same one.
   const std::vector<double>& values() const { return values_; }
 
  private:
+  Value add_node(const Trace::Node& node);
+
   int where_ = 0;
   std::size_t spent_ = 0;
+  std::size_t spent_before_ = 0;
   std::size_t allowance_ = kMaxCheckingSteps;
   int instructions_ = 0;
   int next_id_ = 0;
   std::vector<double> values_;
+  Trace trace_;
+  std::map<int, Value> traced_values_;  // By position.
 };
 
 }  // namespace mcpi::model

@@ -92,8 +92,12 @@ Value Array::cell(Builder& builder, Position position) const {
 
   const Value offset = offset_of(builder, position);
   if (offset.known() && std::isnan(offset.number)) return offset;
-  if (offset.kind == Value::Kind::kBound && known())
-    return builder.workspace().bound(cells()[static_cast<std::size_t>(offset.number)].number);
+  if (offset.kind == Value::Kind::kBound && known()) {
+    Workspace& workspace = builder.workspace();
+    return workspace.picked(
+        cells()[static_cast<std::size_t>(offset.number)],
+        workspace.dependence_of_all(cells()) | workspace.trace().dependence(offset).stepped());
+  }
   if (picks_now(builder, offset) && is_list()) return cells()[static_cast<std::size_t>(offset.number)];
   return builder.load(table(builder), offset);
 }

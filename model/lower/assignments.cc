@@ -8,6 +8,7 @@ namespace mcpi::model {
 
 void Block::assign(const Statement& statement) {
   const Name& name = statement.name;
+  const Builder::Naming naming(builder_, name.text);
   Binding* binding = scope_.find(name);
   if (binding == nullptr) {
     if (statement.update || !statement.indices.empty()) scope_.refuse_unknown(name, {});

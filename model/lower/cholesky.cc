@@ -33,6 +33,28 @@ std::vector<double> lower_factor(const Workspace& workspace, const std::vector<V
   return lower;
 }
 
+// The same steps, for a matrix that has passed those checks. An entry that is 0 now may still have a slope,
+// and each of a mirrored pair has half of it.
+std::vector<Value> traced_factor(Workspace& workspace, const std::vector<Value>& cells,
+                                 std::span<const double> numbers, std::size_t n) {
+  workspace.spend(n * n * n / 3);
+  const auto fold = [&](Op op, Value a, Value b = {}) { return workspace.fold(op, {a, b}); };
+  std::vector<Value> lower(n * n);
+  for (std::size_t i = 0; i < n; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      Value rest = fold(Op::kMultiply, fold(Op::kAdd, cells[i * n + j], cells[j * n + i]), constant(0.5));
+      for (std::size_t k = 0; k < j; ++k)
+        rest = fold(Op::kSubtract, rest, fold(Op::kMultiply, lower[i * n + k], lower[j * n + k]));
+      if (numbers[j * n + j] > 0) {
+        lower[i * n + j] = i == j ? fold(Op::kSqrt, rest) : fold(Op::kDivide, rest, lower[j * n + j]);
+      } else if (rest.is_traced()) {
+        workspace.refuse("this matrix is singular, so its factor has no derivative");
+      }
+    }
+  }
+  return lower;
+}
+
 }  // namespace
 
 Array cholesky(Workspace& workspace, const Array& matrix) {
@@ -45,8 +67,9 @@ Array cholesky(Workspace& workspace, const Array& matrix) {
     workspace.refuse("this matrix holds a number that is not finite");
   }
 
-  return {shape,
-          workspace.made_from(lower_factor(workspace, matrix.cells(), n), all_constant(matrix.cells()))};
+  const std::vector<double> numbers = lower_factor(workspace, matrix.cells(), n);
+  if (any_traced(matrix.cells())) return {shape, traced_factor(workspace, matrix.cells(), numbers, n)};
+  return {shape, workspace.made_from(numbers, all_constant(matrix.cells()))};
 }
 
 }  // namespace mcpi::model

@@ -169,7 +169,7 @@ Value share_of_triangle(Builder& b, Value tail, Value rest, Value near, Value fa
   const Value before = b.apply(Op::kSqrt, b.multiply(tail, near));
   const Value divisor = b.add(constant(1), b.apply(Op::kSqrt, b.divide(rest, far)));
   const Value after = b.add(near, b.divide(b.subtract(tail, near), divisor));
-  return b.select(b.apply(Op::kLessEqual, tail, near), before, after);
+  return b.select(b.seam(Seam::kKink, Op::kLessEqual, tail, near), before, after);
 }
 
 // Each half is measured from its own end, and held to its side of the median.

@@ -52,7 +52,7 @@ void Guards::demand(Value condition, std::string_view rule) {
 // Once a weight is 0 it stays so, even if a later term is undefined there.
 void Guards::weigh(Value term) {
   is_weighted_ = true;
-  const Value has_weight = builder_.apply(Op::kLess, constant(kLeastLogWeight), log_weight_);
+  const Value has_weight = builder_.seam(Seam::kSmooth, Op::kLess, constant(kLeastLogWeight), log_weight_);
   log_weight_ =
       masked(0, builder_.select(has_weight, builder_.add(log_weight_, term), log_weight_), log_weight_);
 }

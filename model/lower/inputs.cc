@@ -1,7 +1,10 @@
 #include "model/lower/inputs.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/error.h"
 #include "model/limits.h"
@@ -30,7 +33,7 @@ void check_numbers(const Data& data) {
 
 }  // namespace
 
-Inputs::Inputs(const Source& source, const Syntax& syntax) {
+Inputs::Inputs(const Source& source, const Syntax& syntax, Nudges nudges) : nudges_(std::move(nudges)) {
   const auto numbers = declared(syntax, {Statement::Kind::kParam, Statement::Kind::kConst});
   const auto tables = declared(syntax, {Statement::Kind::kData, Statement::Kind::kMatrixData});
 
@@ -55,6 +58,43 @@ Inputs::Inputs(const Source& source, const Syntax& syntax) {
     check_numbers(data);
     if (!data_.try_emplace(data.name, &data).second) refuse("the data for '{}' is given twice", data.name);
   }
+
+  for (const auto* names : {&source.derivatives, &source.second_derivatives}) {
+    for (const std::string& name : *names) note_followed(name, syntax);
+  }
+}
+
+void Inputs::note_followed(std::string_view name, const Syntax& syntax) {
+  using enum Statement::Kind;
+  constexpr std::size_t kListed = 24;
+  const std::string_view whole = name.substr(0, name.find('['));
+  const auto params = declared(syntax, {kParam, kData, kMatrixData});
+  if (std::ranges::binary_search(params, whole)) {
+    followed_.insert(name);
+  } else if (name == "all" && !declared(syntax, {kParam}).empty()) {
+    follows_all_ = true;
+  } else {
+    const bool is_const = std::ranges::binary_search(declared(syntax, {kConst}), whole);
+    const std::string list = fmt::format("{}{}", fmt::join(params | std::views::take(kListed), ", "),
+                                         params.size() > kListed ? " and more" : "");
+    refuse("derivatives are taken in params, and '{}' is {}; {}", printable(name),
+           is_const ? "a const" : "not one",
+           params.empty() ? "the model has none, so declare one as in 'param spot = 100'"
+                          : "the model's are " + list);
+  }
+}
+
+bool Inputs::may_follow(std::string_view declared, bool is_data) const {
+  return (follows_all_ && !is_data) || std::ranges::any_of(followed_, [&](std::string_view name) {
+           return name.substr(0, name.find('[')) == declared;
+         });
+}
+
+std::optional<double> Inputs::nudge(std::string_view declared, const std::string& cell, bool is_data) const {
+  if (!(follows_all_ && !is_data) && !followed_.contains(declared) && !followed_.contains(cell))
+    return std::nullopt;
+  const auto found = nudges_.find(cell);
+  return found == nudges_.end() ? 0 : found->second;
 }
 
 std::optional<double> Inputs::setting(std::string_view name) const {

@@ -43,11 +43,19 @@ void Integral::weigh_by(Value factor, int power) {
     return;
   }
   long double mantissa = so_far;
-  for (int exponent = 0; power > 0; --power) {
+  for (int exponent = 0, left = power; left > 0; --left) {
     mantissa = std::frexp(mantissa * factor.number, &exponent);
     exponent_ += exponent;
   }
-  const Value scaled = builder_.workspace().bound(static_cast<double>(mantissa));
+  Value scaled = builder_.workspace().bound(static_cast<double>(mantissa));
+  if (factor.is_traced() || weight_.is_traced()) {
+    // These are 1, and carry the slopes.
+    const auto one = [&](Value each) {
+      return builder_.divide(each, builder_.workspace().bound(each.number));
+    };
+    scaled = builder_.multiply(scaled, builder_.apply(Op::kPow, one(factor), constant(power)));
+    if (weight_.known()) scaled = builder_.multiply(scaled, one(weight_));
+  }
   weight_ = weight_.known() ? scaled : builder_.multiply(weight_, scaled);
 }
 
@@ -58,7 +66,9 @@ Value Integral::log_weight() {
 
 Value Integral::weighted(Value integrand) {
   if (integrand.is(0)) return integrand;
-  Value product = builder_.multiply(integrand, weight_);
+  // To a derivative, the choices below would look like jumps.
+  const bool is_traced = builder_.workspace().is_tracing();
+  Value product = builder_.apply(is_traced ? Op::kTimes : Op::kMultiply, integrand, weight_);
   constexpr int kLargestStep = 1000;
   for (int left = std::clamp(exponent_, -3 * kLargestStep, 3 * kLargestStep), step = 0; left != 0;
        left -= step) {
@@ -71,6 +81,7 @@ Value Integral::weighted(Value integrand) {
     builder_.workspace().refuse(
         "this times a volume of about 1e{:.0f} underflows double precision; scale it up", digits);
   }
+  if (is_traced) return product;
   // Far out on an infinite range the weight may overflow where the integrand has underflowed.
   if (unbounded_) product = builder_.select(integrand, product, constant(0));
   // An empty range gives 0, even if the integrand is infinite at its one point.

@@ -22,15 +22,15 @@ ByIndex cells_of(Builder& builder, const Array& vector) {
 // The interval that holds x, out of `count` of which number k starts at edge(k). The first starts at -inf.
 class Interval {
  public:
-  Interval(Builder& builder, Value x, int count, const ByIndex& edge, bool known) : b_(builder) {
+  Interval(Builder& builder, Value x, int count, const ByIndex& edge, bool known, Seam seam) : b_(builder) {
     if (!known && (count <= kFewIntervals || builder.use() == Builder::Use::kFormula)) {
-      for (int k = 1; k < count; ++k) reached_.push_back(b_.apply(Op::kLessEqual, edge(constant(k)), x));
+      for (int k = 1; k < count; ++k) reached_.push_back(b_.seam(seam, Op::kLessEqual, edge(constant(k)), x));
       return;
     }
     for (int left = count; left > 1; left -= left / 2) {
       const bool was_known = index_.known();
       const Value middle = b_.add(index_, constant(std::floor(left / 2.0)));
-      index_ = b_.select(b_.apply(Op::kLessEqual, edge(middle), x), middle, index_);
+      index_ = b_.select(b_.seam(seam, Op::kLessEqual, edge(middle), x), middle, index_);
       // An index from a bound number belongs to each sample, even where x does not. So x may be NaN, or be
       // rounded another way on a GPU, without a refusal.
       if (was_known && !index_.known()) index_ = b_.index(b_.add(index_, b_.workspace().bound(1)), count);
@@ -72,7 +72,7 @@ class Between {
   Between(Builder& b, Value x, const Array& knots)
       : b_(b),
         level_(knots.shape().rows == 1),
-        interval_(b, x, knots.shape().rows - 1, cells_of(b, knots), x.known() && knots.known()),
+        interval_(b, x, knots.shape().rows - 1, cells_of(b, knots), x.known() && knots.known(), Seam::kKink),
         share_(x) {
     if (level_) return;
     const auto [start, width] = interval_.start_and_rise(cells_of(b, knots));
@@ -173,7 +173,8 @@ Value weighted_choice(Builder& b, const Array& weights, bool conditional) {
   b.next_coordinate();
   const Value mark = b.multiply(b.draw(Op::kDrawUniform), total);
   const Interval chosen(
-      b, mark, count, [&](Value k) { return sums.cell(b, {b.subtract(k, constant(1))}); }, false);
+      b, mark, count, [&](Value k) { return sums.cell(b, {b.subtract(k, constant(1))}); }, false,
+      Seam::kNone);
   return b.require(chosen.pick([&](Value k) { return b.add(k, constant(1)); }), legal, kRule);
 }
 

@@ -142,7 +142,8 @@ std::vector<Result> Results::finish(Integral& integral) {
 
   const std::optional<Value> log_weight = final_log_weight(integral);
   std::optional<Value> has_weight;
-  if (log_weight) has_weight = builder_.apply(Op::kLess, constant(kLeastLogWeight), *log_weight);
+  if (log_weight)
+    has_weight = builder_.seam(Seam::kSmooth, Op::kLess, constant(kLeastLogWeight), *log_weight);
 
   // A result that needs no sample stays exact if another can carry the sample's health.
   const auto varying = std::ranges::find_if(outs_, [](const Out& out) { return !out.term.known(); });

@@ -13,12 +13,16 @@ namespace {
 Array sorted_now(Workspace& workspace, const Array& list) {
   const std::vector<Value>& cells = list.cells();
   workspace.spend_on_cells(2 * cells.size());
-  std::vector<double> numbers(cells.size(), kNan);
+  std::vector<Value> rising(cells.size(), constant(kNan));
   if (std::ranges::none_of(cells, [](Value cell) { return std::isnan(cell.number); })) {
-    std::ranges::transform(cells, numbers.begin(), &Value::number);
-    std::ranges::sort(numbers);
+    rising = cells;
+    std::ranges::sort(rising, {}, &Value::number);
   }
-  return {list.shape(), workspace.made_from(numbers, all_constant(cells))};
+  if (all_constant(cells)) return {list.shape(), std::move(rising)};
+  Dependence any = workspace.dependence_of_all(cells);
+  any.bends |= any.slides;
+  for (Value& cell : rising) cell = workspace.picked(cell, any);
+  return {list.shape(), std::move(rising)};
 }
 
 // Batcher's merge exchange (Knuth, volume 3, algorithm 5.2.2M): the pairs of cells to put in order, whatever

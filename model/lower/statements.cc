@@ -94,10 +94,23 @@ class TopLevel {
       cells[0] = constant(*setting);
     }
     if (is_param) {
-      for (Value& cell : cells) cell = workspace_.bound(cell.number);
+      for (Value& cell : cells) cell = workspace_.picked(cell);
+      follow(statement, binding.shape(), cells);
     }
     return {binding.array ? as_term({binding.array->shape(), std::move(cells)}) : Term{cells[0]},
             binding.role};
+  }
+
+  void follow(const Statement& statement, std::optional<Shape> shape, std::span<Value> cells) {
+    const std::string declared(statement.name.text);
+    const bool is_data = statement.kind != Kind::kParam;
+    if (!inputs_.may_follow(declared, is_data)) return;
+    workspace_.at(statement.name.where);
+    for (int k = 0; k < std::ssize(cells); ++k) {
+      const std::string name = shape ? cell_name(declared, *shape, k) : declared;
+      if (const std::optional<double> nudge = inputs_.nudge(declared, name, is_data))
+        cells[k] = workspace_.follow({name, declared, cells[k].number}, cells[k], *nudge);
+    }
   }
 
   Binding data(const Statement& statement) {
@@ -118,7 +131,9 @@ class TopLevel {
           name.text, size / columns, columns);
     }
     const Shape shape = is_matrix ? Shape{size / columns, columns} : Shape{size};
-    return {as_term({shape, workspace_.made_from(sent->values, false)}), Role::kParam};
+    std::vector<Value> cells = workspace_.made_from(sent->values, false);
+    follow(statement, shape, cells);
+    return {as_term({shape, std::move(cells)}), Role::kParam};
   }
 
   Value range_end(const Expression& expression) {
@@ -133,6 +148,7 @@ class TopLevel {
     const int size = statement.indices.empty() ? 0 : expressions_.size(statement.indices[0]);
     const Range range{range_end(statement.operands[0]), range_end(statement.operands[1])};
     workspace_.at(statement.name.where);
+    const Builder::Naming naming(builder_, statement.name.text);
     if (size == 0) return {{integral_.add_number(statement.name.text, range)}, Role::kOver};
     return {as_term(integral_.add_vector(statement.name.text, range, size)), Role::kOver};
   }

@@ -111,8 +111,11 @@ Term Statistics::at_shares(const Expression& call, Statistic::Kind kind, Express
     shape = {x.shape->rows, p.array->shape().rows};
   }
   return inputs_for(shape, formula.builder(), [&](int cell) {
-    return Statistic{
-        .kind = kind, .x = x.results[cell / shares.size()], .share = shares[cell % shares.size()].number};
+    const Value share = shares[cell % shares.size()];
+    return Statistic{.kind = kind,
+                     .x = x.results[cell / shares.size()],
+                     .share = share.number,
+                     .traced_share = share.is_traced() ? workspace.add_value(share) : -1};
   });
 }
 

@@ -50,6 +50,7 @@ class Gatherer {
     program.results = std::move(results_);
     program.binnings = std::move(binnings_);
     program.gathering = std::move(gathering_);
+    program.first_learned = old_.values;
     program.learned = program.values - old_.values;
     return program;
   }
@@ -61,7 +62,7 @@ class Gatherer {
 
   int reserve_values(int count) {
     const auto first = static_cast<int>(workspace_.values().size());
-    for (int i = 0; i < count; ++i) workspace_.add_value(0);
+    for (int i = 0; i < count; ++i) workspace_.add_value(constant(0));
     return first;
   }
 
@@ -90,13 +91,14 @@ class Gatherer {
   }
 
   void weigh() {
-    const Value log_weight = builder_.apply(Op::kMax, value_of(old_.log_weight), constant(kLeastLogWeight));
+    const Value log_weight =
+        builder_.seam(Seam::kSmooth, Op::kMax, value_of(old_.log_weight), constant(kLeastLogWeight));
     results_[old_.log_weight] = {
         .name = name_of(old_.log_weight), .value = builder_.register_of(log_weight), .shown = false};
     const int at = gathering_.weighing = reserve_values(Gathering::kWeighingValues);
     const Value shifted = builder_.subtract(log_weight, builder_.learned(at + Gathering::kShift));
-    weight_ =
-        builder_.apply(Op::kExp, builder_.apply(Op::kMin, shifted, builder_.learned(at + Gathering::kCap)));
+    weight_ = builder_.apply(
+        Op::kExp, builder_.seam(Seam::kSmooth, Op::kMin, shifted, builder_.learned(at + Gathering::kCap)));
     gathering_.weight = add_column("weight", weight_);
   }
 
@@ -127,6 +129,7 @@ class Gatherer {
     if (is_new) {
       entry->second.binning =
           add_binning({Binning::Kind::kQuantile, statistic.x, gathering_.weight, quantile_bins_});
+      entry->second.window = reserve_values(Gathering::kWindowingValues);
     }
     return entry->second;
   }
@@ -163,6 +166,7 @@ class Gatherer {
       case Kind::kQuantile: quantile(statistic); break;
       case Kind::kShortfall: add_excess(statistic); break;
       case Kind::kBin:
+      case Kind::kColumn:
       case Kind::kLogEvidence: break;
     }
   }

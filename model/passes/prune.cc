@@ -13,22 +13,6 @@ int written_node(const Program& program, const Instruction& step) {
   return step.op == Op::kStore ? table_node(program, step.n) : step.out;
 }
 
-std::vector<bool> find_needed(const Program& program) {
-  Flow flow(program.registers.size() + program.tables.size());
-  for (const Result& result : program.results) flow.start_at(result_node(program, result));
-  std::vector<Register> loops = {kNoRegister};
-  for (const Instruction& step : program.code) {
-    const int node = step.op == Op::kLeave ? loops.back() : written_node(program, step);
-    flow.link_to_operands(node, step);
-    flow.link(node, loops.back());
-    if (step.op == Op::kLoad) flow.link(node, table_node(program, step.n));
-    if (step.op == Op::kNext) flow.start_at(loops.back());
-    if (step.op == Op::kLoop) loops.push_back(step.out);
-    if (step.op == Op::kEnd) loops.pop_back();
-  }
-  return flow.reached();
-}
-
 Program with_only(const std::vector<bool>& needed, const Program& program, Workspace& workspace) {
   Rewriter rewriter(program, workspace);
   const std::vector<int> partner = match_loops(program.code);
@@ -80,8 +64,24 @@ Program renumbered(Program program, const std::vector<bool>& needed) {
 
 }  // namespace
 
+std::vector<bool> find_needed(const Program& program, std::span<const Result> results) {
+  Flow flow(program.registers.size() + program.tables.size());
+  for (const Result& result : results) flow.start_at(result_node(program, result));
+  std::vector<Register> loops = {kNoRegister};
+  for (const Instruction& step : program.code) {
+    const int node = step.op == Op::kLeave ? loops.back() : written_node(program, step);
+    flow.link_to_operands(node, step);
+    flow.link(node, loops.back());
+    if (step.op == Op::kLoad) flow.link(node, table_node(program, step.n));
+    if (step.op == Op::kNext) flow.start_at(loops.back());
+    if (step.op == Op::kLoop) loops.push_back(step.out);
+    if (step.op == Op::kEnd) loops.pop_back();
+  }
+  return flow.reached();
+}
+
 Program prune(const Program& program, Workspace& workspace) {
-  const std::vector<bool> needed = find_needed(program);
+  const std::vector<bool> needed = find_needed(program, program.results);
   return renumbered(with_only(needed, program, workspace), needed);
 }
 

@@ -10,20 +10,6 @@ namespace {
 
 constexpr int kDistributionBins = 20;
 
-Report report_of(std::string name, const Statistic& statistic) {
-  return {.name = std::move(name), .statistics = {statistic}, .inputs = {0}, .value = 0, .registers = 1};
-}
-
-// The model's own results, or if it has only reports, what those are about.
-std::vector<int> subjects_of(const Program& program) {
-  const bool has_own = program.results[0].shown;
-  std::vector<int> subjects;
-  for (int i = 0; i < std::ssize(program.results); ++i) {
-    if (program.results[i].shown == has_own && i != program.log_weight) subjects.push_back(i);
-  }
-  return subjects;
-}
-
 void add_distribution(int x, Program& program) {
   using enum Statistic::Kind;
   const std::string& name = program.results[x].name;
@@ -48,6 +34,19 @@ void add_distribution(int x, Program& program) {
 
 }  // namespace
 
+Report report_of(std::string name, const Statistic& statistic) {
+  return {.name = std::move(name), .statistics = {statistic}, .inputs = {0}, .value = 0, .registers = 1};
+}
+
+std::vector<int> subjects_of(const Program& program) {
+  const bool has_own = program.results[0].shown;
+  std::vector<int> subjects;
+  for (int i = 0; i < std::ssize(program.results); ++i) {
+    if (program.results[i].shown == has_own && i != program.log_weight) subjects.push_back(i);
+  }
+  return subjects;
+}
+
 Program describe_distributions(const Program& program, Workspace& /*workspace*/) {
   if (program.is_integral) {
     refuse(
@@ -61,6 +60,7 @@ Program describe_distributions(const Program& program, Workspace& /*workspace*/)
       refuse("with each one's distribution, the model has more than the limit of {} results", kMaxResults);
     }
   }
+  for (Report& report : std::span(described.reports).subspan(program.reports.size())) report.is_own = false;
   return described;
 }
 

@@ -21,6 +21,11 @@ MCPI_PORTABLE T unless_nan(T a, T b, T answer) {
 }
 
 template <class T>
+MCPI_PORTABLE T times(T a, T b) {
+  return a == 0 || b == 0 ? T{0} : a * b;
+}
+
+template <class T>
 MCPI_PORTABLE T min(T a, T b) {
   return a < b || a != a ? a : b;
 }

@@ -49,6 +49,16 @@ __device__ __noinline__ T t_inv(T p, T freedom) {
 }
 
 template <class T>
+__device__ __noinline__ T digamma(T x) {
+  return static_cast<T>(mcpi::digamma(x));
+}
+
+template <class T>
+__device__ __noinline__ T trigamma(T x) {
+  return static_cast<T>(mcpi::trigamma(x));
+}
+
+template <class T>
 __device__ __noinline__ T lbeta(T a, T b) {
   return static_cast<T>(log_beta(a, b));
 }
