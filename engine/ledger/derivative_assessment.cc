@@ -16,6 +16,8 @@ double allow_for_bias(const Grounds& grounds, const model::Derivative& derivativ
   result.upper += bias;
   result.support = std::min(result.support, Support::kFull);
 
+  std::erase_if(found.warnings, [&](const Warning& warning) { return bias > warning.moot_above; });
+
   const auto doubt = [&](const char* message) {
     result.support = Support::kNone;
     result.lower = std::min(result.lower, 0.0);

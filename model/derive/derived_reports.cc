@@ -51,7 +51,7 @@ std::vector<Report> subjects_in(const Program& program) {
 
 bool is_in_a_window(const Column& column, const Bases& bases) {
   return std::ranges::any_of(bases.windows,
-                             [&](const auto& each) { return each.second.above == column.result; });
+                             [&](const auto& each) { return each.second.moments[0] == column.result; });
 }
 
 std::vector<int> atoms_of(const Report& report, const Gathering& gathering) {

@@ -6,16 +6,18 @@ import shlex
 import pytest
 from harness import ROOT
 
-PAGE = "".join((ROOT / f"docs/{name}.md").read_text() for name in ["models", "statistics", "adapt", "data"])
+PAGE = "".join((ROOT / f"docs/{name}.md").read_text() for name in ["models", "statistics", "adapt", "derivatives", "data"])
 
 # For each model: its flags, and values found another way. tests/model/examples_test.cc says how.
 MODELS = {
     "asian": ([], {"price": 5.83685}),
     "basket": ([], {"price": 9.308}),
     "delta": ([], {"delta": 0.636809}),
+    "digital": (["--derivatives", "spot"], {"d(call)/d(spot)": 0.636831, "d(digital)/d(spot)": 0.018762}),
     "failure": (["--samples", "4e7"], {"failure": 9.8963e-7}),
     "heston_barrier": (["--samples", "1e5"], {"price": 5.567}),
     "insurance": ([], {"expected": 100, "spread": 38.729833, "capital": 222.501558, "tail": 242.432357}),
+    "ishigami": (["--sensitivity"], {"first(y, x1)": 0.313905, "total(y, x3)": 0.243684}),
     "keister": ([], {"result": -71.6332342802251}),
     "local_volatility": ([], {"call": 11.0294}),
     "poisson": (["--samples", "1e5"], {"result": 1}),

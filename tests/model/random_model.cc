@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/trigamma.hpp>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -92,6 +94,9 @@ constexpr auto kFormulas = std::to_array<Formula>({
     {"(norminv(normcdf(sin({}))) - {})", [](double a, double b) { return std::sin(a) - b; }},
     {"(t_inv(t_cdf(sin({}), 3), 3) + lbeta(2 + sin({}), 1))",
      [](double a, double b) { return std::sin(a) - std::log(2 + std::sin(b)); }},
+    {"(digamma(2 + sin({})) - trigamma(2 + cos({})))",
+     [](double a,
+        double b) { return boost::math::digamma(2 + std::sin(a)) - boost::math::trigamma(2 + std::cos(b)); }},
     {"atan2(atanh(sin({}) / 2), gamma(2 + cos({})))",
      [](double a,
         double b) { return std::atan2(std::atanh(std::sin(a) / 2), std::tgamma(2 + std::cos(b))); }},

@@ -3,7 +3,7 @@ file(GLOB examples RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SO
      ${PROJECT_SOURCE_DIR}/examples/*.csv)
 mcpi_embed(${CMAKE_CURRENT_BINARY_DIR}/examples.inc ${examples})
 
-add_library(mcpi_test_support STATIC hard_models.cc jobs.cc models.cc)
+add_library(mcpi_test_support STATIC derivative_models.cc hard_models.cc jobs.cc models.cc)
 target_link_libraries(mcpi_test_support PUBLIC mcpi_cpu GTest::gmock)
 target_compile_options(mcpi_test_support PRIVATE -O1)
 
@@ -12,6 +12,7 @@ add_library(
   mcpi_conformance OBJECT
   conformance.cc
   conformance_adapt.cc
+  conformance_derivatives.cc
   conformance_draws.cc
   conformance_examples.cc
   conformance_integrals.cc

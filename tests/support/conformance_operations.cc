@@ -32,6 +32,7 @@ double allowed_ulps(Op op, Precision precision) {
       {Op::kDrawNormal, single ? 1e-6 / 0x1p-23 + 1 : 3e-12 / 0x1p-52},  // As docs/language.md promises.
   };
   if (special.contains(op)) return special.at(op);
+  if (op == Op::kDigamma || op == Op::kTrigamma) return single ? 1 : 1e-12 / 0x1p-52;
   // These work in double, and are as accurate as docs/distributions.md promises.
   if (info(op).tabulate != nullptr || op == Op::kTCdf || op == Op::kTInv || op == Op::kLbeta) {
     return single ? 1 : 1e-9 / 0x1p-52;

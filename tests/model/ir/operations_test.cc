@@ -126,6 +126,8 @@ TEST(Operations, AreAllProbed) {
 TEST(Operations, AreAllInTheFirstFiftyRandomModels) {
   std::vector<Program> programs;
   for (u64 seed = 1; seed <= 50; ++seed) programs.push_back(compile(random_model(seed).source).program);
+  programs.push_back(
+      compile({.text = "param a = 1; over x = 0:a; x", .derivatives = {"a"}}).program);  // For kTimes.
   expect_every_operation_among(programs);
 }
 

@@ -87,6 +87,9 @@ TEST(Functions, OfTheTAndBetaDistributionsHaveTheirValues) {
   EXPECT_NEAR(value_of("t_cdf(1, 1)"), 0.75, 1e-14);
   EXPECT_NEAR(value_of("t_inv(0.975, 10)"), 2.228138851986274, 1e-12);
   EXPECT_NEAR(value_of("t_cdf(t_inv(uniform(0, 1), 4), 4)", 0.25), 0.25, 1e-9);
+  EXPECT_NEAR(value_of("digamma(1)"), -std::numbers::egamma, 1e-15);
+  EXPECT_NEAR(value_of("digamma(-0.25) - digamma(0.75)"), 4, 1e-14);
+  EXPECT_NEAR(value_of("trigamma(-0.5)"), std::numbers::pi * std::numbers::pi / 2 + 4, 1e-14);
   EXPECT_NEAR(value_of("lbeta(2, 3)"), -std::log(12), 1e-14);
 }
 
