@@ -61,7 +61,7 @@ TEST(Tangents, OfEveryOperationMatchDifferencesToTheSecondOrder) {
       return std::array{y.number, slope.number, tangents.of(slope, second).number};
     };
     int finite = 0;
-    for (int trial = 0; trial < 300; ++trial) {
+    for (int trial = 0; trial < 900; ++trial) {
       const std::array at = {point(), point(), point()};
       const int first = trial % operation.operands;
       const int second = trial / 3 % operation.operands;
@@ -138,7 +138,7 @@ TEST(Tangents, GoThroughEachPartOfTheLanguage) {
 TEST(Derivatives, OfRandomModelsMatchDifferences) {
   std::map<Way, int> counts;
   for (u64 seed = 1; seed <= 60; ++seed) {
-    Source source = random_model(seed).source;
+    Source source = set(random_model(seed).source, "p", 0.74);  // Its own 0.75 may sit on a kink.
     SCOPED_TRACE(source.text);
     const Source plain = source;
     source.derivatives = {"p"};
@@ -146,7 +146,7 @@ TEST(Derivatives, OfRandomModelsMatchDifferences) {
     const std::vector<u32> words = random_words(seed, derived.program.dimension);
     const auto at = [&](double p) { return evaluate(checked(set(plain, "p", p)), words); };
     const std::vector<double> found = derivatives_at(derived, words);
-    const std::array ends = {at(0.7), at(0.8), at(0.75 - 1e-7), at(0.75 + 1e-7)};
+    const std::array ends = {at(0.69), at(0.79), at(0.74 - 1e-7), at(0.74 + 1e-7)};
     for (std::size_t i = 0; i < found.size(); ++i) {
       const Way way = derived.program.reports[i].derivative.value_or(Derivative()).method;
       const double truth =
@@ -242,7 +242,7 @@ TEST(Derivatives, AreRefusedWithTheCause) {
   EXPECT_THAT(refusal("param a = 1; report h = histogram(normal(a, 1), 4)", "a"),
               HasSubstr("bins have no derivatives"));
   EXPECT_THAT(
-      refusal("param w = zeros(64); x = normal(sum(w), 1)\n" + repeated("x = sin(x)\n", 200) + "x", "w"),
+      refusal("param w = zeros(64); x = normal(sum(exp(w)), 1)\n" + repeated("x = sin(x)\n", 200) + "x", "w"),
       HasSubstr("with its derivatives, the model has more than the limit"));
 }
 

@@ -96,7 +96,7 @@ TEST(Operations, HaveSlopesThatMatchDifferences) {
   for (const Operation& operation : kOperations) {
     if (operation.form != Form::kArithmetic) continue;
     int finite = 0;
-    for (int trial = 0; trial < 300; ++trial) {
+    for (int trial = 0; trial < 900; ++trial) {
       const std::array at = {operation.op == Op::kSelect && trial % 2 == 0 ? 0 : point(), point(), point()};
       const auto moved = [&](int operand, double step) {
         auto there = at;
