@@ -13,28 +13,46 @@
 namespace mcpi::client {
 namespace {
 
-constexpr std::size_t kLongestWholeTable = 60;  // About a tall terminal.
 constexpr std::size_t kCellsAtEachEnd = 5;
 
-// What may follow a cell's indices: nothing, or the rest of a statistic such as quantile(price[1], 0.05).
-bool may_follow_indices(std::string_view rest) {
-  return rest.empty() || (rest.ends_with(')') && rest.find('(') == std::string_view::npos);
+// The table's name and the cell's indices. So d(price[3])/d(w[2]) is a cell of the matrix d(price)/d(w).
+std::pair<std::string, std::vector<double>> split_result_name(std::string_view name) {
+  std::string table;
+  std::vector<double> indices;
+  std::string_view rest = name;
+  for (std::size_t open = rest.find('['); open != std::string_view::npos; open = rest.find('[')) {
+    const std::size_t close = rest.find(']', open);
+    if (close == std::string_view::npos) return {std::string(name), {}};
+    const std::string inside(rest.substr(open + 1, close - open - 1));
+    for (const absl::string_view text : absl::StrSplit(inside, ',')) {
+      double& index = indices.emplace_back();
+      if (!absl::SimpleAtod(text, &index) || !std::isfinite(index)) return {std::string(name), {}};
+    }
+    table += rest.substr(0, open);
+    rest.remove_prefix(close + 1);
+  }
+  return {table.append(rest), indices};
 }
 
-// The table's name and the cell's indices.
-std::pair<std::string, std::vector<double>> split_result_name(std::string_view name) {
-  const std::size_t open = name.rfind('[');
-  const std::size_t close = name.find(']', open);
-  if (close == std::string_view::npos || !may_follow_indices(name.substr(close + 1))) {
-    return {std::string(name), {}};
-  }
-  const std::string inside(name.substr(open + 1, close - open - 1));
-  std::vector<double> indices;
-  for (const absl::string_view text : absl::StrSplit(inside, ',')) {
-    double& index = indices.emplace_back();
-    if (!absl::SimpleAtod(text, &index) || !std::isfinite(index)) return {std::string(name), {}};
-  }
-  return {std::string(name.substr(0, open)).append(name.substr(close + 1)), indices};
+// No name of the model's own has a round bracket.
+bool names_a_derivative(std::string_view name) { return name.starts_with("d(") || name.starts_with("d2("); }
+bool names_an_index(std::string_view name) {
+  return name.starts_with("first(") || name.starts_with("total(");
+}
+
+// Puts one gap for the middle of the lines of a kind, which come together, if they are many.
+void shorten_kind(std::vector<BriefLine>& lines, const ResultNames& names,
+                  bool (*is_kind)(std::string_view)) {
+  constexpr int kLinesAtEachEnd = 20;
+  const auto has_kind = [&](const BriefLine& line) { return is_kind(names[line.result]); };
+  const auto begin = std::ranges::find_if(lines, has_kind);
+  const auto end = std::find_if_not(begin, lines.end(), has_kind);
+  if (std::cmp_less_equal(end - begin, kLongestWholeTable)) return;
+  const std::ranges::subrange middle(begin + kLinesAtEachEnd, end - kLinesAtEachEnd);
+  std::size_t left_out = 0;
+  for (const BriefLine& line : middle) left_out += std::max<std::size_t>(line.left_out, 1);
+  middle.front().left_out = left_out;
+  lines.erase(middle.begin() + 1, middle.end());
 }
 
 }  // namespace
@@ -84,13 +102,14 @@ std::vector<BriefLine> in_brief(const ResultNames& names) {
     }
   }
   std::ranges::sort(lines, {}, &BriefLine::result);
+  for (const auto is_kind : {names_a_derivative, names_an_index}) shorten_kind(lines, names, is_kind);
   return lines;
 }
 
-std::vector<BriefLine> list_in_brief(std::size_t size) {
+std::vector<BriefLine> list_in_brief(std::size_t size, std::size_t longest_whole) {
   std::vector<BriefLine> lines;
   for (std::size_t i = 0; i < size; i += std::max<std::size_t>(lines.back().left_out, 1)) {
-    const bool gap = size > kLongestWholeTable && i == kCellsAtEachEnd;
+    const bool gap = size > longest_whole && i == kCellsAtEachEnd;
     lines.push_back({static_cast<int>(i), gap ? size - 2 * kCellsAtEachEnd : 0});
   }
   return lines;

@@ -1,5 +1,5 @@
 // Which of a model's results are the cells of one table, told from names such as price[1], price[1,2],
-// r[1, 2] and sd(price[1]).
+// r[1, 2], sd(price[1]) and d(price[1])/d(w[2]).
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,8 @@
 
 namespace mcpi::client {
 
+inline constexpr std::size_t kLongestWholeTable = 60;  // About a tall terminal.
+
 using ResultNames = std::vector<std::string_view>;
 
 // They point into the estimate. A histogram is shown as a whole, so its bins' names are left empty, and
@@ -20,7 +22,7 @@ ResultNames result_names(const v1::EstimateResponse& estimate);
 struct ResultTable {
   struct Cell {
     int result;                   // Its place among the names.
-    std::vector<double> indices;  // None, for a result that stands alone.
+    std::vector<double> indices;  // All that its name holds. None, for a result that stands alone.
   };
 
   std::string name;
@@ -41,10 +43,11 @@ struct BriefLine {
   std::size_t left_out = 0;
 };
 
-// The results in order, with a gap for the middle of each long table.
+// The results in order, with a gap for the middle of each long table. Derivatives multiply results by params,
+// so if they are still many there is one for their middle too, and likewise for Sobol' indices.
 std::vector<BriefLine> in_brief(const ResultNames& names);
 
 // Likewise, for the items of one list.
-std::vector<BriefLine> list_in_brief(std::size_t size);
+std::vector<BriefLine> list_in_brief(std::size_t size, std::size_t longest_whole = kLongestWholeTable);
 
 }  // namespace mcpi::client

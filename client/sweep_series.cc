@@ -5,12 +5,20 @@
 
 #include <unordered_map>
 
+#include "client/ranking.h"
+
 namespace mcpi::client {
 namespace {
 
 ResultNames histogram_names(const v1::EstimateResponse& estimate) {
   ResultNames names;
   for (const v1::Histogram& histogram : estimate.histograms()) names.emplace_back(histogram.name());
+  return names;
+}
+
+ResultNames ranked_names(const v1::EstimateResponse& estimate) {
+  ResultNames names;
+  for (const Ranking& ranking : rankings_of(estimate)) names.push_back(ranking.of);
   return names;
 }
 
@@ -41,6 +49,10 @@ SweepSeries SweepSeries::of_results(const std::vector<v1::SweepPoint>& points) {
 
 SweepSeries SweepSeries::of_histograms(const std::vector<v1::SweepPoint>& points) {
   return regroup(points, histogram_names);
+}
+
+SweepSeries SweepSeries::of_rankings(const std::vector<v1::SweepPoint>& points) {
+  return regroup(points, ranked_names);
 }
 
 std::string format_point(const google::protobuf::RepeatedPtrField<v1::Setting>& point,

@@ -14,12 +14,13 @@ namespace mcpi::client {
 struct SweepSeries {
   struct Entry {
     int point;
-    int result;  // Its place among that point's results, or its histograms.
+    int result;  // Its place among that point's results, its histograms or its rankings.
   };
 
-  // The results beside the histograms' bins, and the histograms.
+  // The results beside the histograms' bins, the histograms, and the results whose inputs are ranked.
   static SweepSeries of_results(const std::vector<v1::SweepPoint>& points);
   static SweepSeries of_histograms(const std::vector<v1::SweepPoint>& points);
+  static SweepSeries of_rankings(const std::vector<v1::SweepPoint>& points);
 
   ResultNames names;                        // In the order in which they first appear.
   std::vector<std::vector<Entry>> entries;  // For each name.

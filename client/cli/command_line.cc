@@ -7,6 +7,7 @@
 #include <limits>
 #include <span>
 
+#include "client/param_list.h"
 #include "proto/endpoint.h"
 #include "proto/flags.h"
 #include "proto/tokens.h"
@@ -142,8 +143,9 @@ void add_run_flags(CLI::App& app, CommandLine& line, std::string_view default_sa
   add_device_flag(app, line);
   add_flag(app, "--checkpoint", "FILE", "Save progress here, and continue from it if it exists",
            [&](Text text) { line.checkpoint = text; });
-  add_plot_flag(app, line,
-                "Draw any histograms, and each interval as the samples grow or along a table or a sweep");
+  add_plot_flag(
+      app, line,
+      "Draw any histograms and rankings, and each interval as the samples grow or along a table or a sweep");
 }
 
 void add_distribution_flag(CLI::App& app, v1::EstimateRequest& request) {
@@ -158,15 +160,32 @@ void add_adapt_flag(CLI::App& app, v1::EstimateRequest& request) {
       "Let a pilot learn a faster way to sample peaks, paths and rare events");
 }
 
+void add_params_flag(CLI::App& app, Text name, Text help,
+                     google::protobuf::RepeatedPtrField<std::string>& params) {
+  add_flag(app, name, "PARAM,...|all", help, [&params](Text text) {
+    for (std::string& param : client::split_param_list(text)) params.Add(std::move(param));
+  })->trigger_on_parse();
+}
+
+// How the results depend on the params and on the draws.
+void add_study_flags(CLI::App& app, v1::EstimateRequest& request) {
+  add_params_flag(app, "--derivatives",
+                  "Also report each result's derivative in these params, such as spot,w[2]; may be repeated",
+                  *request.mutable_derivatives());
+  add_params_flag(app, "--second-derivatives", "Likewise, and the second derivatives in each pair of them",
+                  *request.mutable_second_derivatives());
+  app.add_flag_callback(
+      "--sensitivity", [&] { request.set_sensitivity(true); },
+      "Also rank each result's inputs by their share of its variance: Sobol' indices");
+}
+
 void add_estimate_flags(CLI::App& app, CommandLine& line) { add_run_flags(app, line, "philox", "1e9"); }
 
 void add_integrate_flags(CLI::App& app, CommandLine& line) {
   add_model_flags(app, line.model);
   add_distribution_flag(app, line.estimate);
   add_adapt_flag(app, line.estimate);
-  app.add_option_function<std::vector<std::string>>("--derivatives", [&](const auto& names) { line.estimate.mutable_derivatives()->Add(names.begin(), names.end()); })->delimiter(',');
-  app.add_option_function<std::vector<std::string>>("--second-derivatives", [&](const auto& names) { line.estimate.mutable_second_derivatives()->Add(names.begin(), names.end()); })->delimiter(',');
-  app.add_flag_callback("--sensitivity", [&] { line.estimate.set_sensitivity(true); });
+  add_study_flags(app, line.estimate);
   add_flag(app, "--sweep", "NAME=VALUES",
            "A run for each of FROM:TO:STEP or A,B,C, with one seed; several make a grid",
            [&](Text text) { line.sweeps.push_back(text); })
@@ -179,6 +198,7 @@ void add_compare_flags(CLI::App& app, CommandLine& line) {
   add_model_flags(app, line.model);
   add_distribution_flag(app, request);
   add_adapt_flag(app, request);
+  add_study_flags(app, request);
   add_stream_flags(app, request, "Samples for each sampler [2^30, or 2^20 for a model, without --time]");
   add_flag(app, "--tolerance", "X", "Forecast the time that each needs for this half-width [1e-6 for pi]",
            [&](Text text) { request.set_forecast_tolerance(parse_number(text)); });

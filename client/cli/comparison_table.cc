@@ -8,6 +8,7 @@
 
 #include "client/cli/adaptation.h"
 #include "client/cli/bars.h"
+#include "client/cli/methods.h"
 #include "client/cli/numbers.h"
 #include "client/cli/report.h"
 #include "client/cli/result_text.h"
@@ -60,6 +61,10 @@ std::string format_results_by_sampler(const Runs& runs) {
   std::vector<Row> table = {{"result", "sampler", "device", "estimate", "bound"}};
   std::vector<std::vector<std::string>> remarks(runs.size());
   std::ranges::transform(runs, remarks.begin(), remarks_on);
+  std::vector<std::vector<std::string>> methods(runs.size());
+  std::ranges::transform(runs, methods.begin(), methods_of);
+  const bool derived = !runs.front().derivatives().empty();
+  if (derived) table.back().emplace_back("method");
   for (const client::BriefLine& line : client::in_brief(client::result_names(runs.front()))) {
     if (line.left_out > 0) {
       table.push_back({format_gap(line)});
@@ -69,10 +74,11 @@ std::string format_results_by_sampler(const Runs& runs) {
       const v1::Result& result = runs[i].results(line.result);
       Row& row = table.emplace_back(Row{result.name(), runs[i].sampler(), kind_name(runs[i])});
       extend(row, estimate_cells(result));
+      if (derived) row.push_back(methods[i][line.result]);
       row.push_back(in_brackets(remarks[i][line.result]));
     }
   }
-  return format_section(table, 3);
+  return format_section(table, derived ? table.front().size() + 1 : 3);
 }
 
 std::string format_outlines_by_sampler(const Runs& runs) {
@@ -101,6 +107,7 @@ std::string format_notes(const Runs& runs, const std::vector<std::string>& skipp
     if (std::ranges::find(notes, row) == notes.end()) notes.push_back(row);
   };
   for (const v1::EstimateResponse& run : runs) note({kind_name(run), run.device()});
+  for (const Row& row : notes_on_methods(runs_in(runs))) note(row);
   for (const Row& row : notes_on_adaptations(runs_in(runs))) note(row);
   for (const std::string& reason : skipped) note({"skipped", reason});
   for (const std::string& warning : format_warnings(runs)) notes.push_back({"warning", warning});

@@ -8,7 +8,9 @@
 
 #include "client/cli/adaptation.h"
 #include "client/cli/bars.h"
+#include "client/cli/methods.h"
 #include "client/cli/numbers.h"
+#include "client/cli/ranking_table.h"
 #include "client/cli/result_text.h"
 #include "client/cli/table.h"
 #include "client/cli/warnings.h"
@@ -23,8 +25,11 @@ std::string format_results(const v1::EstimateResponse& estimate) {
   const bool gains = std::ranges::any_of(estimate.results(), &v1::Result::has_gain);
   std::vector<Row> table = {{"result", "estimate", "+/-", "interval"}};
   if (gains) table.back().emplace_back("gain");
+  const bool derived = !estimate.derivatives().empty();
+  if (derived) table.back().emplace_back("method");
+  const std::vector<std::string> methods = methods_of(estimate);
   const std::vector<std::string> remarks = remarks_on(estimate);
-  for (const client::BriefLine& line : client::in_brief(client::result_names(estimate))) {
+  for (const client::BriefLine& line : client::in_brief(client::names_beside_rankings(estimate))) {
     if (line.left_out > 0) {
       table.push_back({format_gap(line)});
       continue;
@@ -33,6 +38,7 @@ std::string format_results(const v1::EstimateResponse& estimate) {
     Row& row = table.emplace_back(Row{result.name()});
     extend(row, result_cells(result));
     if (gains) row.push_back(result.has_gain() ? format_scaled(result.gain()) : "");
+    if (derived) row.push_back(methods[line.result]);
     row.push_back(in_brackets(remarks[line.result]));
   }
   return format_section(table, table.back().size());
@@ -163,8 +169,10 @@ std::string format_report(const v1::EstimateResponse& estimate) {
     head = format_result(result) + (remarks.empty() ? "" : "  " + remarks) + "\n";
     add_result_rows(estimate, result, rows);
   } else {
-    head = format_results(estimate) + format_histograms(estimate);
-    note_if_brief(client::result_names(estimate), rows);
+    head = format_results(estimate) + format_rankings(estimate) + format_histograms(estimate);
+    note_if_brief(client::names_beside_rankings(estimate), rows);
+    note_on_rankings(estimate, rows);
+    for (const Row& note : notes_on_methods({&estimate})) rows.push_back(note);
     if (estimate.histograms_size() > kMostHistogramsInFull) rows.push_back(note_on_outlines());
     rows.push_back({"confidence", format_confidence(estimate) + ", for each result on its own"});
   }

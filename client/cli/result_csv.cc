@@ -8,6 +8,7 @@
 #include <array>
 #include <cmath>
 
+#include "client/cli/methods.h"
 #include "client/cli/report.h"
 #include "client/cli/result_text.h"
 #include "client/cli/terminal.h"
@@ -37,13 +38,22 @@ struct CsvEntry {
   const v1::Result* result;
   std::string remarks;
   Row edges = {"", ""};
+  Row method = {"", "", ""};
 };
+
+Row method_cells(const v1::Derivative& derivative) {
+  return {method_name(derivative.method()), csv_number(derivative.step(), derivative.step() > 0),
+          csv_number(derivative.bias())};
+}
 
 std::vector<CsvEntry> csv_entries(const v1::EstimateResponse& run) {
   const std::vector<std::string> remarks = remarks_on(run);
   std::vector<CsvEntry> entries;
   for (int k = 0; const v1::Result& result : run.results()) {
     entries.push_back({result.name(), &result, remarks[k++]});
+  }
+  for (const v1::Derivative* derivative : derivatives_by_result(run)) {
+    if (derivative != nullptr) entries[derivative->result()].method = method_cells(*derivative);
   }
   for (const v1::Histogram& histogram : run.histograms()) {
     const int bins = client::bin_count(histogram);
@@ -59,19 +69,24 @@ std::vector<CsvEntry> csv_entries(const v1::EstimateResponse& run) {
 struct ExtraColumns {
   bool edges = false;
   bool effective_samples = false;
+  bool methods = false;
 
   void make_room_for(const v1::EstimateResponse& run) {
     edges = edges || !run.histograms().empty();
     effective_samples = effective_samples || run.has_effective_samples();
+    methods = methods || !run.derivatives().empty();
   }
 
-  Row select(const Row& edge_cells, const std::string& effective_cell) const {
+  Row select(const Row& edge_cells, const std::string& effective_cell, const Row& method) const {
     Row cells = edges ? edge_cells : Row();
     if (effective_samples) cells.push_back(effective_cell);
+    if (methods) extend(cells, method);
     return cells;
   }
 
-  Row names() const { return select({"bin_low", "bin_high"}, "effective_samples"); }
+  Row names() const {
+    return select({"bin_low", "bin_high"}, "effective_samples", {"method", "step", "bias"});
+  }
 };
 
 std::string csv_header(const Row& before, const Row& after, const ExtraColumns& extra) {
@@ -83,7 +98,7 @@ std::string csv_results(const Row& before, const v1::EstimateResponse& run, cons
                         const ExtraColumns& extra) {
   const std::string effective = csv_number(run.effective_samples(), run.has_effective_samples());
   std::string text;
-  for (const auto& [name, result, remarks, edges] : csv_entries(run)) {
+  for (const auto& [name, result, remarks, edges, method] : csv_entries(run)) {
     const bool bounded = has_bound(*result);
     const Row cells = {csv_text(name),
                        csv_number(result->value()),
@@ -93,7 +108,7 @@ std::string csv_results(const Row& before, const v1::EstimateResponse& run, cons
                        csv_number(run.confidence()),
                        fmt::to_string(run.samples()),
                        csv_text(remarks)};
-    text += csv_line({before, cells, after, extra.select(edges, effective)});
+    text += csv_line({before, cells, after, extra.select(edges, effective, method)});
   }
   return text;
 }

@@ -7,7 +7,9 @@
 
 #include "client/cli/adaptation.h"
 #include "client/cli/bars.h"
+#include "client/cli/methods.h"
 #include "client/cli/numbers.h"
+#include "client/cli/ranking_table.h"
 #include "client/cli/report.h"
 #include "client/cli/result_text.h"
 #include "client/cli/table.h"
@@ -38,12 +40,18 @@ Row with_swept_values(const std::string& first, const v1::SweepPoint& point) {
 // Each result's rows come together, since those are what the reader compares.
 std::string format_points(const Points& points, const client::SweepSeries& series) {
   std::vector<std::vector<std::string>> remarks;
-  for (const v1::SweepPoint& point : points) remarks.push_back(remarks_on(point.estimate()));
+  std::vector<std::vector<std::string>> methods;
+  for (const v1::SweepPoint& point : points) {
+    remarks.push_back(remarks_on(point.estimate()));
+    methods.push_back(methods_of(point.estimate()));
+  }
+  const bool derived = !points.front().estimate().derivatives().empty();
   const bool weighted = points.front().estimate().has_effective_samples();
 
   std::vector<Row> table = {with_swept_names("result", points)};
   extend(table.back(), {"estimate", "+/-", "interval", "samples"});
   if (weighted) table.back().emplace_back("effective");
+  if (derived) table.back().emplace_back("method");
   for (const client::BriefLine& line : client::in_brief(series.names)) {
     if (line.left_out > 0) {
       table.push_back({format_gap(line)});
@@ -55,6 +63,7 @@ std::string format_points(const Points& points, const client::SweepSeries& serie
       extend(row, result_cells(run.results(k)));
       row.push_back(format_count(run.samples()));
       if (weighted) row.push_back(format_effective_samples(run));
+      if (derived) row.push_back(methods[index][k]);
       row.push_back(in_brackets(remarks[index][k]));
     }
   }
@@ -79,6 +88,25 @@ std::string format_outlines_by_point(const Points& points) {
   return format_section(table, table.front().size());
 }
 
+std::string format_rankings_by_point(const Points& points) {
+  const auto series = client::SweepSeries::of_rankings(points);
+  std::vector<std::vector<client::Ranking>> rankings;
+  for (const v1::SweepPoint& point : points) rankings.push_back(client::rankings_of(point.estimate()));
+  std::vector<Row> table = {with_swept_names("result", points)};
+  table.back().emplace_back("inputs, by total index");
+  for (const client::BriefLine& line : client::list_in_brief(series.names.size())) {
+    if (line.left_out > 0) {
+      table.push_back({format_gap(line)});
+      continue;
+    }
+    for (const auto [index, k] : series.entries[line.result]) {
+      table.push_back(with_swept_values(std::string(series.names[line.result]), points[index]));
+      table.back().push_back(outline_ranking(points[index].estimate(), rankings[index][k]));
+    }
+  }
+  return format_section(table, table.front().size());
+}
+
 std::string format_stops(const Points& points) {
   std::vector<std::string_view> reasons;
   double seconds = 0;
@@ -98,6 +126,7 @@ std::string format_sweep(const Points& points) {
   std::vector<Row> notes;
   note_if_brief(series.names, notes);
   if (!last.histograms().empty()) notes.push_back(note_on_outlines());
+  for (const Row& note : notes_on_methods(runs_in(points))) notes.push_back(note);
   notes.insert(notes.end(), {{"confidence", format_confidence(last) + ", for each row on its own"},
                              {"sampler", last.sampler()},
                              {"seed", fmt::format("{}, at every point", last.seed())},
@@ -105,7 +134,8 @@ std::string format_sweep(const Points& points) {
                              {"stopped", format_stops(points)}});
   for (const Row& note : notes_on_adaptations(runs_in(points))) notes.push_back(note);
   for (const std::string& warning : format_warnings(points)) notes.push_back({"warning", warning});
-  return format_points(points, series) + format_outlines_by_point(points) + format_table(notes, 2, "  ");
+  return format_points(points, series) + format_rankings_by_point(points) + format_outlines_by_point(points) +
+         format_table(notes, 2, "  ");
 }
 
 std::vector<std::string> format_warnings(const Points& points) {

@@ -47,7 +47,13 @@ double Axis::share(double value) const {
 }
 
 std::vector<Tick> Axis::ticks() const {
+  if (!names.empty()) return {};
   return logarithmic ? decade_ticks(low, high) : even_ticks(low, high);
+}
+
+Axis axis_of_names(std::vector<std::string> names) {
+  const auto rows = static_cast<double>(names.size());
+  return {.low = 0, .high = rows, .names = std::move(names)};
 }
 
 Axis logarithmic_axis(std::string title, double least, double most) {

@@ -30,8 +30,8 @@ std::string stroked(std::string_view path, const Pen& pen) {
       path, pen.colour, pen.width, pen.dashed ? R"( stroke-dasharray="5 5")" : "");
 }
 
-std::string filled(std::string_view path, std::string_view colour) {
-  return fmt::format("<path d=\"{}Z\" fill=\"{}\" fill-opacity=\"0.2\"/>\n", path, colour);
+std::string filled(std::string_view path, std::string_view colour, double opacity = 0.2) {
+  return fmt::format("<path d=\"{}Z\" fill=\"{}\" fill-opacity=\"{}\"/>\n", path, colour, opacity);
 }
 
 // 1 or -1 for an infinity, and otherwise 0.
@@ -92,6 +92,16 @@ void Chart::error_bars(std::span<const Point> lower, std::span<const Point> uppe
   for (const auto ends : {lower, upper}) mark_open_ends(ends, pen.colour);
 }
 
+void Chart::bars(std::span<const Point> ends, double thickness, std::string_view colour,
+                 std::string_view label) {
+  for (const auto& [x, y] : ends) {
+    marks_ += filled(fmt::format("M{}H{:.1f}V{:.1f}H{:.1f}", place({0, y + thickness / 2}), across(x),
+                                 down(y - thickness / 2), across(0)),
+                     colour, 1);
+  }
+  add_to_legend(filled("M0 -7h26v14h-26", colour, 1), label);
+}
+
 void Chart::mark_open_ends(std::span<const Point> ends, std::string_view colour) {
   std::string path;
   for (const auto& [x, y] : ends) {
@@ -112,6 +122,14 @@ void Chart::add_to_legend(std::string_view swatch, std::string_view label) {
                          12 + 24 * legend_lines_++, swatch, text_at(34, 4.5, "start", escaped(label)));
 }
 
+int Chart::left_margin() const {
+  constexpr int kLetterWidth = 8;
+  int margin = kLeftMargin;
+  for (const std::string& name : y_.names)
+    margin = std::max(margin, kLetterWidth * static_cast<int>(name.size() + 2));
+  return margin;
+}
+
 std::string Chart::frame() const {
   std::string grid;
   std::string labels;
@@ -123,6 +141,8 @@ std::string Chart::frame() const {
     grid += fmt::format("M0 {:.1f}h{}", down(tick.at), width_);
     labels += text_at(-8, down(tick.at) + 4.5, "end", tick.label);
   }
+  for (std::size_t i = 0; i < y_.names.size(); ++i)
+    labels += text_at(-8, down(y_.place_of_name(i)) + 4.5, "end", escaped(y_.names[i]));
   return stroked(grid, {"#e4e4e4", 1}) +
          stroked(fmt::format("M0 0H{}V{}H0Z", width_, height_), {"#555555", 1}) + labels +
          text_at(width_ / 2.0, height_ + 46, "middle", escaped(x_.title)) +
@@ -139,19 +159,20 @@ std::string Chart::svg(std::string_view title, std::span<const Chart> charts) {
   const int top = count > 1 ? kHeadingHeight : 0;
   const bool one_legend = std::ranges::count(charts, first.legend_, &Chart::legend_) == count;
   const int gap = one_legend ? kGutter : kLegendWidth;
-  const int step_across = kLeftMargin + first.width_ + gap;
+  const int left = std::ranges::max_element(charts, {}, &Chart::left_margin)->left_margin();
+  const int step_across = left + first.width_ + gap;
   const int step_down = kTopMargin + first.height_ + kBottomMargin;
 
   std::string body;
   if (count > 1) {
     body = fmt::format("<g font-size=\"20\" font-weight=\"bold\">{}</g>\n",
-                       text_at(kLeftMargin, top - 4, "start", escaped(title)));
+                       text_at(left, top - 4, "start", escaped(title)));
   }
   for (int i = 0; i < count; ++i) {
     body += fmt::format(
         "<g transform=\"translate({} {})\">\n{}<g clip-path=\"url(#inside)\">\n{}</g>\n{}</g>\n",
-        kLeftMargin + i % columns * step_across, top + kTopMargin + i / columns * step_down,
-        charts[i].frame(), charts[i].marks_, !one_legend || i == columns - 1 ? charts[i].legend_ : "");
+        left + i % columns * step_across, top + kTopMargin + i / columns * step_down, charts[i].frame(),
+        charts[i].marks_, !one_legend || i == columns - 1 ? charts[i].legend_ : "");
   }
   return fmt::format(
       R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"

@@ -34,6 +34,9 @@ class Chart {
   void error_bars(std::span<const Point> lower, std::span<const Point> upper, const Pen& pen,
                   std::string_view label = "");
 
+  // Level bars from x = 0 to each of `ends`. Their thickness is in the units of y.
+  void bars(std::span<const Point> ends, double thickness, std::string_view colour, std::string_view label);
+
   // A line of the legend that stands for no mark.
   void note(std::string_view text) { add_to_legend("", text); }
 
@@ -48,6 +51,7 @@ class Chart {
   std::string place(const Point& point) const;
   void mark_open_ends(std::span<const Point> ends, std::string_view colour);
   void add_to_legend(std::string_view swatch, std::string_view label);
+  int left_margin() const;
   std::string frame() const;
 
   std::string title_;

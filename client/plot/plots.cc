@@ -11,6 +11,7 @@
 #include "client/plot/curve.h"
 #include "client/plot/histogram_chart.h"
 #include "client/plot/picture.h"
+#include "client/plot/ranking_chart.h"
 #include "client/result_tables.h"
 
 namespace mcpi::plot {
@@ -160,9 +161,12 @@ std::string points(const Scatter& scatter) {
 
 std::string convergence(const v1::EstimateResponse& run) {
   const std::string title = fmt::format("{} by {}, seed {}", subject(run), run.sampler(), run.seed());
-  const std::vector<client::ResultTable> subjects = chart_subjects(client::result_names(run));
-  const std::size_t count = subjects.size() + run.histograms_size();
+  const std::vector<client::Ranking> rankings = client::rankings_of(run);
+  const std::vector<client::ResultTable> subjects = chart_subjects(client::names_beside_rankings(run));
+  const std::size_t count = rankings.size() + subjects.size() + run.histograms_size();
   return picture_of(count, title, [&](std::size_t i) {
+    if (i < rankings.size()) return ranking_chart(run, rankings[i], count, title);
+    i -= rankings.size();
     if (i >= subjects.size()) {
       return histogram_chart(run, run.histograms(static_cast<int>(i - subjects.size())), count, title);
     }

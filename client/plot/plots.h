@@ -23,7 +23,7 @@ struct Scatter {
 std::string points(const Scatter& scatter);
 
 // The estimate and its interval over the run's history, with a chart for each result. A table has one chart,
-// of its cells, and so has a histogram.
+// of its cells, and so has a histogram. Sobol' indices come first, as ranked bars.
 std::string convergence(const v1::EstimateResponse& run);
 
 // Each run's error over its history, on logarithmic axes, with a chart for each result. A table or a

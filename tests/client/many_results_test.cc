@@ -23,7 +23,7 @@ TEST(ManyResults, BothSpellingsOfACellBelongToTheirTable) {
   EXPECT_EQ(tables[0].name, "m");
   EXPECT_EQ(tables[0].cells.at(1).result, 3);
   EXPECT_THAT(tables[1].cells.at(1).indices, ElementsAre(-3, 4));
-  EXPECT_EQ(tables[3].name, "d(m[1,1])/d(a)");
+  EXPECT_EQ(tables[3].name, "d(m)/d(a)");
 }
 
 TEST(ManyResults, OnlyALongTableIsShownInBrief) {
