@@ -53,8 +53,12 @@ enum {
   MCPI_WARNING_PADDED = 13,
   MCPI_WARNING_UNEVEN_WEIGHTS = 14,
   MCPI_WARNING_SMALL_DENOMINATOR = 15,
-  MCPI_WARNING_UNSETTLED = 16
+  MCPI_WARNING_UNSETTLED = 16,
+  MCPI_WARNING_NO_DERIVATIVE = 17
 };
+
+/* How a derivative is found. DerivativeMethod in mcpi/v1/estimator.proto explains these. */
+enum { MCPI_METHOD_PATHWISE = 1, MCPI_METHOD_SMOOTHED = 2, MCPI_METHOD_DIFFERENCES = 3 };
 
 /* Why this thread's last failed call failed, in UTF-8. It lasts until the thread's next failure. */
 const char* mcpi_last_error(void);
@@ -139,6 +143,25 @@ typedef struct mcpi_adaptation {
   int32_t settled;         /* If not, there is a warning. */
 } mcpi_adaptation;
 
+/* One of an estimate's results that is a derivative. */
+typedef struct mcpi_derivative {
+  size_t result;             /* Its index in the estimate's `results`. */
+  const char* of;            /* The name of the result that it is a derivative of. */
+  const char* const* params; /* One, or two for a second derivative. */
+  size_t param_count;
+  int32_t method; /* An MCPI_METHOD_ value. */
+  double step;    /* Of differences, in the last of the params that takes them. Otherwise 0. */
+  double bias;    /* What each side of its interval allows for steps and windows. */
+} mcpi_derivative;
+
+/* The Sobol' indices of one result in one input. */
+typedef struct mcpi_sensitivity {
+  const char* of;
+  const char* input;
+  size_t first; /* The index in `results` of the share of the variance that the input explains alone, */
+  size_t total; /* and of the share that it has any part in. */
+} mcpi_sensitivity;
+
 typedef struct mcpi_estimate {
   const mcpi_result* const* results;
   size_t result_count;
@@ -161,6 +184,10 @@ typedef struct mcpi_estimate {
   int32_t pilot_running;    /* There are no results yet. Only a job with `pilot_updates` meets this. */
   double pilot_seconds;     /* Part of `elapsed_seconds`. */
   const mcpi_adaptation* adaptation; /* NULL without `adapt`, and during the pilot. */
+  const mcpi_derivative* const* derivatives;
+  size_t derivative_count;
+  const mcpi_sensitivity* const* sensitivities; /* By result, and then by input. */
+  size_t sensitivity_count;
 } mcpi_estimate;
 
 void mcpi_estimate_free(const mcpi_estimate* estimate);
@@ -194,6 +221,10 @@ typedef struct mcpi_job {
   int32_t distribution;  /* Also report each result's sd, median, 5% and 95% quantiles, and histogram. */
   int32_t pilot_updates; /* Hear a model's pilot too, as estimates with a state and no results. */
   int64_t adapt;         /* Let a pilot learn a faster way to sample the model. */
+  /* Also report each result's derivatives in these params, such as "spot, m[1,2]" or "all". */
+  const char* derivatives;
+  const char* second_derivatives; /* Likewise, and the second derivatives in each pair of them. */
+  int64_t sensitivity;            /* Also report each result's Sobol' indices. */
 } mcpi_job;
 
 /* Runs a job to its end. One that is cancelled or misses its tolerance still gives MCPI_OK and an estimate,
@@ -218,7 +249,8 @@ typedef struct mcpi_rows {
 typedef int (*mcpi_row_reader)(const mcpi_rows* rows, void* context);
 
 /* Hands over the samples that mcpi_run would average, 1024 by default, at the pace of `read`, which gets the
- * job's `context`. The job needs a model, and may have no state, `adapt`, or stop rule but `samples`. */
+ * job's `context`. The job needs a model, and may have no state, `adapt`, derivatives, `sensitivity`, or
+ * stop rule but `samples`. */
 mcpi_status mcpi_sample(const mcpi_client* client, const mcpi_job* job, mcpi_row_reader read);
 
 #ifdef __cplusplus

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "client/histogram.h"
+#include "client/param_list.h"
 
 namespace mcpi::c {
 namespace {
@@ -17,7 +18,13 @@ static_assert(int{MCPI_STOP_SAMPLES} == v1::STOP_REASON_SAMPLES &&
               int{MCPI_STOP_TIME} == v1::STOP_REASON_TIME &&
               int{MCPI_STOP_SERVER_CAP} == v1::STOP_REASON_SERVER_CAP &&
               int{MCPI_STOP_CANCELLED} == v1::STOP_REASON_CANCELLED);
-static_assert(int{MCPI_WARNING_UNSETTLED} == v1::WarningCode_MAX, "name the new code in mcpi.h and mcpi.f90");
+static_assert(int{MCPI_METHOD_PATHWISE} == v1::DERIVATIVE_METHOD_PATHWISE &&
+              int{MCPI_METHOD_SMOOTHED} == v1::DERIVATIVE_METHOD_SMOOTHED &&
+              int{MCPI_METHOD_DIFFERENCES} == v1::DERIVATIVE_METHOD_DIFFERENCES);
+static_assert(int{MCPI_METHOD_DIFFERENCES} == v1::DerivativeMethod_MAX,
+              "name the new method in mcpi.h and mcpi.f90");
+static_assert(int{MCPI_WARNING_NO_DERIVATIVE} == v1::WarningCode_MAX,
+              "name the new code in mcpi.h and mcpi.f90");
 
 std::string or_empty(const char* bytes) { return bytes != nullptr ? bytes : ""; }
 
@@ -41,6 +48,20 @@ std::vector<mcpi_result> results_of(const v1::EstimateResponse& response) {
   std::vector<mcpi_result> results(response.results_size());
   std::ranges::transform(response.results(), results.begin(), result_of);
   return results;
+}
+
+std::vector<mcpi_sensitivity> sensitivities_of(const v1::EstimateResponse& response) {
+  std::vector<mcpi_sensitivity> sensitivities;
+  for (const v1::Sensitivity& each : response.sensitivities())
+    sensitivities.push_back({each.of().c_str(), each.input().c_str(), each.first(), each.total()});
+  return sensitivities;
+}
+
+bool lists_params(const char* list) { return list != nullptr && *list != '\0'; }
+
+void add_listed_params(const char* list, google::protobuf::RepeatedPtrField<std::string>& params) {
+  if (!lists_params(list)) return;
+  for (std::string& param : client::split_param_list(list)) params.Add(std::move(param));
 }
 
 template <class T>
@@ -104,6 +125,9 @@ v1::EstimateRequest to_request(const mcpi_job& job) {
   request.set_anytime(job.anytime != 0);
   request.set_distribution(job.distribution != 0);
   request.set_adapt(job.adapt != 0);
+  add_listed_params(job.derivatives, *request.mutable_derivatives());
+  add_listed_params(job.second_derivatives, *request.mutable_second_derivatives());
+  request.set_sensitivity(job.sensitivity != 0);
   return request;
 }
 
@@ -113,6 +137,8 @@ v1::SampleRequest to_sample_request(const mcpi_job& job) {
   }
   if (job.adapt != 0)
     throw std::invalid_argument("a job of rows gives the model's own samples, and cannot adapt");
+  if (lists_params(job.derivatives) || lists_params(job.second_derivatives) || job.sensitivity != 0)
+    throw std::invalid_argument("a job of rows has no derivatives or sensitivity; ask mcpi_run for them");
   return request_of<v1::SampleRequest>(job);
 }
 
@@ -158,6 +184,21 @@ Adaptation::Adaptation(const v1::Adaptation& message) : mcpi_adaptation{} {
                                           .settled = message.settled()};
 }
 
+Derivatives::Derivatives(const v1::EstimateResponse& response) {
+  for (const v1::Derivative& derivative : response.derivatives()) {
+    std::vector<const char*>& params = params_.emplace_back();
+    for (const std::string& param : derivative.params()) params.push_back(param.c_str());
+    derivatives_.push_back({.result = derivative.result(),
+                            .of = derivative.of().c_str(),
+                            .params = params.data(),
+                            .param_count = params.size(),
+                            .method = derivative.method(),
+                            .step = derivative.step(),
+                            .bias = derivative.bias()});
+  }
+  pointers_ = pointers_to(derivatives_);
+}
+
 Estimate::Estimate(v1::EstimateResponse response)
     : mcpi_estimate{},
       response_(std::move(response)),
@@ -165,6 +206,9 @@ Estimate::Estimate(v1::EstimateResponse response)
       result_pointers_(pointers_to(results_)),
       histograms_(response_, result_pointers_),
       adaptation_(response_.adaptation()),
+      derivatives_(response_),
+      sensitivities_(sensitivities_of(response_)),
+      sensitivity_pointers_(pointers_to(sensitivities_)),
       warnings_(response_.warnings()) {
   static_cast<mcpi_estimate&>(*this) = {.results = result_pointers_.data(),
                                         .result_count = results_.size(),
@@ -186,7 +230,11 @@ Estimate::Estimate(v1::EstimateResponse response)
                                         .pilot_samples = response_.pilot().samples(),
                                         .pilot_running = response_.pilot().running(),
                                         .pilot_seconds = response_.pilot().seconds(),
-                                        .adaptation = response_.has_adaptation() ? &adaptation_ : nullptr};
+                                        .adaptation = response_.has_adaptation() ? &adaptation_ : nullptr,
+                                        .derivatives = derivatives_.data(),
+                                        .derivative_count = derivatives_.size(),
+                                        .sensitivities = sensitivity_pointers_.data(),
+                                        .sensitivity_count = sensitivities_.size()};
 }
 
 }  // namespace mcpi::c

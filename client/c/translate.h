@@ -71,6 +71,22 @@ class Adaptation : public mcpi_adaptation {
   std::vector<const char*> changes_;
 };
 
+// The derivatives of a reply, which must outlive them.
+class Derivatives {
+ public:
+  explicit Derivatives(const v1::EstimateResponse& response);
+  Derivatives(const Derivatives&) = delete;
+  Derivatives& operator=(const Derivatives&) = delete;
+
+  const mcpi_derivative* const* data() const { return pointers_.data(); }
+  std::size_t size() const { return pointers_.size(); }
+
+ private:
+  std::deque<std::vector<const char*>> params_;
+  std::vector<mcpi_derivative> derivatives_;
+  std::vector<const mcpi_derivative*> pointers_;
+};
+
 // An estimate with the storage that it points into.
 class Estimate : public mcpi_estimate {
  public:
@@ -84,6 +100,9 @@ class Estimate : public mcpi_estimate {
   std::vector<const mcpi_result*> result_pointers_;
   Histograms histograms_;
   Adaptation adaptation_;
+  Derivatives derivatives_;
+  std::vector<mcpi_sensitivity> sensitivities_;
+  std::vector<const mcpi_sensitivity*> sensitivity_pointers_;
   Warnings warnings_;
 };
 

@@ -19,7 +19,10 @@ module mcpi
                                 mcpi_warning_resolution = 9, mcpi_warning_state_moved = 10, &
                                 mcpi_warning_cpu_fallback = 11, mcpi_warning_unused_variable = 12, &
                                 mcpi_warning_padded = 13, mcpi_warning_uneven_weights = 14, &
-                                mcpi_warning_small_denominator = 15, mcpi_warning_unsettled = 16
+                                mcpi_warning_small_denominator = 15, mcpi_warning_unsettled = 16, &
+                                mcpi_warning_no_derivative = 17
+  integer, parameter, public :: mcpi_method_pathwise = 1, mcpi_method_smoothed = 2, &
+                                mcpi_method_differences = 3
 
   type, public :: mcpi_result
     character(:), allocatable :: name
@@ -48,6 +51,21 @@ module mcpi
     logical :: settled
   end type
 
+  ! Its value is in the estimate's results(result). The longest name of a param's cell fits in `params`.
+  type, public :: mcpi_derivative
+    integer :: result
+    character(:), allocatable :: of
+    character(80), allocatable :: params(:)
+    integer :: method
+    real(real64) :: step, bias
+  end type
+
+  ! The indices are the estimate's results(first) and results(total).
+  type, public :: mcpi_sensitivity
+    character(:), allocatable :: of, input
+    integer :: first, total
+  end type
+
   ! A plain value, with nothing to free.
   type, public :: mcpi_estimate
     type(mcpi_result), allocatable :: results(:)
@@ -64,6 +82,8 @@ module mcpi
     logical :: pilot_running = .false.
     real(real64) :: pilot_seconds = 0
     type(mcpi_adaptation), allocatable :: adaptation
+    type(mcpi_derivative), allocatable :: derivatives(:)
+    type(mcpi_sensitivity), allocatable :: sensitivities(:)
   end type
 
   type, public :: mcpi_model
@@ -193,19 +213,20 @@ contains
   ! Estimates pi if there is no model. To continue from an estimate, pass its state and another variable.
   subroutine run(self, estimate, model, samples, tolerance, relative_tolerance, seconds, sampler, seed, &
                  replicates, confidence, anytime, single_precision, device, state, on_progress, stat, &
-                 distribution, pilot_updates, adapt)
+                 distribution, pilot_updates, adapt, derivatives, second_derivatives, sensitivity)
     class(mcpi_client), intent(in) :: self
     type(mcpi_estimate), intent(out) :: estimate
     type(mcpi_model), intent(in), optional :: model
     integer(int64), intent(in), optional :: samples, seed
     real(real64), intent(in), optional :: tolerance, relative_tolerance, seconds, confidence
-    character(*), intent(in), optional :: sampler
+    character(*), intent(in), optional :: sampler, derivatives, second_derivatives
     integer, intent(in), optional :: replicates, device
     logical, intent(in), optional :: anytime, single_precision, distribution, pilot_updates, adapt
+    logical, intent(in), optional :: sensitivity
     integer(int8), intent(in), optional, contiguous, target :: state(:)
     procedure(mcpi_progress), optional :: on_progress
     integer, intent(out), optional :: stat
-    character(:, kind=c_char), allocatable, target :: sampler_c
+    character(:, kind=c_char), allocatable, target :: sampler_c, derivatives_c, second_derivatives_c
     type(listener), target :: caller
     type(c_job) :: job
     type(c_ptr) :: answer
@@ -216,6 +237,9 @@ contains
     job%distribution = flag(distribution)
     job%pilot_updates = flag(pilot_updates)
     job%adapt = flag(adapt)
+    job%derivatives = to_c(derivatives, derivatives_c)
+    job%second_derivatives = to_c(second_derivatives, second_derivatives_c)
+    job%sensitivity = flag(sensitivity)
     if (present(tolerance)) job%tolerance = tolerance
     if (present(relative_tolerance)) job%relative_tolerance = relative_tolerance
     if (present(seconds)) job%seconds = seconds
@@ -317,10 +341,13 @@ contains
     estimate%state = bytes
 
     allocate (estimate%results(given%result_count), estimate%warnings(given%warning_count), &
-              estimate%histograms(given%histogram_count))
+              estimate%histograms(given%histogram_count), estimate%derivatives(given%derivative_count), &
+              estimate%sensitivities(given%sensitivity_count))
     call copy_result(addresses_in(given%results, given%result_count), estimate%results)
     call copy_warning(addresses_in(given%warnings, given%warning_count), estimate%warnings)
     call copy_histogram(addresses_in(given%histograms, given%histogram_count), estimate%histograms)
+    call copy_derivative(addresses_in(given%derivatives, given%derivative_count), estimate%derivatives)
+    call copy_sensitivity(addresses_in(given%sensitivities, given%sensitivity_count), estimate%sensitivities)
     if (c_associated(given%adaptation)) call copy_adaptation(given%adaptation, estimate%adaptation)
   end subroutine
 
@@ -383,6 +410,33 @@ contains
     call copy_result(addresses_in(given%bins, given%bin_count), histogram%bins)
     call copy_result(given%below, histogram%below)
     call copy_result(given%above, histogram%above)
+  end subroutine
+
+  impure elemental subroutine copy_derivative(address, derivative)
+    type(c_ptr), intent(in) :: address
+    type(mcpi_derivative), intent(out) :: derivative
+    type(c_derivative), pointer :: given
+
+    call c_f_pointer(address, given)
+    derivative%result = int(given%result) + 1
+    derivative%of = from_c(given%of)
+    allocate (derivative%params(given%param_count))
+    call copy_word(addresses_in(given%params, given%param_count), derivative%params)
+    derivative%method = given%method
+    derivative%step = given%step
+    derivative%bias = given%bias
+  end subroutine
+
+  impure elemental subroutine copy_sensitivity(address, sensitivity)
+    type(c_ptr), intent(in) :: address
+    type(mcpi_sensitivity), intent(out) :: sensitivity
+    type(c_sensitivity), pointer :: given
+
+    call c_f_pointer(address, given)
+    sensitivity%of = from_c(given%of)
+    sensitivity%input = from_c(given%input)
+    sensitivity%first = int(given%first) + 1
+    sensitivity%total = int(given%total) + 1
   end subroutine
 
   subroutine check(status, stat)

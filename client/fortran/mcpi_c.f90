@@ -37,6 +37,19 @@ module mcpi_c
     integer(c_int32_t) :: settled
   end type
 
+  type, bind(c) :: c_derivative
+    integer(c_size_t) :: result
+    type(c_ptr) :: of, params
+    integer(c_size_t) :: param_count
+    integer(c_int32_t) :: method
+    real(c_double) :: step, bias
+  end type
+
+  type, bind(c) :: c_sensitivity
+    type(c_ptr) :: of, input
+    integer(c_size_t) :: first, total
+  end type
+
   type, bind(c) :: c_estimate
     type(c_ptr) :: results
     integer(c_size_t) :: result_count
@@ -54,7 +67,10 @@ module mcpi_c
     integer(c_int64_t) :: pilot_samples
     integer(c_int32_t) :: pilot_running
     real(c_double) :: pilot_seconds
-    type(c_ptr) :: adaptation
+    type(c_ptr) :: adaptation, derivatives
+    integer(c_size_t) :: derivative_count
+    type(c_ptr) :: sensitivities
+    integer(c_size_t) :: sensitivity_count
   end type
 
   type, bind(c) :: c_job
@@ -74,6 +90,8 @@ module mcpi_c
     integer(c_int64_t) :: device = 0
     integer(c_int32_t) :: distribution = 0, pilot_updates = 0
     integer(c_int64_t) :: adapt = 0
+    type(c_ptr) :: derivatives = c_null_ptr, second_derivatives = c_null_ptr
+    integer(c_int64_t) :: sensitivity = 0
   end type
 
   type, bind(c) :: c_rows

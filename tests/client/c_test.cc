@@ -103,6 +103,61 @@ TEST_F(CInterface, AMatrixGoesAndComesBackRowByRow) {
   EXPECT_EQ(run({}), MCPI_BAD_INPUT);
 }
 
+TEST_F(CInterface, DerivativesPointAtTheirResults) {
+  ASSERT_EQ(mcpi_model_new("param a = 0; param w = [1, 2]; z = normal(a, 1); out y = w[2] * z; out p = z > 0",
+                           &model),
+            MCPI_OK);
+  ASSERT_EQ(run({.seed = 1, .derivatives = "w[2], a", .second_derivatives = "a"}), MCPI_OK)
+      << mcpi_last_error();
+  ASSERT_EQ(estimate->derivative_count, 6);
+  EXPECT_EQ(estimate->sensitivity_count, 0);
+
+  const mcpi_derivative& smooth = *estimate->derivatives[1];
+  EXPECT_STREQ(estimate->results[smooth.result]->name, "d(y)/d(a)");
+  EXPECT_EQ(estimate->results[smooth.result]->value, 2);
+  EXPECT_EQ(smooth.method, MCPI_METHOD_PATHWISE);
+
+  const mcpi_derivative& jump = *estimate->derivatives[4];
+  EXPECT_STREQ(jump.of, "p");
+  ASSERT_EQ(jump.param_count, 1);
+  EXPECT_STREQ(jump.params[0], "a");
+  EXPECT_EQ(jump.method, MCPI_METHOD_DIFFERENCES);
+  EXPECT_GT(jump.step, jump.bias);
+  EXPECT_GT(jump.bias, 0);
+  EXPECT_NEAR(estimate->results[jump.result]->value, 0.398942, 0.01);
+  EXPECT_EQ(estimate->derivatives[5]->param_count, 2);
+
+  EXPECT_EQ(run({.derivatives = "a,"}), MCPI_BAD_INPUT);
+  EXPECT_EQ(run({.second_derivatives = "z"}), MCPI_BAD_INPUT);
+  ASSERT_EQ(run({.samples = 1000, .derivatives = ""}), MCPI_OK);
+  EXPECT_EQ(estimate->derivative_count, 0);
+}
+
+TEST_F(CInterface, SensitivitiesPointAtTheirResults) {
+  ASSERT_EQ(mcpi_model_new("a = normal(1, 1); b = normal(0, 1); out y = a * b", &model), MCPI_OK);
+  ASSERT_EQ(run({.seed = 1, .sensitivity = 1}), MCPI_OK) << mcpi_last_error();
+  ASSERT_EQ(estimate->sensitivity_count, 2);
+  const mcpi_sensitivity& second = *estimate->sensitivities[1];
+  EXPECT_STREQ(second.of, "y");
+  EXPECT_STREQ(second.input, "b");
+  EXPECT_NEAR(estimate->results[second.first]->value, 0.5, 0.02);
+  EXPECT_NEAR(estimate->results[second.total]->value, 1, 0.02);
+}
+
+TEST_F(CInterface, RowsRefuseDerivativesAndAnEarlierJobHasNone) {
+  ASSERT_EQ(mcpi_model_new("param a = 0; normal(a, 1)", &model), MCPI_OK);
+  for (mcpi_job job : {mcpi_job{.derivatives = "a"}, {.second_derivatives = "a"}, {.sensitivity = 1}}) {
+    job.size = sizeof job;
+    job.model = model;
+    job.samples = 1000;
+    EXPECT_EQ(mcpi_sample(client, &job, [](const mcpi_rows*, void*) { return 0; }), MCPI_BAD_INPUT);
+    EXPECT_THAT(mcpi_last_error(), testing::HasSubstr("no derivatives or sensitivity"));
+    job.size = offsetof(mcpi_job, derivatives);
+    ASSERT_EQ(run(job), MCPI_OK);
+    EXPECT_EQ(estimate->result_count, 1);
+  }
+}
+
 TEST_F(CInterface, TheCallbackCanCancelAndCannotThrowThrough) {
   int calls = 0;
   const mcpi_progress cancel = [](const mcpi_estimate*, void* count) { return ++*static_cast<int*>(count); };

@@ -100,6 +100,28 @@ program module_test
   if (.not. (any(first%adaptation%changes == "shift") .and. first%adaptation%settled)) error stop "adaptation"
   if (abs(first%results(1)%value/2.8665157e-7_real64 - 1) > 0.05) error stop "an adapted result"
 
+  if (size(first%derivatives) /= 0 .or. size(first%sensitivities) /= 0) error stop "what was not asked for"
+  call model%define("param a = 0; param b = 2; z = normal(a, 1); out y = b * z; out p = z > 0")
+  call client%run(first, model, seed=1_int64, derivatives="b, a", second_derivatives="a")
+  if (size(first%derivatives) /= 6) error stop "derivatives"
+  if (first%derivatives(2)%method /= mcpi_method_pathwise) error stop "a pathwise derivative"
+  if (size(first%derivatives(6)%params) /= 2) error stop "second_derivatives"
+  associate (jump => first%derivatives(5))
+    if (jump%of /= "p" .or. any(jump%params /= ["a"])) error stop "the names of a derivative"
+    if (jump%method /= mcpi_method_differences) error stop "differences"
+    if (jump%bias <= 0 .or. jump%step <= jump%bias) error stop "a step"
+    if (abs(first%results(jump%result)%value - 0.398942) > 0.01) error stop "the value of a derivative"
+  end associate
+  call model%define("param a = 1; (a > 1) + normal(0, 1)")
+  call client%run(first, model, samples=65536_int64, seed=1_int64, derivatives="all")
+  if (.not. any(first%warnings%code == mcpi_warning_no_derivative)) error stop "no derivative"
+
+  call model%define("a = normal(1, 1); b = normal(0, 1); out y = a * b")
+  call client%run(first, model, seed=1_int64, sensitivity=.true.)
+  if (first%sensitivities(2)%of /= "y" .or. first%sensitivities(2)%input /= "b") error stop "sensitivity"
+  if (any(abs(first%results(first%sensitivities%first)%value - [0.0, 0.5]) > 0.02)) error stop "first"
+  if (any(abs(first%results(first%sensitivities%total)%value - [0.5, 1.0]) > 0.02)) error stop "total"
+
   call model%define("y = normal(0, 1); for i in 1:300000 { y = sin(y) }; report m = quantile(y, 0.999)")
   call client%run(first, model, on_progress=cancel_the_pilot, pilot_updates=.true.)
   if (.not. first%pilot_running .or. size(first%results) /= 0) error stop "pilot_updates"
