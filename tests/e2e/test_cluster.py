@@ -171,6 +171,19 @@ def test_loops_matrices_padding_and_the_most_results_reach_a_rank(server, start_
         assert_same_on(server, job, cluster.shared_estimate(job, cluster.devices("cpu")))
 
 
+def test_derivatives_and_sensitivities_equal_a_single_servers(server, start_cluster):
+    cluster = start_cluster(2, "--device", "cpu")
+    for words in (
+        ["--file", ROOT / "examples/digital.mc", "--second-derivatives", "all"],
+        ["--file", ROOT / "examples/ishigami.mc", "--sensitivity"],
+        ["param a = 1; report q = quantile(lognormal(0, a), 0.9)", "--derivatives", "a"],
+    ):
+        job = ["integrate", *words, "--seed", 1, "--device", "cpu"]
+        estimate = cluster.shared_estimate(job, cluster.devices("cpu"))
+        assert estimate["derivatives"] or estimate["sensitivities"]
+        assert_same_on(server, job, estimate)
+
+
 def test_a_rule_that_a_sample_breaks_is_named_as_on_a_single_server(server, start_cluster):
     cluster = start_cluster(2, "--device", "cpu")
     for text, words in BROKEN_RULES.values():
