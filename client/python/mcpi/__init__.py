@@ -16,6 +16,7 @@ from ._request import Options, PointOptions, SampleOptions
 from ._settings import Settings
 from .adaptation import Adaptation
 from .client import Client, connect
+from .derived import Derivative, SobolIndex
 from .errors import (
     AccuracyWarning,
     AuthenticationError,
@@ -35,6 +36,7 @@ from .histograms import Histogram, Histograms
 from .model import Model
 from .quantities import Result, Results
 from .results import Caveat, Estimate, Milestone, Samples, ServerInfo
+from .sensitivity import Sensitivity
 from .status import JobStatus
 from .sweeps import Sweep
 from .tracing.control import require, while_loop
@@ -94,6 +96,7 @@ __all__ = [
     "AuthenticationError",
     "Caveat",
     "Client",
+    "Derivative",
     "Error",
     "Estimate",
     "Histogram",
@@ -112,9 +115,11 @@ __all__ = [
     "Results",
     "SampleOptions",
     "Samples",
+    "Sensitivity",
     "ServerFullError",
     "ServerInfo",
     "Settings",
+    "SobolIndex",
     "StateError",
     "Sweep",
     "ToleranceWarning",

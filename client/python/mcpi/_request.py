@@ -2,7 +2,7 @@
 
 import numbers
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from decimal import Decimal, InvalidOperation
@@ -11,10 +11,12 @@ from typing import Any, Literal, TypeAlias, TypedDict
 from ._api import Message, message_class
 from ._bounds import Range, range_doubts, text_ranges
 from ._caller import warn
+from ._input_names import params_in_text
 from .errors import InputError, ModelWarning
 from .model import Bounds, Function, Model, Params
+from .tracing.graph import Purpose
 from .tracing.spelling import spell_number
-from .tracing.tracer import trace
+from .tracing.tracer import suited_to, trace_for
 
 Count: TypeAlias = int | float | str
 
@@ -37,6 +39,9 @@ class Options(TypedDict, total=False):
     history: bool  # Keep the results at geometrically spaced counts.
     distribution: bool  # For each result, also its sd, median, 5% and 95% quantiles, and histogram.
     adapt: bool  # Let a pilot learn a faster way to sample the model. The default sampler is then "sobol".
+    derivatives: str | Collection[str] | None  # Also each result's, in a param, several, or "all".
+    second_derivatives: str | Collection[str] | None  # Likewise, with the second in each pair of them.
+    sensitivity: bool  # Also each result's Sobol' indices, in each draw and variable of integration.
     state: bytes | None  # An earlier estimate's, to continue from.
 
 
@@ -62,6 +67,7 @@ class PointOptions(TypedDict, total=False):
 
 
 _COUNTS = {"samples": 64, "seed": 64, "replicate": 64, "replicates": 32, "dimensions": 32}  # Their bits.
+_DERIVATIVES = ("derivatives", "second_derivatives")
 _CHOICES = {
     "device": {"auto": "DEVICE_KIND_UNSPECIFIED", "cpu": "DEVICE_KIND_CPU", "gpu": "DEVICE_KIND_GPU"},
     "precision": {"double": "PRECISION_DOUBLE", "single": "PRECISION_SINGLE"},
@@ -80,6 +86,8 @@ _FOREIGN_NAMES = {
     "n N size n_points n_samples neval limit": "write `samples`, or put a model's own in `params`",
     "random_state rng": "write `seed`, with a whole number",
     "method qrng": "write `sampler`",
+    "grad gradient jac derivative greeks": "write `derivatives`, with the names of params",
+    "hess hessian": "write `second_derivatives`, with the names of params",
     "sweep": "only mcpi.integrate sweeps",
 }
 
@@ -115,6 +123,11 @@ def _field(option: str, value: Any) -> dict[str, Any]:
         return {"time_limit_seconds": value.total_seconds() if isinstance(value, timedelta) else value}
     if option == "generating_vector":
         return {option: [read_count(number, 32) for number in value]}
+    if option in _DERIVATIVES:
+        names = list(value) if isinstance(value, Collection) and not isinstance(value, str) else [value]
+        if not all(isinstance(name, str) for name in names):
+            raise ValueError("it must be the name of a param, a list of them, or 'all'")
+        return {option: names}
     return {option: value}
 
 
@@ -163,39 +176,58 @@ def estimate_request(
         if bounds is not None or params or request.HasField("model"):
             raise InputError("pi takes no bounds, params or precision; give a model")
         return request, Model("")
-    return request, _add_model(request, model, bounds, params)
+    model = _add_model(request, model, bounds, params, purpose_of(options))
+    for option in _DERIVATIVES:
+        names = getattr(request, option)
+        names[:] = params_in_text(model, names, _matrices(model))
+    return request, model
+
+
+def purpose_of(options: Options) -> Purpose:
+    derivatives = any(options.get(option) is not None for option in _DERIVATIVES)
+    return Purpose(derivatives, bool(options.get("sensitivity")))
 
 
 def sample_request(
     model: str | Model | Function, bounds: Bounds | None, params: Params | None, options: SampleOptions
 ) -> tuple[Message, Model]:
     request = _request("SampleRequest", options, list(SampleOptions.__annotations__))
-    return request, _add_model(request, model, bounds, params)
+    return request, _add_model(request, model, bounds, params, Purpose())
 
 
 def _add_model(
-    request: Message, model: str | Model | Function, bounds: Bounds | None, params: Params | None
+    request: Message,
+    model: str | Model | Function,
+    bounds: Bounds | None,
+    params: Params | None,
+    purpose: Purpose,
 ) -> Model:
     if isinstance(model, str):
         ranges = text_ranges(bounds)
         model = _text_model(model, ranges)
         request.model.variables.extend(_variables(ranges))
     elif callable(model):
-        model, params = trace(model, bounds, params=params), None
+        model, params = trace_for(purpose, model, bounds, params), None
     elif not isinstance(model, Model):
         raise InputError(f"a model is a function or text, not {model!r:.80}")
     elif bounds is not None:
         raise InputError("a traced model has its bounds already; give them to trace()")
+    else:
+        model = suited_to(purpose, model)
 
     set_model(request, model, params)
     return model
+
+
+def _matrices(model: Model) -> set[str]:
+    return set(_MATRIX.findall(re.sub("#.*", "", model.text)))
 
 
 def set_model(request: Message, model: Model, params: Params | None) -> None:
     """Replaces the text and its inputs."""
     request.model.text = model.text
     del request.model.settings[:], request.model.data[:]
-    matrices = set(_MATRIX.findall(re.sub("#.*", "", model.text)))
+    matrices = _matrices(model)
     inputs = model.inputs(params or {})
     if sum(value.nbytes for value in inputs.values()) > _LARGEST_DATA:
         raise InputError("the model's data are larger than 4 MiB, and so far past the language's limit")

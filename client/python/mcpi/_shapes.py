@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 _INDEX = re.compile(r"\[(-?\d+(?:, ?-?\d+)*)\]")
@@ -16,6 +16,12 @@ class Layout(NamedTuple):
 
 def stem(name: str) -> str:
     return cell[1] if (cell := _CELL.fullmatch(name)) else name
+
+
+def split_cell(name: str) -> tuple[str, tuple[int, ...]]:
+    """Its stem, and any indices at its very end. d(price[3])/d(w[2]) has none."""
+    cell = _CELL.fullmatch(name)
+    return (cell[1], tuple(map(int, cell[2].split(",")))) if cell else (name, ())
 
 
 def family(name: str) -> str:
@@ -36,16 +42,19 @@ def layouts(names: Iterable[str]) -> dict[str, Layout]:
     names = dict.fromkeys(names)
     indices: dict[str, dict[str, tuple[int, ...]]] = {}
     for name in names:
-        cell = _CELL.fullmatch(name)
-        if cell is None or cell[1] in names:  # The stem may be a result of its own.
+        whole, index = split_cell(name)
+        if whole in names:  # The stem may be a result of its own.
             indices[name] = {name: ()}
         else:
-            indices.setdefault(cell[1], {})[name] = tuple(map(int, cell[2].split(",")))
-    return {name: _layout(cells) for name, cells in indices.items()}
+            indices.setdefault(whole, {})[name] = index
+    return {
+        name: Layout(grid_shape(cells.values()), sorted(cells, key=cells.__getitem__))
+        for name, cells in indices.items()
+    }
 
 
-def _layout(cells: dict[str, tuple[int, ...]]) -> Layout:
+def grid_shape(indices: Collection[tuple[int, ...]]) -> tuple[int, ...]:
     """An axis has the indices that occur, such as strikes. Cells that fill no grid make a vector."""
-    shape = tuple(len(set(axis)) for axis in zip(*cells.values(), strict=False))
-    is_grid = math.prod(shape) == len(cells) and len(set(map(len, cells.values()))) == 1
-    return Layout(shape if is_grid else (len(cells),), sorted(cells, key=cells.__getitem__))
+    shape = tuple(len(set(axis)) for axis in zip(*indices, strict=False))
+    is_grid = math.prod(shape) == len(indices) and len(set(map(len, indices))) == 1
+    return shape if is_grid else (len(indices),)

@@ -19,6 +19,7 @@ from ._bounds import refuse_loose_bounds
 from ._connection import Connection
 from ._feedback import warn_about, warn_of, with_bar
 from ._freshness import without_backlog
+from ._input_names import input_label
 from ._job import ResumableJob
 from ._private_server import private_connection
 from ._released_text import with_released_text
@@ -104,7 +105,7 @@ class Client:
         sweep: values for some params, by name. It gives a Sweep, with a run for each combination.
         progress: whether to show a bar. By default it shows on a terminal and in a notebook.
         options: the stop rules `samples`, `tolerance`, `relative_tolerance` and `time`; `adapt`, `sampler`,
-            `seed` and the rest of `Options`.
+            `seed`, `derivatives`, `sensitivity` and the rest of `Options`.
 
         KeyboardInterrupt cancels the job, and carries the newest estimate, or None, as its `estimate`.
         From a sweep it carries the Sweep so far. Its `state` continues the job, even from within a pilot.
@@ -196,7 +197,7 @@ class Client:
     def _run(self, request: Message, model: Model) -> Generator[Estimate, None, None]:
         with blaming_the_call(model.text), closing(ResumableJob(self._connect(), request).run()) as replies:
             for reply in without_backlog(replies):
-                estimate = Estimate._read(reply, model.labels)
+                estimate = Estimate._read(reply, model.labels, partial(input_label, model))
                 if estimate.stop_reason:
                     warn_about(estimate, could_adapt=request.HasField("model") and not request.adapt)
                 yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))

@@ -44,7 +44,7 @@ class McpiWarning(UserWarning):
 
 
 class AccuracyWarning(McpiWarning):
-    """The samples can't support the error bound: there are few hits, no spread or a heavy tail."""
+    """The samples can't support the error bound: there are few hits, a heavy tail or no derivative."""
 
 
 class ModelWarning(AccuracyWarning):

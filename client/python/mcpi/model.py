@@ -25,6 +25,7 @@ class Model:
     `text` is the model language. `params` holds the values to send with it. `names` and `labels` translate
     where the text can't use the caller's own names: from a param's to the text's, and from the text's to a
     result's. `warnings` has any doubts that it is the model meant; its estimates repeat them.
+    `variables` has the caller's name for each variable of the text that Sobol' indices are of.
     """
 
     text: str
@@ -32,6 +33,11 @@ class Model:
     names: Mapping[str, str] = field(default_factory=dict)
     labels: Mapping[str, str] = field(default_factory=dict)
     warnings: tuple[Caveat, ...] = ()
+    variables: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_traced(self) -> bool:
+        return bool(self.labels)
 
     def __repr__(self) -> str:
         return self.text

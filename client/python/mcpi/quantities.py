@@ -56,11 +56,14 @@ class Result:
     def _row(self) -> dict[str, float]:
         return {column: getattr(self, column) for column in _COLUMNS}
 
-    def __repr__(self) -> str:
+    def _figures(self) -> str:
         if not math.isfinite(self.error):
-            return f"{self.name} = {self.value:.6g} (from {self.lower:.6g} to {self.upper:.6g})"
+            return f"{self.value:.6g} (from {self.lower:.6g} to {self.upper:.6g})"
         bound = "(exact)" if self.exact else f"+/- {supported_digits(self.error, self.error)}"
-        return f"{self.name} = {supported_digits(self.value, self.error)} {bound}"
+        return f"{supported_digits(self.value, self.error)} {bound}"
+
+    def __repr__(self) -> str:
+        return f"{self.name} = {self._figures()}"
 
 
 @dataclass(frozen=True, repr=False)

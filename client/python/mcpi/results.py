@@ -1,6 +1,6 @@
 """What a server answers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._api import Message, enum_word, optional
+from ._drawing import Drawn, page
 from ._format import shortened
 from ._frames import data_frame, pandas
 from ._labels import in_returned_order, label
-from ._pictures import page
 from ._shapes import Layout, family, layouts, respelled, stem
 from .adaptation import Adaptation
+from .derived import Derivative, Derived, ResultReader, SobolIndex, derived_arrays
 from .errors import InputError
 from .histograms import Histogram
 from .quantities import Result, Results
+from .sensitivity import Sensitivity
 
 _MOST_ALIKE = 5
 _SHARED = ". The like goes for "
@@ -62,7 +64,7 @@ class Milestone:
     """The results of the first `samples` samples.
 
     Index it by a name, for a Result or for the Results of an array. With only one result or one array,
-    `value` and its kin need no name.
+    `value` and its kin need no name. Derivatives and Sobol' indices don't count for that.
     """
 
     samples: int
@@ -72,10 +74,46 @@ class Milestone:
         for spelling in respelled(name):
             if spelling in self.results:
                 return self.results[spelling]
-        if name not in self._layouts:
-            raise KeyError(f"{name!r} is not one of the results: {', '.join(self._layouts)}")
-        shape, names = self._layouts[name]
-        return Results(name, shape, [self.results[each] for each in names])
+        if name in self._layouts:
+            shape, names = self._layouts[name]
+            return Results(name, shape, [self.results[each] for each in names])
+        for spelling in respelled(name):
+            if spelling in self._derived_arrays:
+                return self._derived_arrays[spelling]
+        raise KeyError(f"{name!r} is not one of the results: {', '.join(self._layouts)}")
+
+    @cached_property
+    def _derived_arrays(self) -> dict[str, Result | Results]:
+        return derived_arrays(self.results.values())
+
+    @cached_property
+    def _own(self) -> dict[str, Result]:
+        return {name: each for name, each in self.results.items() if not isinstance(each, Derived)}
+
+    @cached_property
+    def _own_layouts(self) -> dict[str, Layout]:
+        return layouts(self._own)
+
+    @property
+    def derivatives(self) -> tuple[Derivative, ...]:
+        """Those of the results that are derivatives."""
+        return tuple(each for each in self.results.values() if isinstance(each, Derivative))
+
+    @property
+    def sensitivities(self) -> dict[str, Sensitivity]:
+        """With sensitivity=True: the ranked Sobol' indices of each result that varies, by its name."""
+        return {each.of: each for each in Sensitivity._gather(self.results.values())}
+
+    @property
+    def sensitivity(self) -> Sensitivity:
+        """The only one of the `sensitivities`."""
+        found = self.sensitivities
+        if not found:
+            raise InputError("there are no Sobol' indices; ask for them with sensitivity=True")
+        first, *others = found
+        if others:
+            raise InputError(f"there are several results; pick one, as in estimate.sensitivities[{first!r}]")
+        return found[first]
 
     @cached_property
     def _layouts(self) -> dict[str, Layout]:
@@ -86,10 +124,11 @@ class Milestone:
 
     @property
     def _only(self) -> Any:
-        first, *others = self.results.values()
-        if len(self._layouts) > 1:
+        first, *others = self._own.values()
+        name, *other_names = self._own_layouts
+        if other_names:
             raise _several(first)
-        return self[next(iter(self._layouts))] if others else first
+        return self[name] if others else first
 
     @property
     def value(self) -> Any:
@@ -123,7 +162,7 @@ class Milestone:
         return np.array([result.error for result in self.results.values()])
 
     def __float__(self) -> float:
-        first, *others = self.results.values()
+        first, *others = self._own.values()
         if others:
             raise _several(first)
         return first.value
@@ -167,18 +206,23 @@ class Estimate(Milestone):
     adaptation: Adaptation | None = None  # With adapt=True.
 
     @classmethod
-    def _read(cls, reply: Message, labels: Mapping[str, str]) -> Self:
-        """`labels` has the caller's names for results that the model's text had to name otherwise."""
+    def _read(
+        cls, reply: Message, labels: Mapping[str, str], input_label: Callable[[str], str] = str
+    ) -> Self:
+        """`labels` has the caller's names for results that the model's text had to name otherwise, and
+        `input_label` gives those of params and inputs.
+        """
+        reader = ResultReader(reply, labels, input_label)
 
         def results(message: Message) -> dict[str, Result]:
-            found = [Result._read(each, label(each.name, labels)) for each in message.results]
+            found = map(reader.read, message.results)
             return in_returned_order({result.name: result for result in found}, labels)
 
         return cls(
             samples=reply.samples,
             results=results(reply),
             confidence=reply.confidence,
-            warnings=tuple(Caveat._read(reply, labels)),
+            warnings=tuple(Caveat._read(reply, reader.labels)),
             stop_reason=enum_word(reply, "stop_reason") or None,
             tolerance_met=optional(reply, "tolerance_met"),
             hits=optional(reply, "hits"),
@@ -217,12 +261,15 @@ class Estimate(Milestone):
         families: dict[str, list[str]] = {}
         for name in self._layouts:
             found = self[name]
-            text = found._summary() if isinstance(found, Histogram) else repr(found)
-            families.setdefault(family(name), []).append(text)
-        return chain.from_iterable(map(shortened, families.values()))
+            if not isinstance(found, SobolIndex):
+                text = found._summary() if isinstance(found, Histogram) else repr(found)
+                families.setdefault(family(name), []).append(text)
+        rankings = list(map(repr, self.sensitivities.values()))
+        return chain.from_iterable(map(shortened, [*families.values(), rankings]))
 
     def _repr_html_(self) -> str | None:
-        return page(repr(self), self.histograms) if self.histograms else None
+        drawn: list[Drawn] = [*self.sensitivities.values(), *self.histograms]
+        return page(repr(self), drawn) if drawn else None
 
     def __repr__(self) -> str:
         worth = "" if self.effective_samples is None else f" ({self.effective_samples:,.0f} effective)"

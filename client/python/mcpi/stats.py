@@ -20,7 +20,7 @@ import numpy as np
 
 from .tracing.distribution import Continuous, Discrete
 from .tracing.operations import apply
-from .tracing.ufuncs import COMPOSITES
+from .tracing.seamless import COMPOSITES, avoids_jumps
 
 _LOG_ROOT_TAU = math.log(math.tau) / 2
 
@@ -36,12 +36,21 @@ _xlog1py = COMPOSITES["xlog1py"]
 
 def _normal_mass(a: Any, b: Any) -> Any:
     """Taken in the lower tail, where normcdf keeps its digits."""
+    if avoids_jumps():  # The orders differ, for a tie; see seamless.py.
+        below = _normcdf(np.minimum(b, 0)) - _normcdf(np.minimum(a, 0))
+        return below + (_normcdf(-np.maximum(0, a)) - _normcdf(-np.maximum(0, b)))
     return np.where(a > 0, _normcdf(-a) - _normcdf(-b), _normcdf(b) - _normcdf(a))
 
 
 def _truncated_quantile(q: Any, a: Any, b: Any) -> Any:
     mass = _normal_mass(a, b)
     return np.where(a > 0, -_norminv(_normcdf(-b) + (1 - q) * mass), _norminv(_normcdf(a) + q * mass))
+
+
+def _lognormal_log_density(x: Any, s: Any) -> Any:
+    if avoids_jumps():
+        return -np.log(x) * (np.log(x) / (2 * s**2) + 1) - np.log(s) - _LOG_ROOT_TAU
+    return np.where(x == 0, -math.inf, -((np.log(x) / s) ** 2) / 2 - np.log(s * x) - _LOG_ROOT_TAU)
 
 
 def _triangle_below(x: Any, c: Any) -> Any:
@@ -58,9 +67,7 @@ norm = Continuous(
 lognorm = Continuous(
     "mcpi.lognormal(np.log(scale), s)",
     support=lambda s: (0, None),
-    log_density=lambda x, s: np.where(
-        x == 0, -math.inf, -((np.log(x) / s) ** 2) / 2 - np.log(s * x) - _LOG_ROOT_TAU
-    ),
+    log_density=_lognormal_log_density,
     below=lambda x, s: _normcdf(np.log(x) / s),
     above=lambda x, s: _normcdf(-np.log(x) / s),
     quantile=lambda q, s: np.exp(s * _norminv(q)),

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from ._format import shortened
 from ._frames import data_frame
-from ._request import Options
+from ._request import Options, purpose_of
 from .errors import InputError, StateError
 from .histograms import Histogram, Histograms
 from .model import Bounds, Function, Model, Params, read_param
 from .quantities import Result, Results
 from .results import Estimate, in_brief
-from .tracing.tracer import trace
+from .tracing.tracer import trace_for
 
 Point: TypeAlias = tuple[float, ...]
 
@@ -121,7 +121,8 @@ def run_sweep(
         seed = options["seed"]
     if callable(model):
         firsts = {name: values[0] for name, values in axes.items()}
-        model, bounds, params = trace(model, bounds, params={**(params or {}), **firsts}), None, None
+        model = trace_for(purpose_of(options), model, bounds, {**(params or {}), **firsts})
+        bounds = params = None
 
     estimates: list[Estimate] = []
 

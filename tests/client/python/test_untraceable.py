@@ -81,7 +81,7 @@ def irregular(x):
         (lambda x: stats.zscore(x), "standard_error over the samples"),
         (lambda x: np.quantile([1, 2], x), "NumPy's quantile can't be traced"),
         (lambda x: integrate.quad(np.sin, 0, x)[0], "(0, lambda x: x)"),
-        (lambda x: mcpi.normal(loc=x, scale=2), "mcpi.normal(mean=0, sd=1, size=None)"),
+        (lambda x: mcpi.normal(loc=x, scale=2), "mcpi.normal(mean=0, sd=1, size=None, *, name=None)"),
         (lambda x: mcpi.exponential(x), "NumPy's first argument is the mean"),
         (lambda x: mcpi.choice([1, 2], p=[x, 1 - x]), "mcpi.array(values)[mcpi.choice(weights)]"),
         (lambda x: x * 1j, "real numbers"),

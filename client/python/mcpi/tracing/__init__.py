@@ -7,6 +7,8 @@ is put together from them when it is needed (gather.py).
 Stretches that repeat are found again as loops (loops.py), and the whole is written out (writer.py).
 Statistics (statistics.py) are operations too, on a value in all samples at once (arguments.py). They and all
 that follows from them are written as reports (reports.py).
+For derivatives some functions are written otherwise (seamless.py), and for Sobol' indices each draw gets a
+variable (draw_names.py).
 Slips that would trace to a wrong model are noticed by failures.py, foreign_draws.py, lone_statistics.py and
 outer_changes.py.
 """

@@ -13,7 +13,8 @@ from . import advice
 from .graph import current_graph, refuse, varies
 from .lone_statistics import QUANTILES, is_lone_statistic, statistic_advice
 from .operations import apply, compute, elementwise, goes_whole
-from .ufuncs import BITWISE, COMPOSITES, FORMS, FUNCTIONS, IDENTITIES, WHERE
+from .seamless import COMPOSITES
+from .ufuncs import BITWISE, FORMS, FUNCTIONS, IDENTITIES, WHERE
 from .values import (
     Table,
     Value,
@@ -105,6 +106,8 @@ def _apply_ufunc(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], options:
         return wrap(ufunc(*map(plain, inputs), **options)) if result is NotImplemented else result
     if method == "__call__" and (name in FORMS or name in BITWISE):
         return apply(FORMS[BITWISE.get(name, name)], *inputs, on_conditions=name in BITWISE)
+    if method == "__call__" and name == "_zeta" and isinstance(inputs[0], int | float) and inputs[0] == 2:
+        return apply("trigamma({})", inputs[1])  # SciPy's polygamma(1, x) gives a stand-in no say.
     rule = scalar_rule(name)
     if method == "__call__":
         arrays = [as_array(each) for each in inputs]

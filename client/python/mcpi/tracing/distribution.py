@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NoReturn, Self, TypeAlias
 import numpy as np
 
 from .graph import current_graph, refuse
+from .seamless import avoids_jumps
 from .tables import as_table
 from .values import Table, Value, array, as_array, is_long, operand
 
@@ -54,6 +55,8 @@ class _Distribution:
     def ppf(self, q: Any, *arguments: Any, **named: Any) -> Any:
         quantile, q = self.quantile or self._lacks("ppf"), _traced(q)
         *shapes, loc, scale = self._bind(arguments, named)
+        if avoids_jumps():  # The server knows that a choice whose last side is NaN is only a check.
+            return np.where((q >= 0) & (q <= 1), loc + scale * quantile(q, *shapes), math.nan)
         return np.where((q < 0) | (q > 1), math.nan, loc + scale * quantile(q, *shapes))
 
     def rvs(self, *_: Any, **__: Any) -> NoReturn:
@@ -94,17 +97,21 @@ class _Distribution:
         z = z if low is None else np.maximum(z, low)
         return z if high is None else np.minimum(z, high)
 
-    def _supported(self, z: Any, shapes: list[Any]) -> Any:
+    def _supported(self, z: Any, shapes: list[Any], unscaled: Any = None) -> Any:
+        """`unscaled` has the sign of `z`. With it, a scale does not seem to move an edge at 0."""
         density = self.log_density(self._nearest_supported(z, shapes), *shapes)
         low, high = self.support(*shapes)
-        density = density if low is None else np.where(z < low, -math.inf, density)
+        if low is not None:
+            is_unscaled = unscaled is not None and isinstance(low, int) and low == 0 and avoids_jumps()
+            density = np.where((unscaled if is_unscaled else z) < low, -math.inf, density)
         return density if high is None else np.where(z > high, -math.inf, density)
 
 
 class Continuous(_Distribution):
     def logpdf(self, x: Any, *arguments: Any, **named: Any) -> Any:
         *shapes, loc, scale = self._bind(arguments, named)
-        return self._supported((_traced(x) - loc) / scale, shapes) - np.log(scale)
+        shifted = _traced(x) - loc
+        return self._supported(shifted / scale, shapes, shifted) - np.log(scale)
 
     def pdf(self, x: Any, *arguments: Any, **named: Any) -> Any:
         return np.exp(self.logpdf(x, *arguments, **named))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ from ..errors import TraceError
 from . import advice
 from .spelling import Names
 from .ufuncs import COMPARISONS, WHERE
+
+if TYPE_CHECKING:
+    from .draw_names import DrawLog
 
 Shape: TypeAlias = tuple[int, ...]
 
@@ -63,6 +66,7 @@ class Node:
     holds_conditions: bool = False  # Though its form is not a comparison.
     body: "Body | None" = None
     is_statistic: bool = False  # It has one value for the whole run, and belongs in a report.
+    variable: str = ""  # For Sobol' indices: the one that a draw must be assigned to.
 
 
 Operand: TypeAlias = Node | float
@@ -84,11 +88,19 @@ class Output(NamedTuple):
     shape: Shape = ()  # As the caller had it, if the value is a table.
 
 
+class Purpose(NamedTuple):
+    """What is asked of a model that changes how it is best written."""
+
+    derivatives: bool = False
+    sensitivity: bool = False
+
+
 @dataclass(eq=False)
 class Trace:
     """What a function's graph shares with those of its loops' bodies."""
 
     uses_tables: bool  # If not, even the longest array is recorded cell by cell.
+    purpose: Purpose = field(default_factory=Purpose)
     names: Names = field(default_factory=Names)
     refusal: TraceError | None = None  # The latest, as NumPy or the function may catch it.
     lone_statistics: list[tuple[str, Operand]] = field(default_factory=list)  # Such as np.mean(z).
@@ -101,6 +113,9 @@ class Trace:
     table_cells: int = 0  # About the operations that it would take to go cell by cell.
     took_a_table_apart: bool = False
     has_outer_change: bool = False  # See outer_changes.py.
+    has_seamless_form: bool = False  # See seamless.py.
+    variables: dict[str, str] = field(default_factory=dict)  # The caller's name for each input of the text.
+    draws: "DrawLog | None" = None  # For Sobol' indices.
 
 
 _current: ContextVar["Graph | None"] = ContextVar("graph", default=None)

@@ -73,7 +73,7 @@ def is_long_list(node: Node) -> bool:
 
 def _likeness(node: Node) -> object:
     """What a statement must share with those in its place in other passes."""
-    return (node.form, node.shape, *map(shape_of, node.operands))
+    return (node.form, node.variable, node.shape, *map(shape_of, node.operands))
 
 
 class LoopFinder:

@@ -4,9 +4,10 @@ import inspect
 import math
 import numbers
 import re
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Never
 from weakref import WeakKeyDictionary
@@ -20,9 +21,10 @@ from ..errors import InputError, ModelWarning, TraceError
 from ..model import Bounds, Function, Model, Params, read_param
 from ..results import Caveat
 from . import advice
+from .draw_names import DrawLog
 from .failures import caught_advice, library_advice
 from .foreign_draws import DrawWatch
-from .graph import Graph, Kind, Output, Rank, Shape, Trace
+from .graph import Graph, Kind, Output, Purpose, Rank, Shape, Trace
 from .lone_statistics import misleading_statistic, statistic_advice
 from .outputs import read_outputs
 from .reports import write_results
@@ -31,13 +33,24 @@ from .values import Value, array, is_long, operand, stand_in
 from .writer import NUMBERS, Page
 
 CELLS_WORTH_A_TRY = 200_000  # Some seconds of tracing: the most to spend on an error that may well stand.
+_MOST_INPUTS = 64  # The server's limit for Sobol' indices.
 
 
 @dataclass
 class _Retracing:
+    """How to write a model in another way."""
+
     run: Callable[[Trace], Model]
+    purpose: Purpose
+    uses_tables: bool
     table_cells: int
-    model: Model | None = None
+    has_seamless_form: bool
+    cell_by_cell: Model | None = None
+    suited: dict[Purpose, Model] = field(default_factory=dict)
+
+    def still_gives(self, model: Model) -> bool:
+        again = self.run(Trace(self.uses_tables, self.purpose))
+        return again.text == model.text and all(map(_same, again.params.values(), model.params.values()))
 
 
 # Apart from the models, so that those can be pickled though their functions can't.
@@ -57,27 +70,35 @@ def trace(
     those. What may be a slip, such as an empty range or a caught TraceError, gives a ModelWarning.
     """
     refuse_loose_bounds(misplaced)
+    return trace_for(Purpose(), function, bounds, params)
+
+
+def trace_for(purpose: Purpose, function: Function, bounds: Bounds | None, params: Params | None) -> Model:
     values = {name: read_param(name, value) for name, value in (params or {}).items()}
     run = partial(_trace, function, function_ranges(bounds), values)
-    model = _with_tables(run)
+    model = _with_tables(run, purpose)
     for doubt in model.warnings:
         warn(doubt.message, ModelWarning)
     return model
 
 
-def _with_tables(run: Callable[[Trace], Model]) -> Model:
+def _with_tables(run: Callable[[Trace], Model], purpose: Purpose) -> Model:
     """A Table's loose cells can't do all that an Array can, such as take a write, so that is tried next."""
-    record = Trace(uses_tables=True)
-    try:
+
+    def remembered(record: Trace) -> Model:
         model = run(record)
+        cells = record.table_cells if record.uses_tables else 0
+        _retracings[model] = _Retracing(run, purpose, record.uses_tables, cells, record.has_seamless_form)
+        return model
+
+    record = Trace(uses_tables=True, purpose=purpose)
+    try:
+        return remembered(record)
     except (TypeError, ValueError):
         if record.took_a_table_apart and record.table_cells <= CELLS_WORTH_A_TRY:
             with suppress(TypeError, ValueError):
-                return run(Trace(uses_tables=False))
+                return remembered(Trace(uses_tables=False, purpose=purpose))
         raise
-    if record.table_cells:
-        _retracings[model] = _Retracing(run, record.table_cells)
-    return model
 
 
 def cell_by_cell(model: Model, most_cells: float) -> Model | None:
@@ -85,14 +106,31 @@ def cell_by_cell(model: Model, most_cells: float) -> Model | None:
 
     None if it is that already, or would take too long to trace, or if the function has changed since.
     """
-    if (known := _retracings.get(model)) is None or known.table_cells > most_cells:
+    if (known := _retracings.get(model)) is None or not 0 < known.table_cells <= most_cells:
         return None
-    if known.model is None:
-        again = known.run(Trace(uses_tables=True))
-        if again.text == model.text and all(map(_same, again.params.values(), model.params.values())):
-            with suppress(TraceError):
-                known.model = known.run(Trace(uses_tables=False))
-    return known.model
+    if known.cell_by_cell is None and known.still_gives(model):
+        with suppress(TraceError):
+            known.cell_by_cell = known.run(Trace(uses_tables=False, purpose=known.purpose))
+    return known.cell_by_cell
+
+
+def suited_to(purpose: Purpose, model: Model) -> Model:
+    """The same model, traced again if this purpose needs another text. Derivatives can do with any."""
+    if known := _retracings.get(model):
+        if not known.has_seamless_form:
+            purpose = purpose._replace(derivatives=known.purpose.derivatives)
+        if purpose == known.purpose:
+            return model
+        if purpose not in known.suited and known.still_gives(model):
+            known.suited[purpose] = _with_tables(known.run, purpose)
+        if purpose in known.suited:
+            return known.suited[purpose]
+    if purpose.sensitivity and model.is_traced:
+        raise InputError(
+            "for sensitivity the function is traced again, to name its draws, but it has changed, or this "
+            "model is a copy; give the function itself"
+        )
+    return model
 
 
 def _same(a: NDArray[np.float64], b: NDArray[np.float64]) -> bool:
@@ -104,9 +142,12 @@ def _trace(
 ) -> Model:
     graph = Graph(record)
     names = {name: graph.trace.names.like(name) for name in params}
+    record.draws = DrawLog(sys._getframe()) if record.purpose.sensitivity else None
     with graph.recording():
         keywords = {name: _param(graph, names[name], value) for name, value in params.items()}
         outputs, doubts = _record(graph, function, ranges, keywords)
+        if record.draws:
+            record.draws.name_inputs(record)
         declarations = [_declare(names[name], value, _is_matrix(value)) for name, value in params.items()]
     page = Page()
     lines, labels = write_results(graph, outputs, page)
@@ -118,7 +159,7 @@ def _trace(
     declarations += [_declare(name, numbers, numbers.ndim == 2) for name, numbers in data.items()]
     declarations += [f"def {name}{text}" for text, name in graph.trace.definitions.items() if name in used]
     text = "\n".join([*declarations, *lines])
-    return Model(text, {**params, **data}, names, labels, (*doubts, *range_doubts(ranges)))
+    return Model(text, {**params, **data}, names, labels, (*doubts, *range_doubts(ranges)), record.variables)
 
 
 def _declare(name: str, value: NDArray[np.float64], is_matrix: bool) -> str:
@@ -172,10 +213,17 @@ def _input(graph: Graph, name: str, shape: Shape, rank: Rank) -> Any:
     return stand_in(graph.input(name, rank, shape))
 
 
+def _variable_name(record: Trace, wanted: str) -> str:
+    name = record.names.like(wanted)
+    is_taken = record.purpose.sensitivity and wanted in record.variables.values()
+    record.variables[name] = name if is_taken else wanted
+    return name
+
+
 def _variables(graph: Graph, names: list[str], ranges: list[Range]) -> list[Value]:
     variables: list[Value] = []
     for wanted, pair in zip(names, ranges, strict=True):
-        name = graph.trace.names.like(wanted)
+        name = _variable_name(graph.trace, wanted)
         ends = tuple(operand(end(*variables) if callable(end) else end) for end in pair)
         declared = graph.sample(Kind.OVER, f"over {name} = {{}}:{{}}", ends)
         variables.append(Value(graph.input(name, declared.rank)))
@@ -183,9 +231,10 @@ def _variables(graph: Graph, names: list[str], ranges: list[Range]) -> list[Valu
 
 
 def _variable_vector(graph: Graph, wanted: str, ranges: list[Range]) -> Any:
-    if len(set(ranges)) > 1 or not all(isinstance(end, numbers.Real) for end in ranges[0]):
-        return array(_variables(graph, [f"{wanted}_{index}" for index in range(len(ranges))], ranges))
-    name = graph.trace.names.like(wanted)
+    are_inputs = graph.trace.purpose.sensitivity and len(ranges) <= _MOST_INPUTS
+    if are_inputs or len(set(ranges)) > 1 or not all(isinstance(end, numbers.Real) for end in ranges[0]):
+        return array(_variables(graph, [f"{wanted}[{index}]" for index in range(len(ranges))], ranges))
+    name = _variable_name(graph.trace, wanted)
     declared = graph.sample(
         Kind.OVER, f"over {name}[{len(ranges)}] = {{}}:{{}}", tuple(map(operand, ranges[0]))
     )

@@ -45,6 +45,7 @@ FORMS = {
     "hypot": "hypot({}, {})",
     "arctan2": "atan2({}, {})",
     "gammaln": "lgamma({})",
+    "psi": "digamma({})",
     "ndtr": "normcdf({})",
     "ndtri": "norminv({})",
     "betaln": "lbeta({}, {})",

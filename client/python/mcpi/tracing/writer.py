@@ -81,10 +81,17 @@ class Writer:
         lines.append(f"{name} = {bare(text)}")
         return name
 
+    def _named(self, node: Node, text: str, lines: list[str]) -> str:
+        """The server names a draw after the variable that it is assigned to. Others may overwrite that."""
+        if not node.variable:
+            return text
+        lines.append(f"{node.variable} = {bare(text)}")
+        return node.variable
+
     def _inlines(self, node: Node, position: int, text: str) -> bool:
         """Whether to write it where it is used. A table's draw can go there if it passes no other draw."""
         longest = _LONGEST_INLINE_TABLE if node.shape else _LONGEST_INLINE
-        if self._uses[node] != 1 or len(text) > longest or node in self._must_name:
+        if node.variable or self._uses[node] != 1 or len(text) > longest or node in self._must_name:
             return False
         if node.kind is Kind.FORMULA and self._drawing.isdisjoint(node.operands):
             return True
@@ -102,7 +109,7 @@ class Writer:
         elif is_long_list(node):
             self._texts[node] = self._long_list(node.operands)
         else:
-            text = node.form.format(*map(self.read, node.operands))
+            text = self._named(node, node.form.format(*map(self.read, node.operands)), self.lines)
             if node.kind in HAS_NO_VALUE:
                 self.lines.append(text)
             else:
@@ -160,7 +167,9 @@ class Writer:
             column = loop.column(self._statements, slot)
             operands = zip(*(node.operands for node in column), strict=True)
             indexes = itertools.repeat(any(map(shape_of, column[0].operands)))
-            text = column[0].form.format(*map(read, its_rules, operands, indexes))
+            text = self._named(
+                column[0], column[0].form.format(*map(read, its_rules, operands, indexes)), body
+            )
             escapes = [self._last_use.get(node, 0) >= loop.end for node in column]
             if column[0].kind in HAS_NO_VALUE:
                 body.append(text)
