@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from . import accuracy, adaptation, chart, latency, rates, setting, tables
+from . import accuracy, adaptation, chart, derivatives, latency, rates, setting, tables
 from .problems import ROOT
 from .results import Results
 from .service import NotServingError, serve
@@ -21,8 +21,9 @@ OTHER_SUITES: dict[str, Callable[[Session], None]] = {
     "first": latency.measure_first_estimates,
     "error": accuracy.measure,
     "adapt": adaptation.measure,
+    "derivatives": derivatives.measure,
 }
-SUITES = [*rates.SUITES, *OTHER_SUITES]
+SUITES = list(rates.SUITES | OTHER_SUITES)
 
 EPILOG = """suites:
   pi          rates of pi on the GPU
@@ -33,6 +34,7 @@ EPILOG = """suites:
   first       the time to a new model's first estimate
   error       the time to a given error
   adapt       the same with adapt, on peaks, paths, rare events and a posterior; and its cost on each example
+  derivatives their cost and rates, on the GPU and on one core; and the time to Sobol' indices
 """
 
 # For the peers' processes. Each keeps to one core, and leaves the GPU's memory to the others.

@@ -112,6 +112,7 @@ def _best_form(session: Session, worker: Worker) -> str:
 
 def _search_seconds(effort: Effort, entry: Entry) -> float:
     favourites = ["vegas"] if entry.problem == "sharp_peak" else ["mcpi sobol", "QMCPy", "QMCPy, PCA"]
+    favourites += ["sobol_indices"]
     return effort.long_search_seconds if entry.contender in favourites else effort.search_seconds
 
 

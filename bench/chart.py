@@ -86,7 +86,7 @@ def _time_panels(results: Results) -> Iterator[Panel]:
         own = [each for each in figures if (each.entry.problem, each.target) == (problem, target)]
         own.sort(key=lambda each: (not each.right, each.median))
         rows = [_time_row(figure, min(times), max(times)) for figure in own]
-        yield Panel(f"{problem} to {units.error(target)}", rows)
+        yield Panel(f"{problem} to {units.error(target)}" + ", absolute" * (problem == "ishigami"), rows)
 
 
 def _balanced(panels: list[Panel]) -> list[list[Panel]]:

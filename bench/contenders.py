@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 SAMPLERS = ("philox", "sfc32", "mrg31k3p", "sobol", "lattice")
 ADAPT = "mcpi adapt"
+AUTODIFF = ("torch.compile autodiff", "JAX autodiff")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ CONTENDERS = {
     "Random123 loop": Contender("native", "random123"),
     "torch.compile": Contender("on_torch", package="torch"),
     "JAX": Contender("on_jax", package="jax"),
+    AUTODIFF[0]: Contender("torch_derivatives", package="torch"),
+    AUTODIFF[1]: Contender("jax_derivatives", package="jax"),
     "CuPy": Contender("on_cupy", package="cupy"),
     "NumPy": Contender("on_numpy"),
     "NumPy quantile": Contender("numpy_statistics", "quantile"),
@@ -42,6 +45,10 @@ CONTENDERS = {
     "PyTorch topk": Contender("torch_statistics", "topk", package="torch"),
     "PyTorch histogram": Contender("torch_statistics", "histogram", package="torch"),
     "qmc_quad": Contender("on_scipy", package="scipy", plain_sampling=False),
+    "sobol_indices": Contender("scipy_indices", package="scipy", plain_sampling=False),
+    "sobol_indices + bootstrap": Contender(
+        "scipy_indices", "bootstrap", package="scipy", plain_sampling=False
+    ),
     "QMCPy": Contender("on_qmcpy", package="qmcpy", plain_sampling=False),
     "QMCPy, PCA": Contender("on_qmcpy", "pca", package="qmcpy", plain_sampling=False),
     "vegas": Contender("on_vegas", package="vegas", plain_sampling=False),

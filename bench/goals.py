@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from . import adaptation, same_error, units
-from .contenders import ADAPT
+from . import adaptation, derivatives, same_error, units
+from .contenders import ADAPT, AUTODIFF
 from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS
 from .results import (
     BILLION,
@@ -20,6 +20,7 @@ from .results import (
 FIRST_ESTIMATE_SECONDS = 0.5
 COST_OF_STATISTICS = 1.25
 COST_OF_ADAPTING = 1.2
+COST_OF_DERIVATIVES = 2.5
 
 
 @dataclass(frozen=True)
@@ -67,27 +68,36 @@ def _first_estimate(results: Results, model: str, measure: str) -> Outcome:
     return Outcome(case, goal, units.duration(found.median), _verdict(found.right, met))
 
 
-def _cost_of_statistics(results: Results, case: str, entry: Entry) -> Outcome:
-    goal = f"at most {COST_OF_STATISTICS} times the time of the mean alone"
+def _cost_over_asian(results: Results, case: str, entry: Entry, most: float) -> Outcome:
+    goal = f"at most {most} times the time of the mean alone"
     own, plain = results.find(RATE, entry), results.find(RATE, replace(entry, problem="asian"))
     if own is None or plain is None:
         return Outcome(case, goal)
     cost = plain.median / own.median
-    return Outcome(
-        case, goal, units.digits(cost), _verdict(own.right and plain.right, cost <= COST_OF_STATISTICS)
-    )
+    return Outcome(case, goal, units.digits(cost), _verdict(own.right and plain.right, cost <= most))
 
 
 def _statistics(results: Results, device: str, precision: str) -> Iterator[Outcome]:
     setting = f"{units.PLACES[device]}, {precision}"
     for model in ASIAN_STATISTICS:
-        yield _cost_of_statistics(
-            results, f"{model}, {setting}", Entry(device, model, "mcpi philox", precision)
-        )
+        entry = Entry(device, model, "mcpi philox", precision)
+        yield _cost_over_asian(results, f"{model}, {setting}", entry, COST_OF_STATISTICS)
     for model in ("normal_quantile", "normal_bins"):
         for peer, factor in NORMAL_RACES[device, model].items():
             ours, theirs = (Entry(device, model, name, precision) for name in ("mcpi philox", peer))
             yield _race(results, f"{model}, {setting}", RATE, ours, theirs, factor)
+
+
+def _derivatives(results: Results) -> Iterator[Outcome]:
+    for device, precisions in PRECISIONS.items():
+        for precision in precisions:
+            ours = Entry(device, "asian_derivatives", "mcpi philox", precision)
+            case = f"{ours.problem}, {units.PLACES[device]}, {precision}"
+            yield _cost_over_asian(results, case, ours, COST_OF_DERIVATIVES)
+            for peer in AUTODIFF if device == "gpu" else ():
+                yield _race(results, case, RATE, ours, replace(ours, contender=peer), 3)
+    case = f"ishigami's indices to {units.error(derivatives.TARGET)}, one core, sobol"
+    yield _race(results, case, TIME_TO_ERROR, derivatives.OURS, derivatives.SCIPY, 10)
 
 
 def _in_time(results: Results, case: str, entry: Entry, target: float, seconds: float) -> Outcome:
@@ -154,6 +164,8 @@ def outcomes(results: Results) -> Iterator[Outcome]:
     for device, precisions in PRECISIONS.items():
         for precision in precisions:
             yield from _statistics(results, device, precision)
+
+    yield from _derivatives(results)
 
     for model in ("asian", "keister"):
         for device, factor in (("gpu", 100), ("cpu", 1)):

@@ -2,8 +2,8 @@
 
 import functools
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import NormalDist, fmean
 from typing import Literal
@@ -18,6 +18,7 @@ PRODUCT_PEAK = (1, 1.5, 2, 2.5, 3), (0.3, 0.4, 0.5, 0.6, 0.7)  # Each axis's sha
 SHARP_PEAK = (64,) * 6, (0.25, 0.35, 0.45, 0.55, 0.65, 0.75)
 SHARP_PEAK_SCALE = (64 * math.pi) ** -6
 POISSON_MEAN = 50
+ASIAN_PARAMS = {"strike": 100.0, "rate": 0.05, "volatility": 0.2}
 
 SHARE = 0.99  # Of the normal's quantile.
 BINS, LOW, HIGH = 250, -5, 5  # Of the normal's histogram.
@@ -35,9 +36,20 @@ class Problem:
     example: str = ""
     result: str = ""  # The one that is checked, if not the first.
     log_evidence: Callable[[], float] | None = None  # The true one, for a model with `log_weight`.
+    request: Mapping[str, object] = field(default_factory=dict)  # What else mcpi is asked for.
+    derived: Mapping[str, "Problem"] = field(default_factory=dict)  # Further results to check, by name.
+    alone: str = ""  # The same problem without its derivatives.
 
     def error(self, runs: Sequence[Run]) -> float:
-        """The root-mean-square relative error, or the log evidence's absolute one if that is larger."""
+        """The root-mean-square relative error, or the log evidence's absolute one if that is larger.
+
+        Sobol' indices are shares, which may be 0, so theirs is the absolute error of the worst.
+        """
+        if "sensitivity" in self.request:
+            return max(
+                math.sqrt(fmean((run.derived[at] - index.truth()) ** 2 for run in runs))
+                for at, index in enumerate(self.derived.values())
+            )
         squares = fmean((run.value / self.truth() - 1) ** 2 for run in runs)
         if self.log_evidence:
             squares = max(squares, fmean((run.log_evidence - self.log_evidence()) ** 2 for run in runs))
@@ -50,6 +62,26 @@ class Problem:
 
 
 _ASIAN = Problem(64, "normal", functools.cache(truths.asian_call), 8.2)
+_STRETCHES = replace(_ASIAN, text=(ROOT / "bench/models/stretches.mc").read_text())
+
+
+def _derivative(truth: Callable[..., float], *arguments: object, deviation: float) -> Problem:
+    return replace(_ASIAN, truth=functools.cache(functools.partial(truth, *arguments)), deviation=deviation)
+
+
+_GREEKS = {
+    f"d(price)/d({name})": _derivative(truths.asian_slope, name, at, deviation=deviation)
+    for (name, at), deviation in zip(ASIAN_PARAMS.items(), (0.48, 23, 41), strict=True)
+}
+_SOME_STRETCHES = {f"volatility[{stretch}]": stretch for stretch in (1, 11, 21)}
+_VEGAS = {
+    f"d(price)/d({name})": _derivative(truths.stretch_slope, stretch, deviation=deviation)
+    for (name, stretch), deviation in zip(_SOME_STRETCHES.items(), (14, 10, 5.1), strict=True)
+}
+_INDICES = {
+    name: Problem(6, "uniform", functools.partial(float, share), 1.5)
+    for name, share in truths.ishigami_indices().items()
+}
 
 PROBLEMS = {
     "pi": Problem(2, "uniform", lambda: math.pi, 1.65, slack=1e-6),
@@ -71,6 +103,17 @@ PROBLEMS = {
         text="report risk = quantile(price, [0.5, 0.95, 0.99]); report tail = shortfall(price, 0.975)",
     ),
     "asian_bins": replace(_ASIAN, example="asian", text=f"report shape = histogram(price, {BINS})"),
+    "asian_derivatives": replace(
+        _ASIAN, example="asian", request={"derivatives": ["all"]}, derived=_GREEKS, alone="asian"
+    ),
+    "stretches": _STRETCHES,
+    "stretches_3": replace(
+        _STRETCHES, request={"derivatives": list(_SOME_STRETCHES)}, derived=_VEGAS, alone="stretches"
+    ),
+    "stretches_30": replace(_STRETCHES, request={"derivatives": ["all"]}, derived=_VEGAS, alone="stretches"),
+    "ishigami": replace(
+        _INDICES["first(y, x1)"], result="first(y, x1)", request={"sensitivity": True}, derived=_INDICES
+    ),
     "normal_quantile": Problem(
         1,
         "normal",
@@ -104,8 +147,12 @@ PROBLEMS = {
 MODELS = ("asian", "keister", "poisson", "product_peak")  # Those that every peer runs.
 PATH_MODELS = ("slab", "local_volatility")  # With `while` and `interp2`. NumPy is their only peer.
 ASIAN_STATISTICS = ("asian_quantiles", "asian_bins")  # Their peer is asian.mc's mean alone.
+STRETCHES = ("stretches", "stretches_3", "stretches_30")  # With derivatives in that many params.
 
-PRECISIONS = {"gpu": ("double", "single"), "cpu": ("double",)}  # In which statistics are timed.
+PRECISIONS = {
+    "gpu": ("double", "single"),
+    "cpu": ("double",),
+}  # In which statistics and derivatives are timed.
 
 # The peers on one normal's statistics, with how many times as fast as each mcpi aims to be.
 NORMAL_RACES = {

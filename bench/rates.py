@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from .contenders import CONTENDERS, SAMPLERS
-from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS
+from .contenders import AUTODIFF, CONTENDERS, SAMPLERS
+from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS, STRETCHES
 from .results import RATE, Entry, Figure
 from .runs import PeerError, Run
 from .session import Session, all_right
@@ -61,6 +61,19 @@ SUITES = {
         ),
         # It sorts nothing, and so has no goal, but it is PyTorch's best way to a quantile in a tail.
         *(Entry("gpu", "normal_quantile", "PyTorch topk", precision) for precision in PRECISIONS["gpu"]),
+    ],
+    "derivatives": [
+        *(
+            Entry(device, model, _OURS[0], precision)
+            for device in PRECISIONS
+            for precision in PRECISIONS[device]
+            for model in ("asian", "asian_derivatives", *STRETCHES)
+        ),
+        *(
+            Entry("gpu", "asian_derivatives", name, precision)
+            for precision in PRECISIONS["gpu"]
+            for name in AUTODIFF
+        ),
     ],
 }
 

@@ -23,6 +23,7 @@ class Run:
     error: float = 0  # The value's standard error, where the form finds it.
     seconds: float = 0
     log_evidence: float = 0  # For a model with `log_weight`.
+    derived: tuple[float, ...] = ()  # Derivatives or Sobol' indices, in the order of the problem's.
     pilot_seconds: float = 0  # With `adapt`: the part of the time that no count changes,
     learned: str = ""  # and what came of it.
 

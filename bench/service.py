@@ -83,7 +83,7 @@ class Caller(LineProgram):
     def estimate(self, problem: str, precision: str, **request: object) -> Run:
         if problem != "pi":
             request["model"] = {"text": model_text(problem), "precision": f"PRECISION_{precision.upper()}"}
-        answer = self.call(**request)
+        answer = self.call(**request, **PROBLEMS[problem].request)
         if "tolerance" in request and not answer["reply"].get("toleranceMet"):
             raise PeerError("the tolerance was not met")
         return read_reply(problem, answer["reply"], answer["seconds"])
@@ -91,7 +91,9 @@ class Caller(LineProgram):
 
 def read_reply(problem: str, reply: dict[str, Any], seconds: float) -> Run:
     result = next(each for each in reply["results"] if PROBLEMS[problem].result in ("", each["name"]))
-    run = Run(result.get("value", 0), int(reply["samples"]), seconds=seconds)
+    values = {each["name"]: each.get("value", 0) for each in reply["results"]}
+    derived = tuple(float(values[name]) for name in PROBLEMS[problem].derived)
+    run = Run(result.get("value", 0), int(reply["samples"]), seconds=seconds, derived=derived)
     if not PROBLEMS[problem].deviation:
         run = replace(run, error=float(result.get("standardError", 0)))
     if PROBLEMS[problem].log_evidence:

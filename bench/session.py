@@ -85,4 +85,9 @@ def all_right(problem: str, runs: Sequence[Run]) -> bool:
     """Checks the mean of runs of one count, which is a sharper test than each alone."""
     error = statistics.fmean(run.error**2 for run in runs) ** 0.5 / len(runs) ** 0.5
     value = sum(run.value for run in runs) / len(runs)
-    return PROBLEMS[problem].accepts(value, sum(run.samples for run in runs), error)
+    samples = sum(run.samples for run in runs)
+    derived = map(statistics.fmean, zip(*(run.derived for run in runs), strict=True))
+    checks = zip(PROBLEMS[problem].derived.values(), derived, strict=True)
+    return PROBLEMS[problem].accepts(value, samples, error) and all(
+        each.accepts(found, samples) for each, found in checks
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from . import goals, same_error, units
+from . import derivatives, goals, same_error, units
 from .problems import ASIAN_STATISTICS
 from .results import RATE, SAME_ERROR, TIME_TO_ERROR, Figure, Results
 from .units import PLACES
@@ -80,6 +80,14 @@ def _same_error_row(plain: Figure, own: Figure) -> list[str]:
     ]
 
 
+def _cost_row(alone: Figure, own: Figure) -> list[str]:
+    return [
+        own.entry.problem + ("" if alone.right and own.right else " (**wrong answer**)"),
+        f"{PLACES[own.entry.device]}, {own.entry.precision}",
+        units.digits(alone.median / own.median),
+    ]
+
+
 def _latency_row(figure: Figure) -> list[str]:
     return [
         f"{figure.entry.problem}, {figure.measure}",
@@ -109,11 +117,19 @@ def markdown(results: Results) -> str:
             for device, place in PLACES.items()
         ),
         _table(
+            "Cost of derivatives",
+            ["Problem", "Setting", "Cost"],
+            (_cost_row(*pair) for pair in derivatives.costs(results)),
+            "The cost is the time of a sample over that of the price alone. `asian_derivatives` has three "
+            "params, and `stretches` the number in its name.",
+        ),
+        _table(
             "Time to an error",
             ["Case", "Contender", "Time", "Spread", "Samples", "Error", "Note"],
             map(_error_row, results.select(TIME_TO_ERROR)),
             "The error is relative, and is the root mean square over the seeds. For `line` it is the larger "
-            "of the slope's and the log evidence's absolute one. OpenTURNS's samples are for each level.",
+            "of the slope's and the log evidence's absolute one, and for `ishigami` the worst index's "
+            "absolute one. OpenTURNS's samples are for each level.",
         ),
         _table(
             "Time to plain sobol's error, one core",

@@ -4,29 +4,65 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 
-def asian_call(dates: int = 64, strike: float = 100, points_per_deviation: float = 2) -> float:
-    """The price in asian.mc, by recursive convolution.
+def asian_call(
+    dates: int = 64,
+    strike: float = 100,
+    points_per_deviation: float = 2,
+    rate: float = 0.05,
+    volatility: ArrayLike = 0.2,
+) -> float:
+    """The price in asian.mc, by recursive convolution. Each date may have its own volatility.
 
     With X a date's log return, the prices add up to 100 e^X (1 + e^X' (1 + ...)). So the log of each bracket
     follows from the one inside it, and its density is carried on a grid. The densities are smooth, so the
     trapezoid rule is exact to rounding. The payoff's kink is left to Black's formula, on the outermost X.
     """
-    rate, volatility = 0.05, 0.2
-    drift, deviation = (rate - volatility**2 / 2) / dates, volatility / math.sqrt(dates)
-    grid = np.arange(-10 * deviation, math.log(dates) + 10 * volatility, deviation / points_per_deviation)
+    deviations = np.broadcast_to(volatility, dates) / math.sqrt(dates)
+    step, widest = deviations.min() / points_per_deviation, deviations.max()
+    grid = np.arange(-10 * widest, math.log(dates) + 10 * widest * math.sqrt(dates), step)
 
     brackets, weights = np.ones(1), np.ones(1)
-    for _ in range(dates - 1):
+    for deviation in deviations[:0:-1]:
+        drift = rate / dates - deviation**2 / 2
         distances = (grid[:, None] - np.log(brackets) - drift) / deviation
-        weights = np.exp(-(distances**2) / 2) @ weights / (points_per_deviation * math.sqrt(2 * math.pi))
+        weights = np.exp(-(distances**2) / 2) @ weights * step / (deviation * math.sqrt(2 * math.pi))
         brackets = 1 + np.exp(grid)
 
+    deviation = deviations[0]
     cdf = np.vectorize(lambda z: normal_tail(-z))
     forwards = 100 / dates * brackets * math.exp(rate / dates)
     upper = np.log(forwards / strike) / deviation + deviation / 2
     return math.exp(-rate) * float(weights @ (forwards * cdf(upper) - strike * cdf(upper - deviation)))
+
+
+def slope(function: Callable[[float], float], at: float) -> float:
+    """By central differences, to about seven digits."""
+    step = 1e-5 * at
+    return (function(at + step) - function(at - step)) / (2 * step)
+
+
+def asian_slope(param: str, at: float) -> float:
+    return slope(lambda value: asian_call(**{param: value}), at)  # type: ignore[arg-type]
+
+
+def stretch_slope(stretch: int) -> float:
+    """The derivative of the price in stretches.mc in one of its volatilities, counted from 1."""
+    is_inside = np.ceil(np.arange(1, 65) * 30 / 64) == stretch
+    return slope(lambda value: asian_call(volatility=np.where(is_inside, value, 0.2)), 0.2)
+
+
+def ishigami_indices() -> dict[str, float]:
+    """From the variances of its three terms: in x1, in x2, and in x1 with x3."""
+    one, two, both = (1 + 0.1 * math.pi**4 / 5) ** 2 / 2, 7**2 / 8, 0.1**2 * math.pi**8 * 8 / 225
+    parts = {"first": (one, two, 0), "total": (one + both, two, both)}
+    return {
+        f"{order}(y, x{number})": part / (one + two + both)
+        for order, its_parts in parts.items()
+        for number, part in enumerate(its_parts, 1)
+    }
 
 
 def product_peak(sharpness: Sequence[float], centres: Sequence[float]) -> float:

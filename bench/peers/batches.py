@@ -12,6 +12,9 @@ VECTORS = "a vector for each draw"
 ROWS = "a row for each sample"
 COLUMNS = "a column for each sample"
 
+# The modes of automatic differentiation.
+FORWARD, REVERSE = "forward mode", "reverse mode"
+
 # For a statistic of one normal on a GPU. A sort of the larger takes about 6 GB in double precision.
 STATISTIC_SIZES = (2**27, 2**24)
 
@@ -52,5 +55,16 @@ def in_batches(problem: str, batch: int, sum_batches: Callable[[int, int], float
     def run(samples: int, seed: int) -> Run:
         count = math.ceil(samples / batch)
         return Run(scale(problem) * sum_batches(count, seed) / (count * batch), count * batch)
+
+    return timed(run)
+
+
+def with_derivatives(batch: int, sum_batches: Callable[[int, int], list[float]]) -> Runner:
+    """Like `in_batches`, for totals of a value and then of its derivatives."""
+
+    def run(samples: int, seed: int) -> Run:
+        count = math.ceil(samples / batch)
+        value, *derived = (total / (count * batch) for total in sum_batches(count, seed))
+        return Run(value, count * batch, derived=tuple(derived))
 
     return timed(run)

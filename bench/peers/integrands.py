@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from ..problems import POISSON_MEAN, PRODUCT_PEAK, SHARP_PEAK, SHARP_PEAK_SCALE
 
 Array: TypeAlias = Any
+Terms: TypeAlias = tuple[Array, Array]  # A drift and a deviation.
 
 DRIFT, DEVIATION = 0.03 / 64, 0.2 / 8  # Of one date's log return in asian.mc.
 
@@ -22,11 +23,29 @@ def pi_hits(xp: Any, draws: Iterable[Array]) -> Array:
     return x * x + y * y < 1
 
 
-def asian_steps(xp: Any, log_return: Array, total: Array, draws: Iterable[Array]) -> tuple[Array, Array]:
+def asian_terms(rate: Array, volatility: Array) -> Terms:
+    return (rate - volatility * volatility / 2) / 64, volatility / 8
+
+
+def asian_steps(
+    xp: Any, log_return: Array, total: Array, draws: Iterable[Array], terms: Terms = (DRIFT, DEVIATION)
+) -> tuple[Array, Array]:
+    drift, deviation = terms
     for z in draws:
-        log_return = log_return + (DRIFT + DEVIATION * z)
+        log_return = log_return + (drift + deviation * z)
         total = total + xp.exp(log_return)
     return log_return, total
+
+
+def asian_total(xp: Any, z: Array, terms: Terms = (DRIFT, DEVIATION)) -> Array:
+    """`z` has a row for each date."""
+    drift, deviation = terms
+    return xp.exp(xp.cumsum(drift + deviation * z, 0)).sum(0)
+
+
+def asian_call(xp: Any, total: Array, strike: Array, rate: Array) -> Array:
+    """`asian_payoff`, with params that can be differentiated in."""
+    return xp.exp(-rate) * xp.clip(total * (100 / 64) - strike, 0, None)
 
 
 def asian_payoff(xp: Any, total: Array) -> Array:
@@ -57,7 +76,7 @@ ON_VECTORS: dict[str, Callable[[Any, Iterable[Array]], Array]] = {
 
 # These take a matrix with a row for each dimension.
 ON_MATRIX: dict[str, Callable[[Any, Array], Array]] = ON_VECTORS | {
-    "asian": lambda xp, z: asian_payoff(xp, xp.exp(xp.cumsum(DRIFT + DEVIATION * z, 0)).sum(0)),
+    "asian": lambda xp, z: asian_payoff(xp, asian_total(xp, z)),
     "keister": lambda xp, z: _keister(xp, (z * z).sum(0)),
     "poisson": lambda xp, counts: counts.sum(0) / (100 * POISSON_MEAN),
 }
