@@ -34,6 +34,8 @@ std::string format_gains(const std::vector<double>& gains) {
 
 bool may_gain_by_adapting(const v1::EstimateResponse* run) {
   if (run->stop_reason() == v1::STOP_REASON_CANCELLED) return false;
+  if (std::ranges::count(run->warnings(), v1::WARNING_CODE_NO_DERIVATIVE, &v1::Warning::code) > 0)
+    return false;
   const auto is_curable = [](const v1::Warning& warning) {
     return std::ranges::count(kCurableWarnings, warning.code()) > 0;
   };

@@ -1,9 +1,15 @@
-// What steps and windows add to a derivative's bound.
+// What steps, windows and jumps add to a derivative's bound.
 #pragma once
+
+#include <span>
 
 #include "engine/ledger/influence.h"
 
 namespace mcpi {
+
+// Quasi-random replicates may all put as many points past a jump, and then show nothing of its error.
+void allow_for_jumps(const Grounds& grounds, const model::Report& report,
+                     std::span<const Influence> statistics, Result& result);
 
 // `coarse` is its value from twice the steps and windows. Gives what the bound now allows for their bias.
 double allow_for_bias(const Grounds& grounds, const model::Derivative& derivative, double coarse,

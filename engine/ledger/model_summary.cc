@@ -118,6 +118,7 @@ class Summarizer {
       found.result.support = Support::kNone;
       if (!summary_.undefined) summary_.undefined = std::move(undefined);
     }
+    if (found.result.support != Support::kExact) allow_for_jumps(grounds_, report, statistics, found.result);
     if (report.derivative) finish_derivative(report, *report.derivative, found);
     if (const auto place = static_cast<u32>(summary_.results.size()); report.index && report.index->is_total)
       summary_.sensitivities.push_back({report.index->of, report.index->input, place - 1, place});

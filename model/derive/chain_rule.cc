@@ -14,15 +14,29 @@ Value scaled(Builder& b, Op op, Value slope, Value tangent) {
   return b.apply(info(op).on_integers ? Op::kMultiply : Op::kTimes, slope, tangent);
 }
 
+// A tie takes the mean of both sides, so kinks that cancel there give the true slope. A built-in's clamp is a
+// seam, and keeps to its first side, as the rest of that built-in does.
+Value of_chosen(Builder& builder, Seam seam, const Operands& operands, Value y, Value a, Value b) {
+  if (a.is_same(b)) return a;
+  const Value chosen = builder.select(builder.apply(Op::kEqual, y, operands[0]), a, b);
+  if (seam != Seam::kNone) return chosen;
+  const Value middle = builder.multiply(builder.add(a, b), constant(0.5));
+  return builder.select(builder.apply(Op::kEqual, operands[0], operands[1]), middle, chosen);
+}
+
 }  // namespace
 
-Value tangent_of(Builder& builder, Op op, const Operands& operands, Value y, const Operands& tangents) {
+Value tangent_of(Builder& builder, Op op, Seam seam, const Operands& operands, Value y,
+                 const Operands& tangents) {
   const auto& [a, b, c] = tangents;
   if (info(op).continuity == Continuity::kStepped) return constant(0);
   if (op == Op::kRequire) return a;
   if (op == Op::kSelect) return b.is_same(c) ? b : builder.select(operands[0], b, c);
-  if (op == Op::kMin || op == Op::kMax)
-    return a.is_same(b) ? a : builder.select(builder.apply(Op::kEqual, y, operands[0]), a, b);
+  if (op == Op::kMin || op == Op::kMax) return of_chosen(builder, seam, operands, y, a, b);
+  if (op == Op::kAbs) {
+    const Symbol x(builder, operands[0]);
+    return builder.multiply((of(Op::kLess, 0, x) - of(Op::kLess, x, 0)).value, a);
+  }
 
   std::array<Symbol, 3> slopes;
   info(op).write_slopes({builder, operands[0]}, {builder, operands[1]}, {builder, y}, slopes.data());
@@ -51,7 +65,7 @@ Value TracedTangents::of_node(int node, int input, const Operands& tangents) {
   const Trace::Node own = workspace.trace().nodes[node];
   if (own.op == Op::kValue) return of_leaf_(node, input);
   if (own.op == Op::kCopy) return workspace.picked(tangents[0], own.dependence);
-  return tangent_of(builder_, own.op, own.operands, workspace.trace().value_of(node), tangents);
+  return tangent_of(builder_, own.op, own.seam, own.operands, workspace.trace().value_of(node), tangents);
 }
 
 // A trace may be too deep for recursion.

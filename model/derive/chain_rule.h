@@ -9,7 +9,8 @@
 namespace mcpi::model {
 
 // Of y = op(operands), from theirs. An operand whose tangent is 0 adds 0, even where its slope is infinite.
-Value tangent_of(Builder& builder, Op op, const Operands& operands, Value y, const Operands& tangents);
+Value tangent_of(Builder& builder, Op op, Seam seam, const Operands& operands, Value y,
+                 const Operands& tangents);
 
 // Tangents are traced too, so theirs can be taken in turn.
 class TracedTangents {

@@ -9,7 +9,7 @@ std::optional<Column> Columns::derivative(int result, std::vector<int> params, b
   std::ranges::sort(params);
   Column column{result};
   for (const int param : params) {
-    if (((own.jumps | own.slides) & bit_of(param)) == 0) return std::nullopt;
+    if ((own.matters() & bit_of(param)) == 0) return std::nullopt;
     ((own.jumps & bit_of(param)) != 0 ? column.across : column.along).push_back(param);
   }
   // The slope in one param jumps at a kink that it moves, which matters if the other moves a kink too.
@@ -20,6 +20,11 @@ std::optional<Column> Columns::derivative(int result, std::vector<int> params, b
   }
   column.is_coarse = is_coarse && !column.across.empty();
   return column;
+}
+
+bool Columns::may_jump(const Column& column) const {
+  const auto bends = [&](int param) { return (dependences_[column.result].bends & bit_of(param)) != 0; };
+  return !column.across.empty() || std::ranges::any_of(column.along, bends);
 }
 
 int Columns::place_of(const Column& column) {

@@ -28,6 +28,9 @@ class Columns {
   // In at most two params. Nothing if it is 0.
   std::optional<Column> derivative(int result, std::vector<int> params, bool is_coarse) const;
 
+  // Whether differentiating has given it jumps of its own, from one sample to the next.
+  bool may_jump(const Column& column) const;
+
   // Its index among the results, once it is wanted.
   int place_of(const Column& column);
   int place_of_zero() { return place_of({kZero}); }

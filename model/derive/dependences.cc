@@ -35,7 +35,9 @@ bool Dependences::spread() {
       case Form::kValue: add(step.out, of_value(step.n)); break;
       case Form::kLoad: add(step.out, nodes_[table_node(program_, step.n)] | a.stepped()); break;
       case Form::kStore: add(table_node(program_, step.n), read(step.b) | a.stepped()); break;
-      case Form::kNext: coordinate.moves = on_ == On::kDraws ? bit_of(step.input) : 0; break;
+      case Form::kNext:
+        coordinate.moves = coordinate.slides = on_ == On::kDraws ? bit_of(step.input) : 0;
+        break;
       case Form::kDraw: add(step.out, coordinate); [[fallthrough]];
       case Form::kIndex:
       case Form::kArithmetic:

@@ -113,6 +113,7 @@ std::vector<DerivedReport> derive_reports(const Program& program, const Bases& b
       std::optional<Column> differenced;
       for (const Column& column : taken) {
         if (is_in_a_window(column, bases)) about.method = Derivative::Method::kSmoothed;
+        if (columns.may_jump(column)) about.jumping.push_back(columns.place_of(column));
         if (!column.across.empty()) differenced = column;
       }
       if (differenced) {

@@ -91,7 +91,7 @@ std::vector<Result> varying_subjects(const Program& program, const Dependences& 
   std::vector<Result> subjects;
   int pairs = 0;
   for (const int x : subjects_of(program)) {
-    const int inputs = std::popcount(dependences.of(program.results[x]).moves);
+    const int inputs = std::popcount(dependences.of(program.results[x]).matters());
     if (inputs > 0) subjects.push_back(program.results[x]);
     if (inputs > 1) pairs += 2 * inputs;
   }
@@ -128,7 +128,7 @@ Program measure_sensitivity(const Program& program, Workspace& workspace) {
 
   Variants variants(program, rewriter, twins, true);
   IndexWriter writer(program, rewriter.builder_at(program.code.back()), variants);
-  for (const Result& y : subjects) writer.add(y, dependences.of(y).moves);
+  for (const Result& y : subjects) writer.add(y, dependences.of(y).matters());
   return std::move(writer).finish();
 }
 

@@ -66,7 +66,8 @@ class TangentVariant final : public Variant {
 
   std::optional<Value> work_out(const Done& done, const Operands& own) override {
     const Op op = done.step.op;
-    if (info(op).form != Form::kDraw) return tangent_of(b_, op, done.operands, done.value, own);
+    if (info(op).form != Form::kDraw)
+      return tangent_of(b_, op, done.step.seam, done.operands, done.value, own);
     Value sum = constant(0);
     for (int i = 0; i < info(op).operands; ++i) {
       if (!own.at(i).is(0)) sum = b_.add(sum, b_.apply(Op::kTimes, draws_.by(i, done), own.at(i)));

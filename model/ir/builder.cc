@@ -79,7 +79,8 @@ Value Builder::select(Value condition, Value yes, Value no) {
 
 // The sides of if(x > y, x, y), if(x > y, x - y, 0) and if(x < 0, -x, x) meet where they switch.
 Seam Builder::seam_of_choice(Value condition, Value yes, Value no) const {
-  if (yes.is_same(no) || (no.is_constant() && std::isnan(no.number))) return Seam::kSmooth;
+  const auto is_nan = [](Value side) { return side.is_constant() && std::isnan(side.number); };
+  if (yes.is_same(no) || is_nan(yes) || is_nan(no)) return Seam::kSmooth;
   const auto is_made_by = [this](Op op, Value value) { return !value.known() && facts_[value.id].op == op; };
   if (!is_made_by(Op::kLess, condition) && !is_made_by(Op::kLessEqual, condition)) return Seam::kNone;
   const std::array<Value, 2> compared = facts_[condition.id].operands;

@@ -28,6 +28,8 @@ struct Dependence {
     return {moves | other.moves, slides | other.slides, bends | other.bends, jumps | other.jumps};
   }
 
+  u64 matters() const { return slides | jumps; }  // Not those that only decide whether it is defined.
+
   // Of what is constant between the places where this one passes some mark.
   Dependence stepped(Seam seam = Seam::kNone) const {
     return {moves, 0, bends | (seam == Seam::kKink ? slides : 0), jumps | (seam == Seam::kNone ? slides : 0)};

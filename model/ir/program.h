@@ -85,7 +85,8 @@ struct Derivative {
   std::string of;
   std::vector<std::string> params;
   Method method = Method::kPathwise;
-  double step = 0;         // Of differences, in the last of the params that takes them.
+  double step = 0;           // Of differences, in the last of the params that takes them.
+  std::vector<int> jumping;  // Those of its columns that a kink or a difference has given jumps.
   std::vector<int> atoms;  // Positions of values, each of which says whether a quantile in it is on an atom.
 };
 

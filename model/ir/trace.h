@@ -18,6 +18,7 @@ struct Trace {
     Operands operands;
     double number;
     Dependence dependence;
+    Seam seam = Seam::kNone;
   };
 
   struct Param {

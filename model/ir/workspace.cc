@@ -9,7 +9,7 @@ Value Workspace::fold(Op op, const Operands& operands, Seam seam) {
   const double number = calculate(op, a.number, b.number, c.number);
   if (!any_traced(operands)) return all_constant(operands) ? constant(number) : bound(number);
   const std::array of_operands = {trace_.dependence(a), trace_.dependence(b), trace_.dependence(c)};
-  return add_node({op, operands, number, dependence_of(op, seam, of_operands)});
+  return add_node({op, operands, number, dependence_of(op, seam, of_operands), seam});
 }
 
 Value Workspace::picked(Value value, Dependence others) {

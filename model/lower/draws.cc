@@ -51,7 +51,7 @@ Value next_draw(Builder& b, Op op, Value first, Value second) {
 
 // Against rounding, and so that the draw's range is known.
 Value clamped(Builder& b, Value value, Value low, Value high) {
-  return b.apply(Op::kMin, b.apply(Op::kMax, value, low), high);
+  return b.seam(Seam::kKink, Op::kMin, b.seam(Seam::kKink, Op::kMax, value, low), high);
 }
 
 // A computed deviation goes unchecked: its sign does not change the distribution.

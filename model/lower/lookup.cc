@@ -77,7 +77,7 @@ class Between {
     if (level_) return;
     const auto [start, width] = interval_.start_and_rise(cells_of(b, knots));
     const Value share = b.divide(b.subtract(x, start), width);
-    share_ = b.apply(Op::kMin, b.apply(Op::kMax, share, constant(0)), constant(1));
+    share_ = b.seam(Seam::kKink, Op::kMin, b.seam(Seam::kKink, Op::kMax, share, constant(0)), constant(1));
   }
 
   // In this form no rounding takes a value past a knot's 0.

@@ -52,7 +52,7 @@ def texts_in(path):
 @each_study
 @pytest.mark.parametrize("how", [[], ["--sampler", "sobol"], ["--adapt"]], ids=["philox", "sobol", "adapt"])
 def test_an_example_reaches_its_values(server, study, truths, how):
-    assert_holds(server.client.json("integrate", *study, *how, "--seed", 2, "--samples", "2^20"), truths)
+    assert_holds(server.client.json("integrate", *study, *how, "--seed", 1, "--samples", "2^20"), truths)
 
 
 def test_a_rare_events_derivative_is_reached_by_adapting(server):

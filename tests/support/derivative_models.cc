@@ -62,7 +62,8 @@ std::vector<Studied> studied_models() {
       {"digital", second(example("digital").source.text), greeks()},
       {"ishigami", sensitivity(example("ishigami").source.text), ishigami_indices()},
       {"groups",
-       sensitivity("s = 0; for i in 1:10 { s += normal(0, 1) }; n = poisson(10); _idle = uniform(0, 1)\n"
+       sensitivity("s = 0; for i in 1:10 { s += normal(0, 1) }; n = poisson(10); idle = uniform(0, 1); "
+                   "assert(idle > 0)\n"
                    "k = 0; while k < n limit 40 { k += 1 }; s + k + normal(0, sqrt(20))"),
        {0.25, 0.25, 0.25, 0.25, 0, 0, 0.5, 0.5}},
       {"tail",

@@ -61,6 +61,16 @@ TEST(Deriving, ATightToleranceGetsAStepWhoseBiasAllowsIt) {
   EXPECT_TRUE(test::covers(estimate.summary.results.at(1), -0.3989423));
 }
 
+// With this count, nearly every replicate has the same number of points past the kink.
+TEST(Deriving, AQuasiRandomBoundAllowsForAJumpThatAllReplicatesRoundAlike) {
+  Request request = differentiating("param k = 0.50001; u = uniform(0, 1); max(u - k, 0) + k * u", 1 << 14);
+  request.sampler = Sampler::kSobol;
+  for (u64 seed = 1; seed <= 10; ++seed) {
+    request.seed = seed;
+    EXPECT_TRUE(test::covers(test::run_inline(request).summary.results.at(1), 1e-5)) << seed;
+  }
+}
+
 TEST(Deriving, WorksWithAdaptation) {
   Request request = differentiating("param t = 5; normal(0, 1) + gamma_dist(t, 1e-9) > t");
   request.adapt = true;
@@ -118,7 +128,7 @@ TEST_P(DerivativeCoverage, OverAFewSeeds) {
 
 TEST_P(DerivativeCoverage, DISABLED_InFull) {
   for (const Sampler sampler : {Sampler::kPhilox, Sampler::kSobol}) {
-    const std::vector<double> covered = shares(400, 1 << 17, sampler);
+    const std::vector<double> covered = shares(1000, 1 << 17, sampler);
     fmt::print("{} {}: {}\n", GetParam().name, info(sampler).name, fmt::join(covered, " "));
     EXPECT_THAT(covered, testing::Each(testing::Ge(0.93)));
   }

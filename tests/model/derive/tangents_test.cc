@@ -111,6 +111,7 @@ TEST(Tangents, GoThroughEachPartOfTheLanguage) {
            "triangular(0, a, 3 * a + 1) + pert(-a, a, 2)",
            "truncated_normal(a, a, 0, 2) + truncated_normal(0, 1, a, inf) + truncated_normal(0, a, -inf, -a)",
            "truncated_normal(a, 1, 0.7, inf) + truncated_normal(0, 1, -1, a - 0.7)",
+           "n = integer(0, 1) * 0.7; max(a, n) + min(a, n) + max(0.7, a) - abs(a - 0.7) / 2",
            "param b = 2 * a; b^2 * normal(0, 1)",
            "sqrt(max(a * normal(0, 1), 0)) + exp(-a / max(normal(0, 1), 0))",
            "sqrt(1 + (a - 0.7)^2 * uniform(0, 1))",

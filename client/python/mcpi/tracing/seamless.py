@@ -2,8 +2,6 @@
 
 The server takes such a choice for a jump, and goes over to differences, which are slower and have a bias. A
 state knows its model by the text, so these forms are used only where derivatives are asked for.
-At a tie, min and max both take their first argument's slope. So where they share out a pair between them,
-they get it in opposite orders.
 """
 
 from collections.abc import Callable
