@@ -53,11 +53,13 @@ void fix_constants(Program& program, std::size_t first, Workspace& workspace) {
 
 }  // namespace
 
-Differentiator::Differentiator(Source source, Aim aim, Method method, Precision precision)
+Differentiator::Differentiator(Source source, Aim aim, Method method, Precision precision,
+                               std::span<const double> learned)
     : source_(std::move(source)),
       aim_(aim),
       method_(std::move(method)),
       precision_(precision),
+      learned_(learned.begin(), learned.end()),
       text_(source_.variables, source_.text),
       syntax_(parse(text_)) {
   Bases bases;
@@ -69,7 +71,8 @@ Differentiator::Differentiator(Source source, Aim aim, Method method, Precision 
     dependences.reserve(program_.results.size());
     for (const Result& result : program_.results) dependences.push_back(found.of(result));
     columns_.emplace(std::move(dependences), bases.first);
-    reports_ = derive_reports(program_, bases, wanted_orders(source_, params()), params(), *columns_);
+    reports_ =
+        derive_reports(program_, bases, learned_, wanted_orders(source_, params()), params(), *columns_);
     plan_gauges(program_, bases);
     plan_tangents();
     write_tangents(program_, workspace_);
@@ -187,7 +190,7 @@ Program Differentiator::with_columns(std::span<const learn::Step> steps, Workspa
   return program;
 }
 
-Model Differentiator::model(std::span<const learn::Step> steps, std::span<const double> learned) const {
+Model Differentiator::model(std::span<const learn::Step> steps) const {
   return within_limits([&] {
     Workspace traced = workspace_;
     Program program = with_columns(steps, traced);
@@ -200,7 +203,7 @@ Model Differentiator::model(std::span<const learn::Step> steps, std::span<const 
     }
 
     std::vector<double> values = traced.values();
-    std::ranges::copy(learned.first(program.learned), values.begin() + program.first_learned);
+    std::ranges::copy(std::span(learned_).first(program.learned), values.begin() + program.first_learned);
     Workspace workspace(std::move(values));
     run_passes({assign_types, prune}, program, workspace);
     check_cost(program);

@@ -25,7 +25,8 @@ class Differentiator {
     bool is_shown;  // Whether those are a result of the reply, in its own unit.
   };
 
-  Differentiator(Source source, Aim aim, Method method, Precision precision);
+  // `learned` are the values of the same model without derivatives.
+  Differentiator(Source source, Aim aim, Method method, Precision precision, std::span<const double> learned);
   Differentiator(const Differentiator&) = delete;
   Differentiator& operator=(const Differentiator&) = delete;
 
@@ -35,8 +36,7 @@ class Differentiator {
   // Why the model would be refused with a param moved so far, if it would.
   std::optional<std::string> objection(int param, double nudge) const;
 
-  // `steps` go by param. `learned` are the values of the same model without derivatives.
-  Model model(std::span<const learn::Step> steps, std::span<const double> learned) const;
+  Model model(std::span<const learn::Step> steps) const;  // They go by param.
 
  private:
   Program write_bases(const Nudges& nudges, Bases& bases, Workspace& workspace) const;
@@ -51,6 +51,7 @@ class Differentiator {
   Aim aim_;
   Method method_;
   Precision precision_;
+  std::vector<double> learned_;
   Text text_;
   Syntax syntax_;
 

@@ -72,7 +72,7 @@ std::vector<Row> notes_on_methods(const RunList& runs) {
         {"methods", fmt::format("{}{}", fmt::join(parts, ", "), runs.size() > 1 ? ", in all" : "")});
   }
   if (biased > 0) {
-    notes.push_back({"bias", fmt::format("a notable part of {} bound{}, which more samples do not remove",
+    notes.push_back({"bias", fmt::format("a notable part of {} bound{}, which more samples may not remove",
                                          format_count(biased), biased > 1 ? "s" : "")});
   }
   return notes;

@@ -63,20 +63,25 @@ QuantileRule quantile_rule(const PilotValues& pilot, double share, ValueRange ra
   return rule;
 }
 
+// Slopes on an atom are unlike those beside it, and it would outweigh them. So a window holds one alone, or
+// none.
 Window window_about(const PilotValues& pilot, double share) {
-  constexpr std::ptrdiff_t kAtomValues = 8;
-  const double tail = std::min(share, 1 - share);
-  const double reach = std::clamp(1.5 * pilot.noise_at(share).error, tail / 10, tail / 2);
+  constexpr std::ptrdiff_t kAtomValues = 3;
+  constexpr double kWidthsFromAnAtom = 12;
+  constexpr double kWidthsAboutAnAtom = 64;
   const double centre = pilot.quantile(share);
   const std::span<const double> all = pilot.values();
-  const auto same = std::ranges::equal_range(all, centre);
-  double width = pilot.quantile(share + reach) / 2 - pilot.quantile(share - reach) / 2;
-  if (width == 0) {
-    width = std::min(same.begin() == all.begin() ? kInfinity : centre - *std::prev(same.begin()),
-                     same.end() == all.end() ? kInfinity : *same.end() - centre);
+  const bool is_atom = std::ranges::ssize(std::ranges::equal_range(all, centre)) >= kAtomValues;
+
+  const double tail = std::min(share, 1 - share);
+  const double reach = std::clamp(1.5 * pilot.noise_at(share).error, tail / 10, tail / 2);
+  double width = is_atom ? kInfinity : pilot.quantile(share + reach) / 2 - pilot.quantile(share - reach) / 2;
+  for (auto at = all.begin(); at != all.end(); ++at) {
+    const bool repeats = all.end() - at >= kAtomValues && *at == at[kAtomValues - 1];
+    if (*at != centre && (is_atom || repeats))
+      width = std::min(width, std::abs(*at - centre) / (is_atom ? kWidthsAboutAnAtom : kWidthsFromAnAtom));
   }
-  return {std::isnormal(width) ? width : std::max(std::abs(centre), 1.0),
-          std::ranges::ssize(same) >= kAtomValues};
+  return {centre, std::isnormal(width) ? width : std::max(std::abs(centre), 1.0), is_atom};
 }
 
 }  // namespace mcpi::learn

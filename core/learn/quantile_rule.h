@@ -13,7 +13,8 @@ QuantileRule quantile_rule(const PilotValues& pilot, double share, ValueRange ra
 
 // The values about a quantile over which its derivative is averaged.
 struct Window {
-  double width;  // Above 0, and above the pilot's error.
+  double centre;
+  double width;  // Above 0.
   bool is_atom;  // Whether many values are the quantile itself.
 };
 

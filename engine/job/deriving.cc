@@ -15,21 +15,22 @@ namespace {
 
 constexpr u32 kFirstStepStage = 1 << 16;  // Past any of adaptation's.
 
+std::span<const double> learned_in(const model::Model& model) {
+  return std::span(model.values).subspan(model.program.first_learned, model.program.learned);
+}
+
 class Deriver {
  public:
   explicit Deriver(const Plan& run)
       : precision_(run.problem.model->precision),
         differentiator_(*run.derived->source, run.derived->aim,
-                        run.adaptation ? run.adaptation->method : model::Method(), precision_) {
-    const model::Model& model = run.problem.model->model;
-    const auto learned = std::span(model.values).subspan(model.program.first_learned, model.program.learned);
-    learned_.assign(learned.begin(), learned.end());
-  }
+                        run.adaptation ? run.adaptation->method : model::Method(), precision_,
+                        learned_in(run.problem.model->model)) {}
 
   std::size_t params() const { return differentiator_.params().size(); }
   bool takes_differences() const { return !differentiator_.gauges().empty(); }
   ModelProblem problem(std::span<const learn::Step> steps) const {
-    return make_model_problem(differentiator_.model(steps, learned_), precision_);
+    return make_model_problem(differentiator_.model(steps), precision_);
   }
 
   void start_searches() {
@@ -76,8 +77,10 @@ class Deriver {
  private:
   void require_possible(int param) const {
     if (searches_.at(param).is_possible()) return;
-    refuse("'{}' cannot be moved a little either way, so there is no derivative in it: {}",
-           differentiator_.params()[param].name, objection_);
+    refuse(
+        "'{}' cannot be moved a little either way, so it has no derivatives; name only the others. If it "
+        "moves: {}",
+        differentiator_.params()[param].name, objection_);
   }
 
   // A sample whose own value is not finite is left out: the run finds and explains such a one.
@@ -103,7 +106,6 @@ class Deriver {
 
   Precision precision_;
   model::Differentiator differentiator_;
-  std::vector<double> learned_;
   std::map<int, learn::StepSearch> searches_;  // By param.
   std::map<int, double> slopes_;               // Likewise: the greatest of any result's.
   std::string objection_;                      // The latest.

@@ -31,6 +31,7 @@ class ValueLearner {
     for (const auto& [key, quantile] : gathering_.quantiles) {
       learn_quantile(program_.binnings[quantile.binning], key.second);
       const learn::Window window = learn::window_about(sorted(key.first), key.second);
+      values_[quantile.window + Gathering::kMiddle] = window.centre;
       values_[quantile.window + Gathering::kWidth] = window.width;
       values_[quantile.window + Gathering::kIsAtom] = window.is_atom ? 1 : 0;
     }

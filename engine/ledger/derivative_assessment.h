@@ -7,6 +7,10 @@
 
 namespace mcpi {
 
+// All the samples in a window may have one slope, as on an atom, and that may be 0. Neither is a cause for
+// doubt.
+void trust_windows(const Grounds& grounds, const model::Report& report, std::span<Influence> statistics);
+
 // Quasi-random replicates may all put as many points past a jump, and then show nothing of its error.
 void allow_for_jumps(const Grounds& grounds, const model::Report& report,
                      std::span<const Influence> statistics, Result& result);

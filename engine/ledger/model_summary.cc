@@ -97,6 +97,7 @@ class Summarizer {
     std::vector<Influence> statistics;
     statistics.reserve(report.statistics.size());
     for (const Statistic& statistic : report.statistics) statistics.push_back(trusted(by_kind(statistic)));
+    trust_windows(grounds_, report, statistics);
     return statistics;
   }
 

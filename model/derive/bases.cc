@@ -57,7 +57,7 @@ class BaseWriter {
     const Gathering& gathering = old_.gathering;
     const Gathering::Quantile& own = gathering.quantiles.at({quantile.x, quantile.share});
     const Symbol x(b_, value_of(b_, old_.results[quantile.x]));
-    const Symbol centre(b_, b_.learned(old_.binnings[own.binning].rule + 1));
+    const Symbol centre(b_, b_.learned(own.window + Gathering::kMiddle));
     const Symbol width(b_, b_.learned(own.window + Gathering::kWidth));
     const Symbol u = (x - centre) * (1 / Window::stretch(is_coarse) / width) - Window::shift(is_coarse);
     const Symbol above = of(Op::kErfc, u * (-std::numbers::sqrt2 / 2)) * 0.5;

@@ -27,6 +27,11 @@ bool Columns::may_jump(const Column& column) const {
   return !column.across.empty() || std::ranges::any_of(column.along, bends);
 }
 
+bool Columns::has_stairs(const Column& column) const {
+  return std::ranges::any_of(
+      column.across, [&](int param) { return (dependences_[column.result].stairs & bit_of(param)) != 0; });
+}
+
 int Columns::place_of(const Column& column) {
   if (column.result != kZero && column.result < kept_ && column == Column{column.result})
     return column.result;

@@ -30,6 +30,7 @@ class Columns {
 
   // Whether differentiating has given it jumps of its own, from one sample to the next.
   bool may_jump(const Column& column) const;
+  bool has_stairs(const Column& column) const;
 
   // Its index among the results, once it is wanted.
   int place_of(const Column& column);

@@ -15,6 +15,9 @@ Dependences::Dependences(const Program& program, Workspace& workspace, On on)
       own = own | of_value(table.offset + cell);
   }
   while (spread()) workspace.spend(program.code.size() / 4);
+  // Stairs can be told only once all that is diffuse is known.
+  for (Dependence& each : nodes_) each.stairs = 0;
+  while (spread()) workspace.spend(program.code.size() / 4);
 }
 
 Dependence Dependences::of_value(int position) const {
@@ -28,7 +31,7 @@ bool Dependences::spread() {
     const Dependence before = std::exchange(nodes_[node], nodes_[node] | more);
     changed = changed || before != nodes_[node];
   };
-  Dependence coordinate;
+  Dependence coordinate{.is_drawn = true, .is_diffuse = true};
   for (const Instruction& step : program_.code) {
     const Dependence a = step.op == Op::kDrawFixedPoisson ? of_value(step.n) : read(step.a);
     switch (info(step.op).form) {
@@ -38,7 +41,9 @@ bool Dependences::spread() {
       case Form::kNext:
         coordinate.moves = coordinate.slides = on_ == On::kDraws ? bit_of(step.input) : 0;
         break;
-      case Form::kDraw: add(step.out, coordinate); [[fallthrough]];
+      case Form::kDraw:
+        add(step.out, dependence_of(step.op, step.seam, {a | coordinate, read(step.b), read(step.c)}));
+        break;
       case Form::kIndex:
       case Form::kArithmetic:
         add(step.out, dependence_of(step.op, step.seam, {a, read(step.b), read(step.c)}));

@@ -18,7 +18,7 @@ void add_params(const std::vector<std::string>& names, std::span<const Trace::Pa
     };
     const bool is_all = name == "all" && std::ranges::none_of(params, is_named);
     if (!is_all && std::ranges::none_of(params, is_named))
-      refuse("'{}' is no cell of a param; write one as in w[2] or m[1,2], or name the whole table",
+      refuse("'{}' is no cell of a param; they count from 1, as in w[1] or m[1,2]. Or name the whole table",
              printable(name));
     for (int i = 0; i < std::ssize(params); ++i) {
       if ((is_all || is_named(params[i])) && std::ranges::count(found, i) == 0) found.push_back(i);
@@ -28,8 +28,9 @@ void add_params(const std::vector<std::string>& names, std::span<const Trace::Pa
 
 // A model's formulas, with fine or coarse steps and windows.
 struct Side {
-  Side(const Program& program, const Bases& bases, Columns& columns, bool is_coarse)
-      : formulas(columns, is_coarse), statistics(program, bases, formulas) {}
+  Side(const Program& program, const Bases& bases, std::span<const double> learned, Columns& columns,
+       bool is_coarse)
+      : formulas(columns, is_coarse), statistics(program, bases, learned, formulas) {}
 
   MeanFormulas::Written write(Symbol formula, std::span<const int> order) {
     for (const int param : order) formula = formulas.derivative(formula, param);
@@ -50,17 +51,17 @@ std::vector<Report> subjects_in(const Program& program) {
 }
 
 bool is_in_a_window(const Column& column, const Bases& bases) {
-  return std::ranges::any_of(bases.windows,
-                             [&](const auto& each) { return each.second.moments[0] == column.result; });
+  return std::ranges::any_of(bases.windows, [&](const auto& each) {
+    return each.second.above == column.result || std::ranges::count(each.second.moments, column.result) > 0;
+  });
 }
 
-std::vector<int> atoms_of(const Report& report, const Gathering& gathering) {
-  std::vector<int> positions;
-  for (const Statistic& each : report.statistics) {
-    if (each.kind == Statistic::Kind::kQuantile)
-      positions.push_back(gathering.quantiles.at({each.x, each.share}).window + Gathering::kIsAtom);
-  }
-  return positions;
+std::vector<Statistic> quantiles_in(const Report& report) {
+  std::vector<Statistic> found;
+  std::ranges::copy_if(report.statistics, std::back_inserter(found), [](const Statistic& each) {
+    return each.kind == Statistic::Kind::kQuantile || each.kind == Statistic::Kind::kShortfall;
+  });
+  return found;
 }
 
 }  // namespace
@@ -93,6 +94,7 @@ std::string derivative_name(std::string_view of, std::span<const int> order,
 }
 
 std::vector<DerivedReport> derive_reports(const Program& program, const Bases& bases,
+                                          std::span<const double> learned,
                                           std::span<const std::vector<int>> orders,
                                           std::span<const Trace::Param> params, Columns& columns) {
   const std::vector<Report> subjects = subjects_in(program);
@@ -100,8 +102,8 @@ std::vector<DerivedReport> derive_reports(const Program& program, const Bases& b
   if (program.reply_size() + subjects.size() * orders.size() > kMaxResults)
     refuse("with its derivatives, the model has more than the limit of {} results", kMaxResults);
 
-  Side fine(program, bases, columns, false);
-  Side coarse(program, bases, columns, true);
+  Side fine(program, bases, learned, columns, false);
+  Side coarse(program, bases, learned, columns, true);
   std::vector<DerivedReport> all;
   for (const Report& subject : subjects) {
     const Symbol formula = fine.statistics.formula_of(subject);
@@ -112,16 +114,19 @@ std::vector<DerivedReport> derive_reports(const Program& program, const Bases& b
       for (const int param : order) about.params.push_back(params[param].name);
       std::optional<Column> differenced;
       for (const Column& column : taken) {
-        if (is_in_a_window(column, bases)) about.method = Derivative::Method::kSmoothed;
+        if (is_in_a_window(column, bases)) {
+          about.method = Derivative::Method::kSmoothed;
+          if (column.across.empty()) about.in_window[columns.place_of(column)] = !column.along.empty();
+        }
+        about.has_stairs = about.has_stairs || columns.has_stairs(column);
         if (columns.may_jump(column)) about.jumping.push_back(columns.place_of(column));
         if (!column.across.empty()) differenced = column;
       }
-      if (differenced) {
-        about.method = Derivative::Method::kDifferences;
-        about.atoms = atoms_of(subject, program.gathering);
-      }
-      if (about.method != Derivative::Method::kPathwise)
+      if (differenced) about.method = Derivative::Method::kDifferences;
+      if (about.method != Derivative::Method::kPathwise) {
+        about.quantiles = quantiles_in(subject);
         report.coarse = {coarse.write(coarse_formula, order).report};
+      }
       report.name = derivative_name(subject.name, order, params);
       report.is_own = false;
       report.derivative = std::move(about);

@@ -25,6 +25,7 @@ struct DerivedReport {
 
 // The program has its bases. `columns` comes to want all that the reports take.
 std::vector<DerivedReport> derive_reports(const Program& program, const Bases& bases,
+                                          std::span<const double> learned,
                                           std::span<const std::vector<int>> orders,
                                           std::span<const Trace::Param> params, Columns& columns);
 

@@ -94,7 +94,7 @@ SmoothStatistics::Near SmoothStatistics::near(const Statistic& statistic) {
   const Symbol width = formulas_.value(own.window + Gathering::kWidth) * Window::stretch(is_coarse);
   return {
       width,
-      formulas_.value(program_.binnings[own.binning].rule + 1) + width * Window::shift(is_coarse),
+      formulas_.value(own.window + Gathering::kMiddle) + width * Window::shift(is_coarse),
       weighted_mean(window.above),
       weighted_mean(window.excess),
       {weighted_mean(window.moments[0]), weighted_mean(window.moments[1]), weighted_mean(window.moments[2])}};
@@ -102,18 +102,20 @@ SmoothStatistics::Near SmoothStatistics::near(const Statistic& statistic) {
 
 // With g(x) the speed at which the values at x move, the mean of any f(x) moves by that of f'(x) g(x). So the
 // window's columns give the first two moments of g there. A straight line through them is read at the
-// quantile.
+// quantile. On an atom, their mean is all there is.
 Symbol SmoothStatistics::quantile_slope(const Statistic& statistic, int param) {
-  constexpr double kLeastSpread = 1e-9;  // On an atom there is none.
   const auto [width, centre, above, excess, moments] = near(statistic);
   const Symbol rise = formulas_.derivative(above, param);
+  const int window = gathering_.quantiles.at({statistic.x, statistic.share}).window;
+  if (learned_[window + Gathering::kIsAtom - program_.first_learned] != 0)
+    return rise.value.is(0) ? rise : rise * width / moments[0];
   const Symbol bulge = formulas_.derivative(moments[0], param);
   const Symbol share_slope = formulas_.derivative(share_of(statistic), param);
   const Symbol u = (quantile(statistic) - centre) / width;
   const Symbol middle = moments[1] / moments[0];
   Symbol slope = 0;
   if (!rise.value.is(0)) {
-    const Symbol spread = moments[2] / moments[0] - middle * middle + kLeastSpread;
+    const Symbol spread = moments[2] / moments[0] - middle * middle;
     slope = rise - (bulge + middle * rise) / spread * (u - middle);
   }
   // The density's logarithm is taken to be straight too.

@@ -8,9 +8,14 @@ namespace mcpi::model {
 
 class SmoothStatistics {
  public:
-  // The program has been gathered. All three must outlive it, and it must outlive any use of its formulas.
-  SmoothStatistics(const Program& program, const Bases& bases, MeanFormulas& formulas)
-      : program_(program), gathering_(program.gathering), bases_(bases), formulas_(formulas) {}
+  // The program has been gathered. All four must outlive it, and it must outlive any use of its formulas.
+  SmoothStatistics(const Program& program, const Bases& bases, std::span<const double> learned,
+                   MeanFormulas& formulas)
+      : program_(program),
+        gathering_(program.gathering),
+        bases_(bases),
+        learned_(learned),
+        formulas_(formulas) {}
 
   Symbol formula_of(const Report& report);
 
@@ -33,6 +38,7 @@ class SmoothStatistics {
   const Program& program_;
   const Gathering& gathering_;
   const Bases& bases_;
+  std::span<const double> learned_;
   MeanFormulas& formulas_;
 };
 

@@ -16,23 +16,34 @@ enum class Seam : std::uint8_t {
   kSmooth,  // It makes no difference to them, or to their slopes.
 };
 
-// Each has a bit for each input.
+// Each mask has a bit for each input.
 struct Dependence {
   u64 moves = 0;   // It may change at all.
   u64 slides = 0;  // It has a slope.
   u64 bends = 0;   // That slope may jump.
   u64 jumps = 0;
+  u64 stairs = 0;  // Many samples jump at one place, as where a count meets a threshold.
+  bool is_drawn = false;
+  bool is_diffuse = false;  // It slides with a coordinate.
 
   bool operator==(const Dependence&) const = default;
   Dependence operator|(const Dependence& other) const {
-    return {moves | other.moves, slides | other.slides, bends | other.bends, jumps | other.jumps};
+    return {moves | other.moves,           slides | other.slides, bends | other.bends,
+            jumps | other.jumps,           stairs | other.stairs, is_drawn || other.is_drawn,
+            is_diffuse || other.is_diffuse};
   }
 
   u64 matters() const { return slides | jumps; }  // Not those that only decide whether it is defined.
 
   // Of what is constant between the places where this one passes some mark.
   Dependence stepped(Seam seam = Seam::kNone) const {
-    return {moves, 0, bends | (seam == Seam::kKink ? slides : 0), jumps | (seam == Seam::kNone ? slides : 0)};
+    const u64 passing = seam == Seam::kNone ? slides : 0;
+    return {moves,
+            0,
+            bends | (seam == Seam::kKink ? slides : 0),
+            jumps | passing,
+            stairs | (is_drawn && !is_diffuse ? passing : 0),
+            is_drawn};
   }
 };
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -85,9 +86,13 @@ struct Derivative {
   std::string of;
   std::vector<std::string> params;
   Method method = Method::kPathwise;
-  double step = 0;           // Of differences, in the last of the params that takes them.
-  std::vector<int> jumping;  // Those of its columns that a kink or a difference has given jumps.
-  std::vector<int> atoms;  // Positions of values, each of which says whether a quantile in it is on an atom.
+  double step = 0;  // Of differences, in the last of the params that takes them.
+
+  // For its bound.
+  std::vector<int> jumping;       // Those of its columns that a kink or a difference has given jumps.
+  std::map<int, bool> in_window;  // Those of a window that take no differences, and whether each is a slope.
+  std::vector<Statistic> quantiles;  // Those that it has a window about, with shortfalls.
+  bool has_stairs = false;           // As a Dependence has.
 };
 
 // A report that is one of Sobol's indices. The total one comes right after the first-order one.

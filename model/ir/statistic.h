@@ -56,7 +56,12 @@ struct Gathering {
   enum Weighing : std::uint8_t { kShift, kCap, kWeighingValues };  // W = exp(min(log-weight - shift, cap))
   enum Centring : std::uint8_t { kCentre, kScale, kCentringValues };
 
-  enum Windowing : std::uint8_t { kWidth, kIsAtom, kWindowingValues };  // About a quantile, for derivatives.
+  enum Windowing : std::uint8_t {
+    kMiddle,
+    kWidth,
+    kIsAtom,
+    kWindowingValues
+  };  // About a quantile, for derivatives.
 
   struct Centred {
     int values = 0;

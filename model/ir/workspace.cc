@@ -32,6 +32,7 @@ Value Workspace::follow(Trace::Param param, Value value, double nudge) {
     refuse("with '{}', derivatives are asked in more than the limit of {} numbers", param.name,
            kMaxDerivatives);
   if (index == std::ssize(params)) params.push_back(std::move(param));
+  is_nudged_ = is_nudged_ || nudge != 0;
   return fold(Op::kAdd, {value, add_leaf(nudge, bit_of(static_cast<int>(index)))});
 }
 

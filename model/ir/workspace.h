@@ -101,6 +101,7 @@ class Workspace {
   Value follow(Trace::Param param, Value value, double nudge);
   Value add_leaf(double number, u64 inputs) { return add_node({Op::kValue, {}, number, {inputs, inputs}}); }
   bool is_tracing() const { return !trace_.params.empty(); }
+  bool is_nudged() const { return is_nudged_; }
   const Trace& trace() const { return trace_; }
 
   // Appends to the model's values, and gives the position.
@@ -119,6 +120,7 @@ class Workspace {
   int next_id_ = 0;
   std::vector<double> values_;
   Trace trace_;
+  bool is_nudged_ = false;
   std::map<int, Value> traced_values_;  // By position.
 };
 

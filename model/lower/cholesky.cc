@@ -10,7 +10,11 @@ namespace {
 constexpr double kCholeskyTolerance = 1e-12;
 
 std::vector<double> lower_factor(const Workspace& workspace, const std::vector<Value>& cells, std::size_t n) {
-  const auto entry = [&](std::size_t i, std::size_t j) { return cells[i * n + j].number; };
+  // A difference moves one of a mirrored pair at a time.
+  const auto entry = [&](std::size_t i, std::size_t j) {
+    const double own = cells[i * n + j].number;
+    return workspace.is_nudged() ? (own + cells[j * n + i].number) / 2 : own;
+  };
   std::vector<double> lower(n * n);
   for (std::size_t i = 0; i < n; ++i) {
     for (std::size_t j = 0; j <= i; ++j) {

@@ -58,6 +58,7 @@ std::vector<Studied> studied_models() {
   const double z = quantile(boost::math::normal(), 0.95);
   const double skewed = std::exp(z / 2);
   const double tail = std::exp(0.125) * (cdf(boost::math::normal(), 0.5 - z) / 2 + density(0.5 - z)) / 0.05;
+  const double orthant = 1 / (2 * std::numbers::pi * std::sqrt(0.75));
   return {
       {"digital", second(example("digital").source.text), greeks()},
       {"ishigami", sensitivity(example("ishigami").source.text), ishigami_indices()},
@@ -76,6 +77,17 @@ std::vector<Studied> studied_models() {
       {"jumping_quantile",
        first("param p = 0.5; y = normal(bernoulli(p), 1); report q = median(y)"),
        {(2 * cdf(boost::math::normal(), 0.5) - 1) / density(0.5)}},
+      {"book",
+       first("param a = 1; param b = 2.3; loss = a * bernoulli(0.05) + b * bernoulli(0.008) + 0.7 * "
+             "bernoulli(0.1)\n"
+             "report q = quantile(loss, 0.99); report t = shortfall(loss, 0.99)"),
+       {1, 0, 0.24, 0.8}},
+      {"near_a_cap",
+       first("param d = 1; report q = quantile(min(lognormal(0, 1) - d, 3) + d / 2, 0.9)"),
+       {-0.5}},
+      {"correlated",
+       first("param c = [[1, 0.5], [0.5, 1]]; min(cholesky(c) @ normal(zeros(2), 1)) > 0"),
+       {-orthant / 4, orthant / 2, orthant / 2, -orthant / 4}},
       {"share",
        first("param p = 0.9; y = exponential(1); report q = quantile(y, p); report t = shortfall(y, p)"),
        {10, 10}},

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "tests/engine/state/states.h"
 #include "tests/support/derivative_models.h"
@@ -17,11 +18,27 @@ Request differentiating(const std::string& text, u64 samples = 1 << 16) {
 Summary summary_of(const std::string& text) { return test::run_inline(differentiating(text)).summary; }
 
 TEST(Deriving, WarnsWhereTheMeanItselfJumps) {
-  for (const char* text : {"param t = 3; poisson(2) >= t", "param a = 2; floor(a) + normal(0, 1)",
-                           "param m = 4; report q = median(poisson(m))"}) {
+  for (const char* text :
+       {"param t = 3; poisson(2) >= t", "param t = 410.5; poisson(400) > t",
+        "param a = 2; floor(a) + normal(0, 1)", "param m = 4; report q = median(poisson(m))"}) {
     const Summary summary = summary_of(text);
     EXPECT_THAT(summary.warnings, test::has_warning(Warning::Code::kNoDerivative)) << text;
     EXPECT_EQ(summary.results.at(1).support, Support::kNone) << text;
+  }
+}
+
+TEST(Deriving, AQuantileBesideAnAtomIsRightOrWarns) {
+  const double edge = std::erfc(-std::log(4) / std::numbers::sqrt2) / 2;
+  for (const double share : {0.91, 0.916, 0.918, 0.93}) {
+    Request request = differentiating(
+        fmt::format("param d = 1; report q = quantile(min(max(lognormal(0, 1) - d, 0), 3), {})", share),
+        1 << 20);
+    for (u64 seed = 1; seed <= 4; ++seed) {
+      request.seed = seed;
+      const Result slope = test::run_inline(request).summary.results.at(1);
+      const bool may_warn = std::abs(share - edge) < 0.005 && slope.support == Support::kNone;
+      EXPECT_TRUE(may_warn || test::covers(slope, share < edge ? -1 : 0)) << share << " " << seed;
+    }
   }
 }
 

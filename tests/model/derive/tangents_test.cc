@@ -17,8 +17,8 @@ using testing::HasSubstr;
 using Way = Derivative::Method;
 
 Model with_derivatives(const Source& source, learn::Step step = {1e-6, 1e-3}) {
-  const Differentiator differentiator(source, Aim::kEstimates, {}, Precision::kDouble);
-  return differentiator.model(std::vector(differentiator.params().size(), step), std::vector(64, 1.0));
+  const Differentiator differentiator(source, Aim::kEstimates, {}, Precision::kDouble, std::vector(64, 0.0));
+  return differentiator.model(std::vector(differentiator.params().size(), step));
 }
 
 // Each derivative's report, as if this were the only sample.
