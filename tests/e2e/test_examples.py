@@ -1,4 +1,4 @@
-"""Every model in examples/ and in the pages of docs/ on models runs, and gives what it says."""
+"""Every model in examples/ and in the docs on models runs, and gives what it says."""
 
 import re
 import shlex
@@ -6,7 +6,10 @@ import shlex
 import pytest
 from harness import ROOT
 
-PAGE = "".join((ROOT / f"docs/{name}.md").read_text() for name in ["models", "statistics", "adapt", "derivatives", "data"])
+PAGE = "".join(
+    (ROOT / f"docs/{name}.md").read_text()
+    for name in ["models", "statistics", "adapt", "derivatives", "data"]
+)
 
 # For each model: its flags, and values found another way. tests/model/examples_test.cc says how.
 MODELS = {
