@@ -70,9 +70,9 @@ Differentiator::Differentiator(Source source, Aim aim, Method method, Precision 
     std::vector<Dependence> dependences;
     dependences.reserve(program_.results.size());
     for (const Result& result : program_.results) dependences.push_back(found.of(result));
-    columns_.emplace(std::move(dependences), bases.first);
+    columns_ = Columns(std::move(dependences), bases.first);
     reports_ =
-        derive_reports(program_, bases, learned_, wanted_orders(source_, params()), params(), *columns_);
+        derive_reports(program_, bases, learned_, wanted_orders(source_, params()), params(), columns_);
     plan_gauges(program_, bases);
     plan_tangents();
     write_tangents(program_, workspace_);
@@ -92,11 +92,11 @@ Program Differentiator::write_bases(const Nudges& nudges, Bases& bases, Workspac
 void Differentiator::plan_gauges(const Program& program, const Bases& bases) {
   std::set<int> bells;
   for (const auto& [key, window] : bases.windows) bells.insert(window.moments.begin(), window.moments.end());
-  for (const Column& column : std::vector(columns_->wanted())) {
+  for (const Column& column : std::vector(columns_.wanted())) {
     if (column.across.size() != 1 || column.is_coarse || bells.contains(column.result)) continue;
-    gauges_.push_back({column.across[0], columns_->place_of({column.result, column.along}),
-                       columns_->place_of(column),
-                       columns_->place_of({column.result, column.along, column.across, true}),
+    gauges_.push_back({column.across[0], columns_.place_of({column.result, column.along}),
+                       columns_.place_of(column),
+                       columns_.place_of({column.result, column.along, column.across, true}),
                        program.results[column.result].shown && column.along.empty()});
   }
 }
@@ -104,7 +104,7 @@ void Differentiator::plan_gauges(const Program& program, const Bases& bases) {
 void Differentiator::plan_tangents() {
   int next = bases_end_;
   for (std::size_t order = 0; order < tangents_.size(); ++order) {
-    for (const Column& column : columns_->wanted()) {
+    for (const Column& column : columns_.wanted()) {
       if (column.along.size() <= order) continue;
       const Tangent tangent{order == 0 ? column.result : place_along({column.result, {column.along[0]}}),
                             column.along[order]};
@@ -155,7 +155,7 @@ std::vector<double> Differentiator::values_at(const Point& point, std::span<cons
 Program Differentiator::with_columns(std::span<const learn::Step> steps, Workspace& workspace) const {
   std::vector<Difference> differences;
   std::map<Point, std::vector<double>> points;
-  for (const Column& column : columns_->wanted()) {
+  for (const Column& column : columns_.wanted()) {
     if (column.across.empty()) continue;
     differences.push_back({place_along(column), Stencil(column.across, steps, column.is_coarse)});
     for (const auto& [point, weight] : differences.back().stencil.weights) points[point];
@@ -172,8 +172,8 @@ Program Differentiator::with_columns(std::span<const learn::Step> steps, Workspa
       differences.empty() ? program_ : add_differences(program_, differences, points, workspace);
 
   const std::vector<Result> made = std::move(program.results);
-  program.results.assign(made.begin(), made.begin() + columns_->kept());
-  for (std::size_t next = program_.results.size(); const Column& column : columns_->wanted()) {
+  program.results.assign(made.begin(), made.begin() + columns_.kept());
+  for (std::size_t next = program_.results.size(); const Column& column : columns_.wanted()) {
     Result& result = program.results.emplace_back();
     if (column.result == Columns::kZero) {
       result.table = static_cast<int>(program.tables.size());
@@ -207,7 +207,7 @@ Model Differentiator::model(std::span<const learn::Step> steps) const {
     Workspace workspace(std::move(values));
     run_passes({assign_types, prune}, program, workspace);
     check_cost(program);
-    fix_constants(program, columns_->kept(), workspace);
+    fix_constants(program, columns_.kept(), workspace);
     return Model{std::move(program), workspace.values(), text_};
   });
 }

@@ -59,7 +59,7 @@ class Differentiator {
   Program program_;  // With its bases, and then each order of tangents.
   int bases_end_ = 0;
   std::int64_t work_ = 0;  // Of compiling that.
-  std::optional<Columns> columns_;
+  Columns columns_;
   std::vector<DerivedReport> reports_;
   std::vector<Gauge> gauges_;
   std::array<std::vector<Tangent>, 2> tangents_;  // By order.

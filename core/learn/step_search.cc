@@ -66,31 +66,27 @@ void StepSearch::find_start() {
   }
 }
 
-void StepSearch::stop() {
-  is_done_ = true;
-  step_ = sound_step_;
-}
-
 void StepSearch::take(std::optional<double> size) {
   if (!size && !rung_) {
     ++start_;
     find_start();
     return;
   }
-  if (!size) return stop();
-  sound_step_ = step_;
-  if (*size == 0 && rung_ && rung_->size > 0) {
-    // The effect sets in suddenly, further off.
-    rung_ = {step_, 0};
-    return stop();
-  }
-  if (*size > 0 || !rung_) rung_ = {step_, *size};
-  if (++rounds_ == kMostStepRounds || (*size >= kAimedSize / 2 && *size <= 2 * kAimedSize)) return stop();
+  if (size) sound_step_ = step_;
+  const std::optional<double> next = size ? next_step(*size) : std::nullopt;
+  is_done_ = !next;
+  step_ = next.value_or(sound_step_);
+}
 
-  double next = step_ * std::clamp(kAimedSize / *size, 1.0 / 8, 64.0);
+std::optional<double> StepSearch::next_step(double size) {
+  const bool is_sudden = size == 0 && rung_ && rung_->size > 0;  // The effect sets in further off.
+  if (size > 0 || !rung_ || is_sudden) rung_ = {step_, size};
+  if (is_sudden || ++rounds_ == kMostStepRounds || (size >= kAimedSize / 2 && size <= 2 * kAimedSize))
+    return std::nullopt;
+  double next = step_ * std::clamp(kAimedSize / size, 1.0 / 8, 64.0);
   while (next > step_ && !is_legal(next)) next /= 2;
-  if (*size < kAimedSize ? next < 1.5 * step_ : next < least_step_) return stop();
-  step_ = next;
+  if (size < kAimedSize ? next < 1.5 * step_ : next < least_step_) return std::nullopt;
+  return next;
 }
 
 Step StepSearch::chosen(double allowed) const {

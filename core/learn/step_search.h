@@ -47,7 +47,7 @@ class StepSearch {
 
   bool is_legal(double step) const;
   void find_start();
-  void stop();
+  std::optional<double> next_step(double size);  // Nothing, if the search is over.
 
   double unit_;
   double least_step_;

@@ -66,7 +66,8 @@ Goals::Goals(const model::Program& program) {
 bool Sample::is_sound(std::size_t i) const {
   for (int column = 0; std::cmp_less(column, columns_); ++column) {
     const double each = value(i, column);
-    if (!std::isfinite(each) && !(column == own_log_weight_ && each < 0)) return false;
+    const bool is_weightless = column == own_log_weight_ && each < 0;
+    if (!std::isfinite(each) && !is_weightless) return false;
   }
   return log_weight(i) < kInfinity;
 }

@@ -23,7 +23,7 @@ class Deriver {
  public:
   explicit Deriver(const Plan& run)
       : precision_(run.problem.model->precision),
-        differentiator_(*run.derived->source, run.derived->aim,
+        differentiator_(*run.derived.source, run.derived.aim,
                         run.adaptation ? run.adaptation->method : model::Method(), precision_,
                         learned_in(run.problem.model->model)) {}
 
@@ -120,8 +120,8 @@ u64 step_samples(const ModelProblem& problem) {
 Plan with_steps(const Deriver& deriver, std::vector<learn::Step> steps, u64 samples, Plan run) {
   set_model(run, deriver.problem(steps));
   if (!deriver.takes_differences()) return run;
-  run.derived->steps = std::move(steps);
-  run.derived->samples = samples;
+  run.derived.steps = std::move(steps);
+  run.derived.samples = samples;
   return run;
 }
 
@@ -160,7 +160,7 @@ Plan restore_steps(const Deriver& deriver, const Records& state, Plan run) {
 }  // namespace
 
 Plan with_derivatives(Plan run, const Records& state) {
-  if (!run.derived) return run;
+  if (!run.derived.source) return run;
   const auto deriver = std::make_shared<Deriver>(run);
   if (deriver->takes_differences() && state.has(Tag::kSteps))
     return restore_steps(*deriver, state, std::move(run));
@@ -175,10 +175,10 @@ void check_derivatives(const Plan& run) {
 }
 
 void save_steps(const Plan& run, Records& state) {
-  if (!run.derived || run.derived->steps.empty()) return;
+  if (run.derived.steps.empty()) return;
   ByteWriter& out = state.write(Tag::kSteps);
-  out.word(run.derived->samples);
-  for (const learn::Step& step : run.derived->steps) {
+  out.word(run.derived.samples);
+  for (const learn::Step& step : run.derived.steps) {
     out.real(step.near);
     out.real(step.wide);
     out.word(step.side + 1);

@@ -25,8 +25,8 @@ struct Limit {
 
 // What a run with derivatives is compiled from, once its pilots are done.
 struct Derived {
-  std::shared_ptr<const model::Source> source;
-  model::Aim aim;
+  std::shared_ptr<const model::Source> source;  // Null if it has none.
+  model::Aim aim = model::Aim::kEstimates;
   std::vector<learn::Step> steps;  // By param, if it takes any differences.
   u64 samples = 0;                 // Those that chose them.
 };
@@ -60,7 +60,7 @@ struct Plan {
   u64 pilot_samples = 0;     // So far.
   u64 adapting_samples = 0;  // Those of them that chose its method.
   std::shared_ptr<const adapt::Outcome> adaptation;
-  std::optional<Derived> derived;
+  Derived derived;
   std::optional<Identity> unadapted;  // By which its state knows it, whatever its pilots choose.
 
   const Plan& run() const { return sequel ? *sequel : *this; }

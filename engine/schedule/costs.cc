@@ -140,7 +140,7 @@ bool is_quick_to_evaluate(const model::Model& model) {
 
 bool is_quick_to_learn_from(const Plan& pilot) {
   constexpr u64 kQuickValues = 1 << 19;
-  return !pilot.run().derived &&
+  return !pilot.run().derived.source &&
          pilot.samples.value * pilot.problem.model->model.program.results.size() <= kQuickValues &&
          is_quick_to_evaluate(pilot.problem.model->model);
 }

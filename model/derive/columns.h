@@ -21,6 +21,8 @@ struct Column {
 
 class Columns {
  public:
+  Columns() = default;
+
   // `dependences` go by result. The first `kept` results stay in the program, and the wanted columns follow.
   Columns(std::vector<Dependence> dependences, int kept)
       : dependences_(std::move(dependences)), kept_(kept) {}
@@ -43,7 +45,7 @@ class Columns {
 
  private:
   std::vector<Dependence> dependences_;
-  int kept_;
+  int kept_ = 0;
   std::vector<Column> wanted_;
   std::map<Column, int> places_;
 };

@@ -56,6 +56,23 @@ bool is_in_a_window(const Column& column, const Bases& bases) {
   });
 }
 
+// Sets the method and what the bound needs. Gives the last column that takes differences.
+std::optional<Column> note_columns(std::span<const Column> taken, const Bases& bases, Columns& columns,
+                                   Derivative& about) {
+  std::optional<Column> differenced;
+  for (const Column& column : taken) {
+    if (is_in_a_window(column, bases)) {
+      about.method = Derivative::Method::kSmoothed;
+      if (column.across.empty()) about.in_window[columns.place_of(column)] = !column.along.empty();
+    }
+    about.has_stairs = about.has_stairs || columns.has_stairs(column);
+    if (columns.may_jump(column)) about.jumping.push_back(columns.place_of(column));
+    if (!column.across.empty()) differenced = column;
+  }
+  if (differenced) about.method = Derivative::Method::kDifferences;
+  return differenced;
+}
+
 std::vector<Statistic> quantiles_in(const Report& report) {
   std::vector<Statistic> found;
   std::ranges::copy_if(report.statistics, std::back_inserter(found), [](const Statistic& each) {
@@ -112,17 +129,7 @@ std::vector<DerivedReport> derive_reports(const Program& program, const Bases& b
       auto [report, taken] = fine.write(formula, order);
       Derivative about{.of = subject.name};
       for (const int param : order) about.params.push_back(params[param].name);
-      std::optional<Column> differenced;
-      for (const Column& column : taken) {
-        if (is_in_a_window(column, bases)) {
-          about.method = Derivative::Method::kSmoothed;
-          if (column.across.empty()) about.in_window[columns.place_of(column)] = !column.along.empty();
-        }
-        about.has_stairs = about.has_stairs || columns.has_stairs(column);
-        if (columns.may_jump(column)) about.jumping.push_back(columns.place_of(column));
-        if (!column.across.empty()) differenced = column;
-      }
-      if (differenced) about.method = Derivative::Method::kDifferences;
+      std::optional<Column> differenced = note_columns(taken, bases, columns, about);
       if (about.method != Derivative::Method::kPathwise) {
         about.quantiles = quantiles_in(subject);
         report.coarse = {coarse.write(coarse_formula, order).report};

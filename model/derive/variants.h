@@ -76,8 +76,8 @@ class Variants {
   };
 
   Lane& original() { return lanes_[0]; }
-  bool owns(const Lane& lane, int node) const { return lane.variant == nullptr || lane.variant->owns(node); }
-  bool is_twin(const Lane& lane) const { return lane.variant == nullptr || lane.variant->is_twin(); }
+  static bool owns(const Lane& lane, int node) { return lane.variant == nullptr || lane.variant->owns(node); }
+  static bool is_twin(const Lane& lane) { return lane.variant == nullptr || lane.variant->is_twin(); }
   Value read(const Lane& lane, Register id) const;
   Operands operands_in(const Lane& lane, const Instruction& step);
   Value known_in(const Lane& lane, int position);

@@ -91,8 +91,9 @@ bool Inputs::may_follow(std::string_view declared, bool is_data) const {
 }
 
 std::optional<double> Inputs::nudge(std::string_view declared, const std::string& cell, bool is_data) const {
-  if (!(follows_all_ && !is_data) && !followed_.contains(declared) && !followed_.contains(cell))
-    return std::nullopt;
+  const bool is_followed =
+      (follows_all_ && !is_data) || followed_.contains(declared) || followed_.contains(cell);
+  if (!is_followed) return std::nullopt;
   const auto found = nudges_.find(cell);
   return found == nudges_.end() ? 0 : found->second;
 }

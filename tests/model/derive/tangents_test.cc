@@ -45,7 +45,7 @@ TEST(Tangents, OfEveryOperationMatchDifferencesToTheSecondOrder) {
   constexpr double kStep = 1e-6;
   std::mt19937 random(2);
   const auto point = [&] {
-    return (static_cast<double>(random() % 24) - 11.6 + 0x1p-32 * 0.2 * random()) / 4;
+    return (static_cast<double>(random() % 24) - 11.6 + 0x1p-32 * 0.2 * static_cast<double>(random())) / 4;
   };
   for (const Operation& operation : kOperations) {
     if (operation.form != Form::kArithmetic) continue;
@@ -97,8 +97,7 @@ TEST(Tangents, GoThroughEachPartOfTheLanguage) {
            "interp(3 * a * uniform(0, 1), [0, a, 2, 4], [a^2, 1, 3 * a, 0])",
            "x = cumsum(zeros(9) + a); interp(uniform(0, 7), x, sin(x)) + interp(4.4 * a^2, x, x^2)",
            "interp2(uniform(0, 1), a, [0, 1], [0, 2 * a + 1], [[1, a], [a^2, 5]])",
-           "L = cholesky([[1, a - 0.7, 0.2], [a - 0.7, 2, a], [0.2, a, 3]]); sum((L @ normal(zeros(3), "
-           "1))^2)",
+           "r = a - 0.7; sum((cholesky([[1, r, 0.2], [r, 2, a], [0.2, a, 3]]) @ normal(zeros(3), 1))^2)",
            "m = [[a, 1], [2, a^2]] @ [[1, a], [a, 3]]; m[integer(1, 2), 2] * sort([1, a, a^3])[2]",
            "sort([a, normal(0, a), uniform(0, 2)])[2]^2",
            "over x = a:a^2 + 1; over y = 0:a * x; x * y",
