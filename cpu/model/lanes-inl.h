@@ -31,6 +31,15 @@ void gather(const double* values, const T* indices, T* out, int size) {
 template <class T>
 void mark_nonzero(const T* values, int size, u64* bits) {
   const Tag<T> d;
+  // Whole bytes go straight to memory. GCC 12 may spill an AVX-512 mask as a byte, and reload it as a word.
+  if constexpr (hn::MaxLanes(Tag<T>()) % 8 == 0) {
+    bits[(size - 1) / 64] = 0;
+    for (int i = 0; i < size; i += lane_count<T>()) {
+      const auto nonzero = hn::Not(hn::Eq(hn::Load(d, values + i), hn::Zero(d)));
+      hn::StoreMaskBits(d, nonzero, reinterpret_cast<std::uint8_t*>(bits) + i / 8);
+    }
+    return;
+  }
   for (int start = 0; start < size; start += 64) {
     u64 word = 0;
     for (int i = start; i < std::min(start + 64, size); i += kMinBatch) {
