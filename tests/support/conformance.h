@@ -31,6 +31,9 @@ class Conformance : public testing::TestWithParam<Subject> {
   Engine& engine();
   Summary summary_of(const Request& request);
 
+  // `whole` is the request's unbroken run, and this one is broken after `samples`.
+  void expect_the_same_when_continued(Request request, u64 samples, const Estimate& whole);
+
   static bool affords(u64 samples) { return samples <= GetParam().longest_count; }
 
   Backends backends;

@@ -10,6 +10,15 @@
 
 namespace mcpi::test {
 
+void Conformance::expect_the_same_when_continued(Request request, u64 samples, const Estimate& whole) {
+  Request start = request;
+  start.samples = samples;
+  request.state = submit(engine(), start)->last().state;
+  const Estimate continued = submit(engine(), request)->last();
+  EXPECT_EQ(bits_of(continued.summary), bits_of(whole.summary));
+  EXPECT_TRUE(continued.state == whole.state);
+}
+
 TEST_P(Conformance, ChangedVariablesMatchTheScalarEvaluator) {
   const std::vector<std::string> texts = models_to_change();
   for (std::size_t turn = 0; const std::string& text : std::span(texts).first(4)) {
@@ -37,12 +46,7 @@ TEST_P(Conformance, AdaptationReachesTrueValuesAndContinuesToTheSameBits) {
     const Estimate whole = submit(engine(), request)->last();
     EXPECT_NEAR(whole.summary.results.at(0).value, hard.value, hard.error * hard.value);
 
-    Request start = request;
-    start.samples = 1 << 16;
-    request.state = submit(engine(), start)->last().state;
-    const Estimate continued = submit(engine(), request)->last();
-    EXPECT_EQ(bits_of(continued.summary), bits_of(whole.summary));
-    EXPECT_TRUE(continued.state == whole.state);
+    expect_the_same_when_continued(request, 1 << 16, whole);
   }
 }
 

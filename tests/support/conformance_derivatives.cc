@@ -16,12 +16,7 @@ TEST_P(Conformance, DerivativesReachTrueValuesAndContinueToTheSameBits) {
     for (std::size_t i = 0; i < found.size(); ++i)
       EXPECT_NEAR(found[i].value, each.truths[i], 2.5 * found[i].half_width()) << found[i].name;
 
-    Request start = request;
-    start.samples = 1 << 16;
-    request.state = submit(engine(), start)->last().state;
-    const Estimate continued = submit(engine(), request)->last();
-    EXPECT_EQ(bits_of(continued.summary), bits_of(whole.summary));
-    EXPECT_TRUE(continued.state == whole.state);
+    expect_the_same_when_continued(request, 1 << 16, whole);
   }
 }
 

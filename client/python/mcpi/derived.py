@@ -28,7 +28,7 @@ class Derivative(Derived):
     params: tuple[str, ...]
     method: str  # "pathwise"; "smoothed", about a quantile; or "differences", as a param reaches a jump.
     step: float  # Of the differences.
-    bias: float  # What each side of the interval allows for it. More samples don't reduce that.
+    bias: float  # What each side of the interval allows for it. More samples remove only its noise.
 
     def _spellings(self) -> Iterator[tuple[Callable[..., str], tuple[str, ...]]]:
         return ((_derivative_name, (self.of, *each)) for each in {self.params, self.params[::-1]})

@@ -36,7 +36,7 @@ _xlog1py = COMPOSITES["xlog1py"]
 
 def _normal_mass(a: Any, b: Any) -> Any:
     """Taken in the lower tail, where normcdf keeps its digits."""
-    if avoids_jumps():  # The orders differ, for a tie; see seamless.py.
+    if avoids_jumps():
         below = _normcdf(np.minimum(b, 0)) - _normcdf(np.minimum(a, 0))
         return below + (_normcdf(-np.maximum(0, a)) - _normcdf(-np.maximum(0, b)))
     return np.where(a > 0, _normcdf(-a) - _normcdf(-b), _normcdf(b) - _normcdf(a))

@@ -55,8 +55,6 @@ class _Distribution:
     def ppf(self, q: Any, *arguments: Any, **named: Any) -> Any:
         quantile, q = self.quantile or self._lacks("ppf"), _traced(q)
         *shapes, loc, scale = self._bind(arguments, named)
-        if avoids_jumps():  # The server knows that a choice whose last side is NaN is only a check.
-            return np.where((q >= 0) & (q <= 1), loc + scale * quantile(q, *shapes), math.nan)
         return np.where((q < 0) | (q > 1), math.nan, loc + scale * quantile(q, *shapes))
 
     def rvs(self, *_: Any, **__: Any) -> NoReturn:
