@@ -29,6 +29,7 @@ EPILOG = """suites:
   pi          rates of pi on the GPU
   models      rates of the example models on the GPU
   cpu         rates of both on one core
+  jobs        rates of every example and everyday job on one core, beside NumPy's
   statistics  rates of quantiles and histograms, on the GPU and on one core
   calls       the latency of short calls
   first       the time to a new model's first estimate

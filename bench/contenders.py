@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 SAMPLERS = ("philox", "sfc32", "mrg31k3p", "sobol", "lattice")
 ADAPT = "mcpi adapt"
+PSEUDO_RANDOM = ("mcpi philox", "mcpi sfc32")  # The faster of these stands for mcpi in a race.
+KERNEL = "fused CUDA kernel"
+COMPILERS = {"gpu": ("torch.compile", "JAX", "Numba CUDA", "Dr.Jit"), "cpu": ("Numba", "Dr.Jit")}
 AUTODIFF = ("torch.compile autodiff", "JAX autodiff")
 
 
@@ -28,11 +31,14 @@ CONTENDERS = {
     "fused cuRAND XORWOW": Contender("native", "xorwow"),
     "cuRAND + CUB": Contender("native", "host"),
     "cuRAND Sobol + CUB": Contender("native", "host-sobol", plain_sampling=False),
-    "fused CUDA kernel": Contender("native", "kernel"),
+    KERNEL: Contender("native", "kernel"),
     "C++ loop": Contender("native", "loop"),
     "Random123 loop": Contender("native", "random123"),
     "torch.compile": Contender("on_torch", package="torch"),
     "JAX": Contender("on_jax", package="jax"),
+    "Numba": Contender("on_numba", package="numba"),
+    "Numba CUDA": Contender("on_numba_cuda", package="numba_cuda"),
+    "Dr.Jit": Contender("on_drjit", package="drjit"),
     AUTODIFF[0]: Contender("torch_derivatives", package="torch"),
     AUTODIFF[1]: Contender("jax_derivatives", package="jax"),
     "CuPy": Contender("on_cupy", package="cupy"),

@@ -1,11 +1,11 @@
 """The project's goals for speed, each beside what was measured."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from . import adaptation, derivatives, same_error, units
-from .contenders import ADAPT, AUTODIFF
-from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS
+from . import adaptation, derivatives, rates, same_error, units
+from .contenders import ADAPT, AUTODIFF, COMPILERS, KERNEL, PSEUDO_RANDOM
+from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PRECISIONS
 from .results import (
     BILLION,
     FIRST_ESTIMATE,
@@ -57,6 +57,37 @@ def _race(
     ratio = own.median / peer.median if measure == RATE else peer.median / own.median
     measured = units.digits(ratio) + _caveats(own, peer)
     return Outcome(case, goal, measured, _verdict(own.right and peer.right, ratio >= factor))
+
+
+def _fastest(results: Results, entry: Entry, names: Sequence[str]) -> Figure | None:
+    found = (results.find(RATE, replace(entry, contender=name)) for name in names)
+    return max(filter(None, found), key=lambda figure: figure.median, default=None)
+
+
+def _race_of_the_fastest(results: Results, entry: Entry, peers: Sequence[str], factor: float) -> Outcome:
+    """mcpi's fastest pseudo-random sampler against the fastest of these peers."""
+    case = f"{entry.problem}, {units.PLACES[entry.device]}, {entry.precision}"
+    rival = f"the best of {', '.join(peers)}" if len(peers) > 1 else peers[0]
+    goal = f"{factor:g} times as fast as {rival}".removeprefix("1 times ")
+    own, peer = _fastest(results, entry, PSEUDO_RANDOM), _fastest(results, entry, peers)
+    if own is None or peer is None:
+        return Outcome(case, goal)
+    ratio = own.median / peer.median
+    measured = f"{units.digits(ratio)}, {own.entry.contender} over {peer.entry.contender}"
+    return Outcome(case, goal, measured, _verdict(own.right and peer.right, ratio >= factor))
+
+
+def _models(results: Results) -> Iterator[Outcome]:
+    for suite, peers, factor in [
+        ("models", [KERNEL], 1),
+        ("models", COMPILERS["gpu"], 3),
+        ("cpu", COMPILERS["cpu"], 1.5),
+        ("jobs", ["NumPy"], 3),
+    ]:
+        for entry in rates.SUITES[suite]:
+            if entry.contender == peers[-1]:
+                entered = [name for name in peers if replace(entry, contender=name) in rates.SUITES[suite]]
+                yield _race_of_the_fastest(results, entry, entered, factor)
 
 
 def _first_estimate(results: Results, model: str, measure: str) -> Outcome:
@@ -157,9 +188,7 @@ def outcomes(results: Results) -> Iterator[Outcome]:
     for measure in (FIRST_ESTIMATE, FIRST_ESTIMATE_AT_ONCE):
         yield from (_first_estimate(results, model, measure) for model in MODELS)
 
-    for model in (*MODELS, *PATH_MODELS):
-        ours, theirs = Entry("cpu", model, "mcpi philox"), Entry("cpu", model, "NumPy")
-        yield _race(results, f"{model}, one core, philox", RATE, ours, theirs, 3)
+    yield from _models(results)
 
     for device, precisions in PRECISIONS.items():
         for precision in precisions:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import NormalDist, fmean
-from typing import Literal
+from typing import Any, Literal
 
 from . import truths
 from .rare_events import EVENTS
@@ -19,6 +19,7 @@ SHARP_PEAK = (64,) * 6, (0.25, 0.35, 0.45, 0.55, 0.65, 0.75)
 SHARP_PEAK_SCALE = (64 * math.pi) ** -6
 POISSON_MEAN = 50
 ASIAN_PARAMS = {"strike": 100.0, "rate": 0.05, "volatility": 0.2}
+OBSERVATIONS = [float(cell) for cell in (ROOT / "examples/observations.csv").read_text().split()[1:]]
 
 SHARE = 0.99  # Of the normal's quantile.
 BINS, LOW, HIGH = 250, -5, 5  # Of the normal's histogram.
@@ -28,12 +29,13 @@ CHECKED_BIN = 125  # From 0. It is the first above the mean.
 @dataclass(frozen=True)
 class Problem:
     dimension: int
-    draw: Literal["uniform", "normal", "poisson"]
+    draw: Literal["uniform", "normal", "poisson", "mixed"]
     truth: Callable[[], float]
     deviation: float  # Of one sample, rounded up. It is 0 where plain sampling is too poor to check against.
     slack: float = 2e-5  # Relative. It covers the bias of single precision, or a truth's own error.
     text: str = ""  # If it is not an example as that stands: the whole model, or what is added to `example`.
     example: str = ""
+    data: Mapping[str, Sequence[float]] = field(default_factory=dict)
     result: str = ""  # The one that is checked, if not the first.
     log_evidence: Callable[[], float] | None = None  # The true one, for a model with `log_weight`.
     request: Mapping[str, object] = field(default_factory=dict)  # What else mcpi is asked for.
@@ -61,8 +63,22 @@ class Problem:
         return abs(value - self.truth()) <= 6 * error + self.slack * abs(self.truth())
 
 
+def _own_model(name: str) -> str:
+    return (ROOT / f"bench/models/{name}.mc").read_text()
+
+
+def _job(dimension: int, results: Mapping[str, tuple[float, float]], **fields: Any) -> Problem:
+    """`results` has the truth and the deviation of each that is checked."""
+    checks = {
+        name: Problem(dimension, "mixed", functools.partial(float, truth), deviation)
+        for name, (truth, deviation) in results.items()
+    }
+    first = next(iter(checks))
+    return replace(checks.pop(first), result=first, derived=checks, **fields)
+
+
 _ASIAN = Problem(64, "normal", functools.cache(truths.asian_call), 8.2)
-_STRETCHES = replace(_ASIAN, text=(ROOT / "bench/models/stretches.mc").read_text())
+_STRETCHES = replace(_ASIAN, text=_own_model("stretches"))
 
 
 def _derivative(truth: Callable[..., float], *arguments: object, deviation: float) -> Problem:
@@ -129,25 +145,92 @@ PROBLEMS = {
         text=f"report shape = histogram(normal(0, 1), {BINS}, {LOW}, {HIGH})",
         result=f"shape[{CHECKED_BIN + 1}]",
     ),
-    "resonance": Problem(2, "uniform", truths.resonance, 20),
+    "resonance": _job(2, {"total": (truths.resonance(), 20), "spectrum[94]": (0.80116656, 20)}),
     "line": Problem(
         3,
         "normal",
         lambda: truths.line()[0],
         0,
-        text=(ROOT / "bench/models/line.mc").read_text(),
+        text=_own_model("line"),
         log_evidence=lambda: truths.line()[1],
     ),
     **{
         name: Problem(event.dimension, "normal", event.probability, 0, text=event.text)
         for name, event in EVENTS.items()
     },
+    # The truths of these are by closed forms and quadrature.
+    "adapted_line": _job(
+        3,
+        {"slope": (truths.line()[0], 0.5), "slope_sd": (0.3097, 0.3), "log_evidence": (truths.line()[1], 1)},
+        text=_own_model("line"),
+        request={"adapt": True},
+    ),
+    "credit": _job(2, {"tail": (29.08605, 330), "value_at_risk": (24, 900)}, text=_own_model("credit")),
+    "delta": _job(1, {"delta": (0.636809, 0.58)}),
+    "digital": _job(
+        1,
+        {
+            "call": (10.450584, 15),
+            "d(call)/d(spot)": (0.636831, 0.58),
+            "d(call)/d(volatility)": (37.524035, 77),
+            "d2(call)/d(spot)2": (0.018762, 0.1),
+            "digital": (0.532325, 0.48),
+            "d(digital)/d(spot)": (0.018762, 0.1),
+            "d(digital)/d(volatility)": (-0.656671, 5),
+            "d2(digital)/d(spot)2": (-0.000328335, 0.05),
+        },
+        request={"derivatives": ["all"], "second_derivatives": ["spot"]},
+    ),
+    "insurance": _job(
+        201,
+        {
+            "expected": (100, 39),
+            "spread": (38.729833, 32),
+            "capital": (222.501558, 340),
+            "tail": (242.432357, 400),
+        },
+    ),
+    "plain_failure": _job(2, {"failure": (EVENTS["failure"].probability(), 1e-3)}, example="failure"),
+    "portfolio": _job(
+        6,
+        {"value_at_risk[1]": (13.898268, 28), "value_at_risk[2]": (24.427683, 76), "tail": (26.035419, 85)},
+        text=_own_model("portfolio"),
+    ),
+    "posterior": _job(
+        1,
+        {"posterior_mean": (5.259755, 0.22), "evidence": (2.24354e-177, 4.9e-177)},
+        data={"y": OBSERVATIONS},
+    ),
+    "queue": _job(4000, {"mean_wait": (3.95, 1)}),
+    "schedule": _job(
+        3,
+        {
+            "late": (0.0408598, 0.2),
+            "typical": (48.781984, 7.8),
+            "promise": (54.240537, 11),
+            "link": (0.587004, 0.64),
+        },
+    ),
+    "schools": _job(
+        2, {"common": (4.396821, 4.9), "between": (2.748731, 5.8), "log_evidence": (-31.311347, 1.4)}
+    ),
+    "triangle": _job(2, {"area": (1 / 2, 0.29), "moment_x": (1 / 3, 0.3), "moment_y": (1 / 6, 0.2)}),
 }
 
 MODELS = ("asian", "keister", "poisson", "product_peak")  # Those that every peer runs.
-PATH_MODELS = ("slab", "local_volatility")  # With `while` and `interp2`. NumPy is their only peer.
+OPTION_MODELS = ("heston_barrier", "basket")  # In double precision alone, and not in PyTorch or JAX.
+PATH_MODELS = ("slab", "local_volatility")  # With `while` and `interp2`. They have peers on one core.
 ASIAN_STATISTICS = ("asian_quantiles", "asian_bins")  # Their peer is asian.mc's mean alone.
 STRETCHES = ("stretches", "stretches_3", "stretches_30")  # With derivatives in that many params.
+
+# Every example, and the everyday jobs in models/, with the derivatives or indices that it is written for.
+JOBS = (
+    *MODELS,
+    *OPTION_MODELS,
+    *PATH_MODELS,
+    *("adapted_line", "credit", "delta", "digital", "insurance", "ishigami", "plain_failure", "portfolio"),
+    *("posterior", "queue", "resonance", "schedule", "schools", "sharp_peak", "strikes", "triangle"),
+)
 
 PRECISIONS = {
     "gpu": ("double", "single"),
@@ -170,3 +253,9 @@ def model_file(problem: str) -> Path:
 def model_text(problem: str) -> str:
     example, text = PROBLEMS[problem].example, PROBLEMS[problem].text
     return text if text and not example else model_file(example or problem).read_text() + text
+
+
+def model_of(problem: str) -> dict[str, object]:
+    """As a request has it."""
+    tables = [{"name": name, "values": values} for name, values in PROBLEMS[problem].data.items()]
+    return {"text": model_text(problem), "data": tables}

@@ -3,18 +3,26 @@
 import math
 from collections.abc import Sequence
 
-from .contenders import AUTODIFF, CONTENDERS, SAMPLERS
-from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PATH_MODELS, PRECISIONS, STRETCHES
+from .contenders import AUTODIFF, COMPILERS, CONTENDERS, KERNEL, PSEUDO_RANDOM, SAMPLERS
+from .problems import (
+    ASIAN_STATISTICS,
+    JOBS,
+    MODELS,
+    NORMAL_RACES,
+    OPTION_MODELS,
+    PATH_MODELS,
+    PRECISIONS,
+    STRETCHES,
+)
 from .results import RATE, Entry, Figure
 from .runs import PeerError, Run
 from .session import Session, all_right
 from .worker import Worker
 
 _OURS_ON_PI = [f"mcpi {sampler}" for sampler in SAMPLERS]
-_OURS = ["mcpi philox", "mcpi sobol"]
+_OURS = [*PSEUDO_RANDOM, "mcpi sobol"]
 _CURAND = ["fused cuRAND Philox", "fused cuRAND XORWOW", "cuRAND + CUB", "cuRAND Sobol + CUB"]
-_KERNEL = "fused CUDA kernel"
-_CLOSE_RACES = ["mcpi philox", "mcpi sfc32", *_CURAND[:2]]
+_CLOSE_RACES = [*PSEUDO_RANDOM, *_CURAND[:2]]
 
 SUITES = {
     "pi": [Entry("gpu", "pi", name) for name in (*_OURS_ON_PI, *_CURAND, "torch.compile", "JAX", "CuPy")],
@@ -23,12 +31,12 @@ SUITES = {
             Entry("gpu", model, name, precision)
             for model in MODELS
             for precision in ("double", "single")
-            for name in (*_OURS, _KERNEL, "torch.compile", "JAX")
+            for name in (*_OURS, KERNEL, *COMPILERS["gpu"])
         ),
         *(
             Entry("gpu", model, name)
-            for model in ("heston_barrier", "basket")
-            for name in (_OURS[0], _KERNEL)
+            for model in OPTION_MODELS
+            for name in (*PSEUDO_RANDOM, KERNEL, "Numba CUDA", "Dr.Jit")
         ),
         Entry("gpu", "strikes", _OURS[0]),
     ],
@@ -37,15 +45,21 @@ SUITES = {
         *(
             Entry("cpu", model, name)
             for model in MODELS
-            for name in (*_OURS, "C++ loop", "NumPy", "qmc_quad", "QMCPy", "vegas")
+            for name in (*_OURS, *COMPILERS["cpu"], "C++ loop", "NumPy", "qmc_quad", "QMCPy", "vegas")
+        ),
+        *(
+            Entry("cpu", model, name)
+            for model in OPTION_MODELS
+            for name in (*PSEUDO_RANDOM, *COMPILERS["cpu"])
         ),
         *(
             Entry("cpu", model, name, precision)
             for model in PATH_MODELS
             for precision in ("double", "single")
-            for name in (_OURS[0], "NumPy")
+            for name in (*PSEUDO_RANDOM, *COMPILERS["cpu"], "NumPy")
         ),
     ],
+    "jobs": [Entry("cpu", job, name) for job in JOBS for name in (*PSEUDO_RANDOM, "NumPy")],
     "statistics": [
         *(
             Entry(device, model, _OURS[0], precision)
@@ -85,11 +99,11 @@ def run_lasting(worker: Worker, form: str, seconds: float) -> tuple[int, Run]:
     samples, enough = LEAST_SAMPLES, seconds / math.sqrt(2)
     while True:
         run = worker.run(form, samples)
-        if run.seconds >= enough:  # A cold or disturbed run must not end the search.
-            run = min(run, worker.run(form, samples), key=lambda each: each.seconds)
-        if run.seconds >= enough:
+        if run.sampling_seconds >= enough:  # A cold or disturbed run must not end the search.
+            run = min(run, worker.run(form, samples), key=lambda each: each.sampling_seconds)
+        if run.sampling_seconds >= enough:
             return samples, run
-        samples = 2 ** round(math.log2(run.samples * min(max(seconds / run.seconds, 2), 64)))
+        samples = 2 ** round(math.log2(run.samples * min(max(seconds / run.sampling_seconds, 2), 64)))
 
 
 def run_seconds(session: Session, entry: Entry) -> float:
@@ -120,7 +134,7 @@ def measure_rate(session: Session, worker: Worker) -> Figure:
     form = next(iter(forms or worker.forms))
     samples, _ = run_lasting(worker, form, run_seconds(session, entry))
     runs = [worker.run(form, samples) for _ in range(effort.runs)]
-    rates = [run.samples / run.seconds for run in runs]
+    rates = [run.samples / run.sampling_seconds for run in runs]
     return Figure(entry, RATE, rates, runs[0].samples, all_right(entry.problem, runs), form, forms)
 
 

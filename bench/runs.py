@@ -23,13 +23,17 @@ class Run:
     error: float = 0  # The value's standard error, where the form finds it.
     seconds: float = 0
     log_evidence: float = 0  # For a model with `log_weight`.
-    derived: tuple[float, ...] = ()  # Derivatives or Sobol' indices, in the order of the problem's.
+    derived: tuple[float, ...] = ()  # Further results, such as derivatives, in the order of the problem's.
     pilot_seconds: float = 0  # With `adapt`: the part of the time that no count changes,
     learned: str = ""  # and what came of it.
 
+    @property
+    def sampling_seconds(self) -> float:
+        return self.seconds - self.pilot_seconds
+
     def seconds_for(self, samples: float) -> float:
         """The time that a run of another count would take."""
-        return self.pilot_seconds + (self.seconds - self.pilot_seconds) * samples / self.samples
+        return self.pilot_seconds + self.sampling_seconds * samples / self.samples
 
 
 Runner = Callable[[int, int], Run]

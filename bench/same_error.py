@@ -4,7 +4,6 @@ Most examples have no truth that is fine enough, so errors are from the replicat
 largest relative one among its results, which is what a relative tolerance waits for.
 """
 
-import csv
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -12,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from .contenders import ADAPT
-from .problems import ROOT, model_file
+from .problems import ROOT, model_of
 from .rates import LEAST_SAMPLES
 from .results import SAME_ERROR, Entry, Figure, Results
 from .runs import Run
@@ -21,18 +20,9 @@ from .session import Session
 
 PLAIN = "mcpi sobol"
 EXAMPLES = sorted(path.stem for path in (ROOT / "examples").glob("*.mc"))
-DATA = {"posterior": "observations.csv"}  # Each column is a table of its name.
 
 ROUNDING = 1e-14  # Relative errors below this count as equal.
 FIRST_SHARE = 64  # The first run with `adapt` has this many times fewer samples than the plain one.
-
-
-def model_of(example: str) -> dict[str, Any]:
-    model: dict[str, Any] = {"text": model_file(example).read_text()}
-    if example in DATA:
-        columns = zip(*csv.reader((ROOT / "examples" / DATA[example]).read_text().splitlines()), strict=True)
-        model["data"] = [{"name": name, "values": list(map(float, values))} for name, *values in columns]
-    return model
 
 
 def largest_error(reply: dict[str, Any]) -> float:

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .problems import PROBLEMS, model_text
+from .problems import PROBLEMS, model_of
 from .runs import PeerError, Run
 
 
@@ -82,7 +82,7 @@ class Caller(LineProgram):
 
     def estimate(self, problem: str, precision: str, **request: object) -> Run:
         if problem != "pi":
-            request["model"] = {"text": model_text(problem), "precision": f"PRECISION_{precision.upper()}"}
+            request["model"] = model_of(problem) | {"precision": f"PRECISION_{precision.upper()}"}
         answer = self.call(**request, **PROBLEMS[problem].request)
         if "tolerance" in request and not answer["reply"].get("toleranceMet"):
             raise PeerError("the tolerance was not met")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 
 def asian_call(
@@ -76,12 +76,17 @@ def resonance() -> float:
     return (math.atan(1250) + math.atan(750)) / math.pi + math.exp(-1) - math.exp(-5)
 
 
+def line_points() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """For each point of line.mc: the powers of x, and what was observed."""
+    i = np.arange(1, 2001)
+    basis = (i[:, None] / len(i)) ** np.arange(3.0)
+    return basis, basis @ [1, 2, -3] + math.sqrt(2) * np.sin(i**2)
+
+
 def line() -> tuple[float, float]:
     """The posterior mean of the slope in line.mc, and the log evidence. Prior and likelihood are normal."""
-    points, prior_variance = 2000, 100
-    i = np.arange(1, points + 1)
-    basis = np.vander(i / points, 3, increasing=True)
-    observed = basis @ [1, 2, -3] + math.sqrt(2) * np.sin(i**2)
+    basis, observed = line_points()
+    points, prior_variance = len(observed), 100
     precision = basis.T @ basis + np.eye(3) / prior_variance
     centre = np.linalg.solve(precision, basis.T @ observed)
     misfit = observed @ (observed - basis @ centre)

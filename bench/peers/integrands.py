@@ -1,9 +1,11 @@
-"""The problems on arrays, for `xp` as NumPy, PyTorch or JAX. Each gives a value for each sample."""
+"""The problems on arrays, for `xp` as NumPy, PyTorch, JAX or Dr.Jit. Each gives a value for each sample."""
 
 import itertools
 import math
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from ..problems import POISSON_MEAN, PRODUCT_PEAK, SHARP_PEAK, SHARP_PEAK_SCALE
 
@@ -11,6 +13,20 @@ Array: TypeAlias = Any
 Terms: TypeAlias = tuple[Array, Array]  # A drift and a deviation.
 
 DRIFT, DEVIATION = 0.03 / 64, 0.2 / 8  # Of one date's log return in asian.mc.
+DISCOUNT = math.exp(-0.05)
+HESTON_DAYS = 252
+
+# In basket.mc, each asset's log return is its drift, and its row of loadings times the draws.
+_VOLATILITIES = np.array([0.2, 0.25, 0.3, 0.15, 0.35])
+_CORRELATIONS = [
+    [1.0, 0.5, 0.3, 0.2, 0.1],
+    [0.5, 1.0, 0.4, 0.3, 0.2],
+    [0.3, 0.4, 1.0, 0.5, 0.3],
+    [0.2, 0.3, 0.5, 1.0, 0.4],
+    [0.1, 0.2, 0.3, 0.4, 1.0],
+]
+BASKET_DRIFTS = 0.05 - _VOLATILITIES**2 / 2
+BASKET_LOADINGS = _VOLATILITIES[:, None] * np.linalg.cholesky(_CORRELATIONS)
 
 # For drawing counts by inversion. The rest of the tail is below 1e-18.
 POISSON_CDF = list(
@@ -49,11 +65,23 @@ def asian_call(xp: Any, total: Array, strike: Array, rate: Array) -> Array:
 
 
 def asian_payoff(xp: Any, total: Array) -> Array:
-    return math.exp(-0.05) * xp.clip(total * (100 / 64) - 100, 0, None)
+    return DISCOUNT * xp.clip(total * (100 / 64) - 100, 0, None)
+
+
+def heston_step(
+    xp: Any, log_return: Array, variance: Array, highest: Array, z: Array, other: Array
+) -> tuple[Array, Array, Array]:
+    dt = 1 / HESTON_DAYS
+    step_variance = xp.maximum(variance, 0) * dt
+    spread = xp.sqrt(step_variance)
+    log_return = log_return + (0.05 * dt - 0.5 * step_variance) + spread * z
+    shock = 0.3 * -0.7 * z + 0.3 * math.sqrt(1 - 0.7**2) * other
+    variance = variance + (2 * 0.04 * dt - 2 * step_variance) + spread * shock
+    return log_return, variance, xp.maximum(highest, log_return)
 
 
 def _keister(xp: Any, squares: Array) -> Array:
-    return math.pi**4.5 * xp.cos(xp.sqrt(squares / 2))
+    return math.pi**4.5 * xp.cos(xp.sqrt(0.5 * squares))
 
 
 def _peak(shape: tuple[Iterable[float], Iterable[float]], draws: Iterable[Array]) -> Array:

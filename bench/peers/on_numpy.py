@@ -7,9 +7,10 @@ import numpy as np
 
 from ..problems import POISSON_MEAN, PROBLEMS
 from ..results import Entry
-from ..runs import Forms, Streamed, Task, power_of_two
+from ..runs import Forms, Run, Runner, Streamed, Task, power_of_two, timed
 from .batches import COLUMNS, VECTORS, cpu_sizes
 from .integrands import ON_MATRIX, ON_VECTORS, Array, scale
+from .numpy_jobs import JOBS
 from .numpy_paths import PATHS
 
 
@@ -38,8 +39,21 @@ def open_paths(entry: Entry, seed: int) -> Callable[[int], float]:
     return partial(PATHS[entry.problem], np.random.Generator(np.random.SFC64(seed)), real)
 
 
+def set_up_job(job: str, batch: int) -> Runner:
+    def run(samples: int, seed: int) -> Run:
+        batches = [min(batch, samples - at) for at in range(0, samples, batch)]
+        value, *others = map(float, JOBS[job](np.random.Generator(np.random.SFC64(seed)), batches))
+        return Run(value, samples, derived=tuple(others[: len(PROBLEMS[job].derived)]))
+
+    return timed(run)
+
+
 def forms(task: Task) -> Forms:
     problem = task.entry.problem
+    if problem in JOBS:
+        # These two hold a row of residuals for each sample.
+        sizes = (2**6, 2**8, 2**10) if problem in ("adapted_line", "posterior") else (2**12, 2**14, 2**16)
+        return {f"batches of {power_of_two(batch)}": partial(set_up_job, problem, batch) for batch in sizes}
     if problem in PATHS:
         return {
             f"batches of {power_of_two(batch)}": partial(Streamed, partial(open_paths, task.entry), batch)

@@ -5,6 +5,7 @@ import pytest
 from harness import BIN
 
 from bench import accuracy, latency, rates
+from bench.contenders import COMPILERS, CONTENDERS
 from bench.peers import numpy_statistics
 from bench.problems import PROBLEMS
 from bench.rare_events import EVENTS
@@ -14,11 +15,15 @@ from bench.session import QUICK, Session
 
 
 def test_the_suites_for_one_core_run_with_every_answer_right(bench, tmp_path):
-    done = bench("--bin", BIN, "--quick", "cpu", "statistics", "calls", "error")
+    quick_to_start = [name for name in CONTENDERS if name not in COMPILERS["cpu"]]
+    only = [f"--only={name}" for name in quick_to_start]
+    done = bench("--bin", BIN, "--quick", "cpu", "statistics", "calls", "error", *only)
     assert done.returncode == 0, done.stderr
     results = Results.load(tmp_path / "bench.json")
     on_one_core = [
-        entry for entry in rates.SUITES["cpu"] + rates.SUITES["statistics"] if entry.device == "cpu"
+        entry
+        for entry in rates.SUITES["cpu"] + rates.SUITES["statistics"]
+        if entry.device == "cpu" and entry.contender in quick_to_start
     ]
     assert [figure.entry for figure in results.select(RATE, device="cpu")] == list(dict.fromkeys(on_one_core))
     assert [figure.entry for figure in results.select(TIME_TO_ERROR, device="cpu")] == [
@@ -93,7 +98,9 @@ def test_a_bad_peer_fails_the_run_and_costs_no_other_figure(bench, tmp_path, ans
     peers.write_text(f"""#!/bin/sh\necho '["a form"]'\nwhile read -r _; do {answer}; done\n""")
     peers.chmod(0o755)
 
-    done = bench("--bin", programs, "--quick", "cpu", "--only", "Random123", "--only", "mcpi sfc32")
+    done = bench(
+        "--bin", programs, "--quick", "cpu", "--problem=pi", "--only", "Random123", "--only", "mcpi sfc32"
+    )
     assert done.returncode == 1
     (reported,) = done.stdout.partition("## FAILED\n\n")[2].splitlines()
     assert reported.startswith("- Random123 loop on pi")
