@@ -27,9 +27,10 @@ add_library(
   stream_pool.cc)
 target_link_libraries(mcpi_gpu PUBLIC mcpi_engine CUDA::cudart_static ${CMAKE_DL_LIBS})
 set_source_files_properties(model/fixed_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
-set_source_files_properties(
-  model/nvrtc.cc PROPERTIES COMPILE_DEFINITIONS
-  "MCPI_CUDA_MAJOR=\"${CUDAToolkit_VERSION_MAJOR}\";MCPI_CUDA_LIBRARY_DIR=\"${CUDAToolkit_LIBRARY_DIR}\"")
+if(NOT DEFINED MCPI_NVRTC_FOLDER) # Where to look for NVRTC after the library path. Empty for nowhere.
+  set(MCPI_NVRTC_FOLDER ${CUDAToolkit_LIBRARY_DIR})
+endif()
+set_source_files_properties(model/nvrtc.cc PROPERTIES COMPILE_DEFINITIONS MCPI_NVRTC_FOLDER="${MCPI_NVRTC_FOLDER}")
 
 # All that a generated kernel includes.
 mcpi_embed(
