@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import IO
 
-from ._connection import Connection
+from ._connection import Connection, close_idle
 from .errors import UnavailableError
 
 _START_SECONDS = 120  # Many GPUs can take a while.
@@ -71,6 +71,7 @@ class _Server:
         self.process.stdin.close()
 
     def stop(self) -> None:
+        close_idle()  # The server would wait for an older gRPC to answer its farewell.
         self.let_go()
         try:
             self.process.wait(_STOP_SECONDS)

@@ -44,7 +44,7 @@ _streams: weakref.WeakSet[Generator[Estimate, None, None]] = weakref.WeakSet()
 
 
 class Client:
-    """Runs jobs on one server. It holds no connection between calls, and threads may share it."""
+    """Runs jobs on one server. It needs no closing, and threads may share it."""
 
     def __init__(self, server: str | None = None, **settings: Unpack[Settings]) -> None:
         if unknown := settings.keys() - Settings.__annotations__:

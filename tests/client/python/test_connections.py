@@ -1,10 +1,12 @@
 """Reaching a named server, and losing it."""
 
 import signal
+import sys
 
 import mcpi
 import pytest
-from harness import free_port, run, tool
+from harness import ROOT, free_port, run, tool
+from mcpi import _connection
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
@@ -27,6 +29,44 @@ def test_a_job_resumes_to_the_same_bits(start_server, caplog, how, model):
     assert last.results == unbroken.results
     assert [each for each in last.history if each not in unbroken.history] == []
     assert last.history[0] == unbroken.history[0]
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_the_next_call_reaches_a_server_that_has_replaced_the_last(start_server, caplog, how):
+    flags = ["--listen", f"127.0.0.1:{free_port()}"]
+    server = start_server(*flags)
+    client = mcpi.connect(server.address, retry_time=0)
+    before = client.estimate(samples=1000, seed=1)
+    server.stop(how)
+    start_server(*flags)
+    assert client.estimate(samples=1000, seed=1).hits == before.hits
+    assert not caplog.text
+
+
+def test_calls_to_this_host_share_one_connection(start_server):
+    server = start_server()
+    client = mcpi.connect(server.address)
+    seen = []
+    for _ in range(2):
+        client.info()
+        seen.append(list(_connection._idle.values()))
+    assert len(seen[0]) == 1
+    assert seen[0] == seen[1]
+
+
+def test_a_forked_child_and_its_parent_can_both_go_on_calling(server):
+    program = """if True:
+        import multiprocessing, sys, mcpi
+
+        def hits(seed):
+            return mcpi.connect(sys.argv[1]).estimate(samples=1000, seed=seed).hits
+
+        first = hits(1)
+        with multiprocessing.get_context("fork").Pool(2) as pool:
+            assert pool.map(hits, [1, 1]) == [first, hits(1)]
+    """
+    done = run(sys.executable, "-c", program, server.address, env={"PYTHONPATH": str(ROOT / "client/python")})
+    assert done.returncode == 0, done.stderr
 
 
 def test_it_gives_up_after_the_retry_time(start_server, monkeypatch):

@@ -63,7 +63,14 @@ def _generators(things: Iterable[object]) -> list[object]:
 def _state(generator: object) -> object:
     if isinstance(generator, random.Random):
         return random.Random.getstate(generator)  # SystemRandom's own method raises.
+    if isinstance(generator, np.random.RandomState):  # The global one is read twice in every trace.
+        state = generator.get_state(legacy=False)
+        return [_flat(each) for each in (*state.pop("state").values(), *state.values())]
     return pickle.dumps(generator)
+
+
+def _flat(part: object) -> object:
+    return part.tobytes() if isinstance(part, np.ndarray) else part
 
 
 def _source(thing: object) -> str | None:

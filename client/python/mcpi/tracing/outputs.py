@@ -1,5 +1,6 @@
 """What a function returns, as the model's results."""
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
@@ -69,9 +70,14 @@ def name_outputs(
 
 def _cells(name: str, output: Output) -> Iterator[tuple[str, str]]:
     """The server's name for each, and the caller's."""
-    for place, index in zip(np.ndindex(shape_of(output.value)), np.ndindex(output.shape), strict=True):
+    for place, index in zip(_indices(shape_of(output.value)), _indices(output.shape), strict=True):
         cell = f"{name}[{','.join(str(each + 1) for each in place)}]" if place else name
         yield cell, _label(output.name, output.place + index)
+
+
+def _indices(shape: Shape) -> Iterator[Shape]:
+    """As np.ndindex, which is slow to start."""
+    return itertools.product(*map(range, shape))
 
 
 def _label(name: str, index: Shape) -> str:

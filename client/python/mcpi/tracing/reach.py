@@ -17,10 +17,11 @@ _INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 _LARGEST_SEARCHED = 100  # A longer list or dict is taken for data.
 
 
-def names_in(code: CodeType) -> set[str]:
+@functools.lru_cache(maxsize=1024)
+def names_in(code: CodeType) -> frozenset[str]:
     """The globals, attributes and imports that the code mentions."""
     inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
+    return frozenset(code.co_names).union(*inner)
 
 
 def near_reach(function: object) -> list[object]:
@@ -46,6 +47,8 @@ def far_reach(function: object) -> list[object]:
     """
     home = _package(home_of(function))
     names = set(_IMPLICIT_METHODS)
+    if isinstance(function, FunctionType) and not _is_from_library(function, home):
+        names |= names_in(function.__code__)  # Then one search is often enough.
 
     def neighbours(thing: object) -> Iterable[object]:
         if not isinstance(thing, FunctionType):
@@ -70,7 +73,7 @@ def _search(start: object, neighbours: Callable[[object], Iterable[object]]) -> 
     waiting = [start]
     while waiting:
         thing = waiting.pop()
-        if id(thing) not in seen:
+        if thing is not None and id(thing) not in seen:
             seen[id(thing)] = thing
             waiting += neighbours(thing)
     return list(seen.values())
@@ -89,8 +92,9 @@ def _package(module: str | None) -> str:
 def _is_from_library(function: FunctionType, home: str) -> bool:
     """The traced function's own package may be installed too."""
     package = _package(function.__globals__.get("__name__"))
-    is_installed = not _INSTALL_FOLDERS.isdisjoint(PurePath(function.__code__.co_filename).parts)
-    return package in _LIBRARIES or (is_installed and package != home)
+    if package in _LIBRARIES:
+        return True
+    return package != home and not _INSTALL_FOLDERS.isdisjoint(PurePath(function.__code__.co_filename).parts)
 
 
 def globals_of(function: FunctionType) -> list[object]:
@@ -102,7 +106,7 @@ def _captured(function: FunctionType) -> list[object]:
 
 
 def _contents(thing: Any) -> Iterable[object]:
-    is_compiled_code = not {"__objclass__", "__code__"}.isdisjoint(vars(type(thing)))
+    is_compiled_code = not vars(type(thing)).keys().isdisjoint(("__objclass__", "__code__"))
     if is_compiled_code or isinstance(thing, ModuleType | type):
         return []
     if type(thing) in (tuple, list, set, dict):
