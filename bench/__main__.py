@@ -32,7 +32,7 @@ EPILOG = """suites:
   jobs        rates of every example and everyday job on one core, beside NumPy's
   statistics  rates of quantiles and histograms, on the GPU and on one core
   calls       the latency of short calls
-  first       the time to a new model's first estimate
+  first       the time to a first estimate, of a new model and of one that has run before
   error       the time to a given error
   adapt       the same with adapt, on peaks, paths, rare events and a posterior; and its cost on each example
   derivatives their cost and rates, on the GPU and on one core; and the time to Sobol' indices

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 SAMPLERS = ("philox", "sfc32", "mrg31k3p", "sobol", "lattice")
 ADAPT = "mcpi adapt"
+PYTHON = "mcpi from Python"
 PSEUDO_RANDOM = ("mcpi philox", "mcpi sfc32")  # The faster of these stands for mcpi in a race.
 KERNEL = "fused CUDA kernel"
 COMPILERS = {"gpu": ("torch.compile", "JAX", "Numba CUDA", "Dr.Jit"), "cpu": ("Numba", "Dr.Jit")}
@@ -27,6 +28,7 @@ CONTENDERS = {
         for name in SAMPLERS
     },
     ADAPT: Contender("mcpi", "sobol", plain_sampling=False),
+    PYTHON: Contender("python_client", package="grpc"),
     "fused cuRAND Philox": Contender("native", "philox"),
     "fused cuRAND XORWOW": Contender("native", "xorwow"),
     "cuRAND + CUB": Contender("native", "host"),

@@ -3,21 +3,25 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from . import adaptation, derivatives, rates, same_error, units
-from .contenders import ADAPT, AUTODIFF, COMPILERS, KERNEL, PSEUDO_RANDOM
+from . import adaptation, derivatives, latency, rates, same_error, units
+from .contenders import ADAPT, AUTODIFF, COMPILERS, KERNEL, PSEUDO_RANDOM, PYTHON
 from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PRECISIONS
 from .results import (
     BILLION,
+    EASY_TOLERANCE,
     FIRST_ESTIMATE,
     FIRST_ESTIMATE_AT_ONCE,
+    NEW_PROCESS,
     RATE,
     TIME_TO_ERROR,
+    TRACED,
     Entry,
     Figure,
     Results,
 )
 
 FIRST_ESTIMATE_SECONDS = 0.5
+NEW_PROCESS_SECONDS = 0.05
 COST_OF_STATISTICS = 1.25
 COST_OF_ADAPTING = 1.2
 COST_OF_DERIVATIVES = 2.5
@@ -90,13 +94,34 @@ def _models(results: Results) -> Iterator[Outcome]:
                 yield _race_of_the_fastest(results, entry, entered, factor)
 
 
-def _first_estimate(results: Results, model: str, measure: str) -> Outcome:
-    case, goal = f"{model}, {measure}", f"{FIRST_ESTIMATE_SECONDS} s"
-    found = results.find(measure, Entry("gpu", model, "mcpi philox"))
+def _latency(results: Results, entry: Entry, measure: str, seconds: float) -> Outcome:
+    case, goal = (
+        f"{entry.problem}, {measure}",
+        f"{seconds:g} s" if seconds >= 0.1 else f"{1000 * seconds:g} ms",
+    )
+    found = results.find(measure, entry)
     if found is None:
         return Outcome(case, goal)
-    met = found.median <= FIRST_ESTIMATE_SECONDS
-    return Outcome(case, goal, units.duration(found.median), _verdict(found.right, met))
+    return Outcome(case, goal, units.duration(found.median), _verdict(found.right, found.median <= seconds))
+
+
+def _new_process(results: Results, model: str) -> Outcome:
+    case, goal = f"{model}, {NEW_PROCESS}", f"{1000 * NEW_PROCESS_SECONDS:g} ms beyond starting CUDA"
+    own, start = (results.find(NEW_PROCESS, Entry("gpu", each, "mcpi philox")) for each in (model, "pi"))
+    if own is None or start is None:
+        return Outcome(case, goal)
+    beyond = own.median - start.median
+    return Outcome(case, goal, units.duration(beyond), _verdict(own.right, beyond <= NEW_PROCESS_SECONDS))
+
+
+def _latencies(results: Results) -> Iterator[Outcome]:
+    yield _latency(results, Entry("cpu", "bell", PYTHON), TRACED, 1.5e-3)
+    for problem in latency.EASY_TOLERANCES:
+        yield _latency(results, Entry("gpu", problem, "mcpi philox"), EASY_TOLERANCE, 1e-3)
+    for measure in (FIRST_ESTIMATE, FIRST_ESTIMATE_AT_ONCE):
+        for model in MODELS:
+            yield _latency(results, Entry("gpu", model, "mcpi philox"), measure, FIRST_ESTIMATE_SECONDS)
+    yield from (_new_process(results, model) for model in MODELS)
 
 
 def _cost_over_asian(results: Results, case: str, entry: Entry, most: float) -> Outcome:
@@ -185,9 +210,7 @@ def outcomes(results: Results) -> Iterator[Outcome]:
             ours, theirs = (Entry("gpu", model, name, precision) for name in (f"mcpi {sampler}", peer))
             yield _race(results, f"{model}, {precision}, {sampler}", RATE, ours, theirs, factor)
 
-    for measure in (FIRST_ESTIMATE, FIRST_ESTIMATE_AT_ONCE):
-        yield from (_first_estimate(results, model, measure) for model in MODELS)
-
+    yield from _latencies(results)
     yield from _models(results)
 
     for device, precisions in PRECISIONS.items():

@@ -101,6 +101,7 @@ _INDICES = {
 
 PROBLEMS = {
     "pi": Problem(2, "uniform", lambda: math.pi, 1.65, slack=1e-6),
+    "bell": Problem(2, "uniform", lambda: math.pi / 4 * math.erf(1) ** 2, 0.22),  # A Python function.
     "asian": _ASIAN,
     "strikes": replace(_ASIAN, result="price[100]"),
     "keister": Problem(9, "normal", lambda: -71.6332342802251, 68),

@@ -20,6 +20,11 @@ def environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith("MCPI_")}
 
 
+def caching_in(folder: str) -> dict[str, str]:
+    """An environment in which CUDA and mcpi keep their compiled kernels there."""
+    return environment() | {"CUDA_CACHE_PATH": folder, "XDG_CACHE_HOME": folder}
+
+
 class NotServingError(RuntimeError):
     """The server ended before it was ready, as it does when told to use a GPU that is not there."""
 
@@ -29,10 +34,8 @@ def serve(programs: Path, *flags: str) -> Iterator[str]:
     """Gives its address."""
     command = [str(programs / "mcpi-server"), "--listen=127.0.0.1:0", "--metrics=off", "--log-format=json"]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
-        # With an empty cache of CUDA's, a model that is new to the server is really compiled.
-        server = subprocess.Popen(
-            [*command, *flags], stderr=log, env=environment() | {"CUDA_CACHE_PATH": folder}
-        )
+        # With empty caches, a model that is new to the server is really compiled.
+        server = subprocess.Popen([*command, *flags], stderr=log, env=caching_in(folder))
         try:
             while True:
                 ended = server.poll() is not None

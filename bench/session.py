@@ -21,6 +21,7 @@ class Effort:
     runs: int = 5
     calls: int = 201  # For a latency.
     fresh_servers: int = 3  # For a first estimate.
+    new_processes: int = 7
     seeds: int = 16
     search_seconds: float = 2  # To find the count that reaches an error,
     long_search_seconds: float = 30  # and for the contenders that matter most to the case.
@@ -34,6 +35,7 @@ QUICK = Effort(
     runs=3,
     calls=11,
     fresh_servers=1,
+    new_processes=1,
     seeds=4,
     search_seconds=0.1,
     long_search_seconds=0.2,

@@ -62,14 +62,14 @@ def asian(draws: Draws) -> Sample:
 
 
 def keister(draws: Draws) -> Sample:
-    real, normal = draws.real, draws.normal
+    real, normal, scale = draws.real, draws.normal, draws.real(math.pi**4.5)
 
     def sample(state: State, _: Array) -> tuple[Any, State]:
         squares = real(0)
         for _axis in range(9):
             z, state = normal(state)
             squares += z * z
-        return real(math.pi**4.5) * math.cos(math.sqrt(real(0.5) * squares)), state
+        return scale * math.cos(math.sqrt(real(0.5) * squares)), state
 
     return sample
 
@@ -106,7 +106,7 @@ def product_peak(draws: Draws) -> Sample:
 
 
 def heston_barrier(draws: Draws) -> Sample:
-    normal, dt = draws.normal, 1 / HESTON_DAYS
+    normal, dt, barrier = draws.normal, 1 / HESTON_DAYS, math.log(1.3)
 
     def sample(state: State, _: Array) -> tuple[Any, State]:
         log_return, variance, highest = 0.0, 0.04, 0.0
@@ -119,7 +119,7 @@ def heston_barrier(draws: Draws) -> Sample:
             variance += 2 * dt * (0.04 - v) + 0.3 * spread * (-0.7 * z + 0.51**0.5 * other)
             highest = max(highest, log_return)
         payoff = DISCOUNT * max(100 * math.exp(log_return) - 100, 0.0)
-        return (payoff if highest < math.log(1.3) else 0.0), state
+        return (payoff if highest < barrier else 0.0), state
 
     return sample
 

@@ -57,14 +57,16 @@ def inversion(draws: Draws) -> Draw:
 
 
 def kernel_for(task: Task, normals: Callable[[Draws], Draw]) -> Callable[[int, int, Array, Array], None]:
-    draws = Draws(jit, np.float32 if task.entry.precision == "single" else np.float64, normals)
+    real = np.float32 if task.entry.precision == "single" else np.float64
+    draws = Draws(jit, real, normals)
     seeded, sample = draws.seeded, jit(MODELS[task.entry.problem](draws))
 
     def kernel(rounds: int, seed: int, aliases: Array, sums: Array) -> None:
-        """Two samples use up their normals, whatever the dimension."""
+        """Two samples use up their normals, whatever the dimension. Saying so spares the branches."""
         state, total = seeded(cuda.grid(1), seed), 0.0
         for _ in range(rounds):
-            first, state = sample(state, aliases)
+            a, b, c, count, _spare, _has_spare = state
+            first, state = sample((a, b, c, count, real(0), False), aliases)
             second, state = sample(state, aliases)
             total += first + second
         cuda.atomic.add(sums, cuda.threadIdx.x, total)

@@ -9,7 +9,7 @@ from bench.contenders import COMPILERS, CONTENDERS
 from bench.peers import numpy_statistics
 from bench.problems import PROBLEMS
 from bench.rare_events import EVENTS
-from bench.results import ONE_SAMPLE, RATE, SAME_ERROR, TIME_TO_ERROR, Entry, Results
+from bench.results import NEW_PROCESS, ONE_SAMPLE, RATE, SAME_ERROR, TIME_TO_ERROR, TRACED, Entry, Results
 from bench.runs import Task
 from bench.session import QUICK, Session
 
@@ -30,6 +30,7 @@ def test_the_suites_for_one_core_run_with_every_answer_right(bench, tmp_path):
         entry for problem in accuracy.TARGETS for entry in accuracy.entries(problem) if entry.device == "cpu"
     ]
     assert results.select(ONE_SAMPLE, device="cpu")
+    assert results.select(TRACED, device="cpu")
     assert not [why for why in results.skipped if "in the form" in why]
     assert {"CPU", "mcpi", "numpy", "vegas"} <= results.setting.keys()
     assert done.stdout == (tmp_path / "bench.md").read_text()
@@ -57,6 +58,13 @@ def test_a_first_estimate_comes_from_a_server_of_its_own():
     run = latency.first_estimate(Session(BIN, QUICK), Entry("cpu", "keister", "mcpi philox"), pause=0, seed=1)
     assert run.samples == 4096
     assert PROBLEMS["keister"].accepts(run.value, run.samples)
+
+
+def test_new_processes_are_timed_for_pi_and_for_a_model():
+    session = Session(BIN, QUICK)
+    entries = [Entry("cpu", problem, "mcpi philox") for problem in ("pi", "keister")]
+    latency.time_new_processes(session, entries)
+    assert [each.entry for each in session.results.select(NEW_PROCESS) if each.right] == entries
 
 
 @pytest.mark.parametrize("samples", [1024, 100_000])

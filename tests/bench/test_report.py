@@ -2,7 +2,18 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench.results import BILLION, FIRST_ESTIMATE, RATE, SAME_ERROR, TIME_TO_ERROR, Entry, Figure, Results
+from bench.results import (
+    BILLION,
+    FIRST_ESTIMATE,
+    NEW_PROCESS,
+    RATE,
+    SAME_ERROR,
+    TIME_TO_ERROR,
+    TRACED,
+    Entry,
+    Figure,
+    Results,
+)
 
 
 def to_error(entry, seconds, last_error):
@@ -30,6 +41,9 @@ FIGURES = [
     Figure(Entry("gpu", "pi", "mcpi philox"), BILLION, [0.002], 10**9, True),
     Figure(Entry("gpu", "pi", "fused cuRAND Philox"), BILLION, [0.0015], 10**9, True),
     Figure(Entry("gpu", "asian", "mcpi philox"), FIRST_ESTIMATE, [0.4], 4096, True),
+    Figure(Entry("gpu", "pi", "mcpi philox"), NEW_PROCESS, [0.3], 4096, True),
+    Figure(Entry("gpu", "asian", "mcpi philox"), NEW_PROCESS, [0.32], 4096, True),
+    Figure(Entry("cpu", "bell", "mcpi from Python"), TRACED, [0.002], 1024, True),
     to_error(Entry("gpu", "asian", "mcpi sobol"), 0.1, 9e-6),
     to_error(Entry("cpu", "asian", "QMCPy"), 300, 4e-5),
 ]
@@ -56,6 +70,8 @@ def test_each_goal_has_its_figure_and_verdict(report):
         "asian_bins, one core, double | at most 1.25 times the time of the mean alone | 1.50 | **missed** |",
         "| normal_bins, GPU, single | 3 times as fast as CuPy histogram | 4.00 | met |",
         "a second after the server is ready | 0.5 s | 400 ms | met |",
+        "| asian, from a new process, having run before | 50 ms beyond starting CUDA | 20.0 ms | met |",
+        "of a traced function | 1.5 ms | 2.00 ms | **missed** |",
         "| asian to 1e-5, GPU, sobol | 100 times as fast as QMCPy | 3,000, extrapolated | met |",
     ]:
         assert row in report
