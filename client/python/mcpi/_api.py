@@ -1,5 +1,6 @@
 """The messages and methods of mcpi.v1. proto/mcpi/v1/estimator.proto describes their fields."""
 
+import functools
 from typing import Any, TypeAlias
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
@@ -32,8 +33,12 @@ def optional(message: Message, field: str) -> Any:
 
 def enum_word(message: Message, field: str) -> str:
     """An enum field as a word, such as "server_cap". Empty if unspecified, and "unknown" if too new."""
-    values = message.DESCRIPTOR.fields_by_name[field].enum_type.values_by_number
-    number = getattr(message, field)
+    return _word(message.DESCRIPTOR, field, getattr(message, field))
+
+
+@functools.cache
+def _word(descriptor: Any, field: str, number: int) -> str:
+    values = descriptor.fields_by_name[field].enum_type.values_by_number
     if number not in values:
         return "unknown"
     prefix = values[0].name.removesuffix("UNSPECIFIED")

@@ -200,7 +200,9 @@ class Client:
                 estimate = Estimate._read(reply, model.labels, partial(input_label, model))
                 if estimate.stop_reason:
                     warn_about(estimate, could_adapt=request.HasField("model") and not request.adapt)
-                yield replace(estimate, warnings=(*model.warnings, *estimate.warnings))
+                if model.warnings:
+                    estimate = replace(estimate, warnings=(*model.warnings, *estimate.warnings))
+                yield estimate
 
     def _fetch(self, request: Message, model: Model) -> Generator[Samples, None, None]:
         with blaming_the_call(model.text), closing(self._connect().call("Sample", request)) as replies:

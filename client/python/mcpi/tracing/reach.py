@@ -6,10 +6,11 @@ import itertools
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType, NoneType
 from typing import Any
 
 _HOLDERS = (functools.partial, MethodType, CellType)
+_LEAVES = {NoneType, bool, int, float, str, bytes}  # They lead nowhere.
 _CONSTRUCTORS = {"__init__", "__post_init__"}
 _IMPLICIT_METHODS = {"__call__", "__iter__", "__next__", "__getitem__"}
 _LIBRARIES = {*sys.stdlib_module_names, "mcpi", "numpy", "scipy"}
@@ -73,7 +74,7 @@ def _search(start: object, neighbours: Callable[[object], Iterable[object]]) -> 
     waiting = [start]
     while waiting:
         thing = waiting.pop()
-        if thing is not None and id(thing) not in seen:
+        if type(thing) not in _LEAVES and id(thing) not in seen:
             seen[id(thing)] = thing
             waiting += neighbours(thing)
     return list(seen.values())
