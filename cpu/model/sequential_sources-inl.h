@@ -3,125 +3,127 @@
 HWY_BEFORE_NAMESPACE();
 namespace mcpi::cpu::HWY_NAMESPACE {
 
-// Each sample of a batch has a generator of its own, and a Cursor steps a group of them, whose words it has
-// in the same order. A group moves on only when one of its samples needs a word.
+// A word for each sample of a batch. The rest is room to write a vector past the end, and keeps the same
+// place in two rows from looking alike to the processor, which compares only the low 12 bits of addresses at
+// first.
+using WordRow = u32[kMaxBatch + kMinBatch];
+
+// From the order of the samples to that of the lanes.
+HWY_INLINE const u32* in_lanes(const u32* by_sample, const Lanes& lanes, u32* room) {
+  if (lanes.in_order) return by_sample;
+  const hn::RebindToSigned<WordTag> integers;
+  for (int i = 0, count = lanes.count; i < count; i += kLanes) {
+    const auto samples = hn::BitCast(integers, hn::Load(WordTag(), lanes.samples + i));
+    hn::Store(hn::GatherIndex(WordTag(), by_sample, samples), WordTag(), room + i);
+  }
+  return room;
+}
+
+template <class Cursor>
+using CursorWords = std::array<Words, sizeof(Cursor) / sizeof(Words)>;
+
+template <class Cursor>
+HWY_INLINE void put_cursor(const Cursor& cursor, WordRow* rows, u32 at) {
+  CursorWords<Cursor> words;
+  hwy::CopyBytes<sizeof cursor>(&cursor, &words);
+  HWY_UNROLL(8)
+  for (std::size_t k = 0; k < words.size(); ++k) hn::Store(words[k], WordTag(), rows[k] + at);
+}
+
+template <class Cursor>
+HWY_INLINE Cursor get_cursor(const WordRow* rows, u32 at) {
+  CursorWords<Cursor> words;
+  HWY_UNROLL(8)
+  for (std::size_t k = 0; k < words.size(); ++k) words[k] = hn::Load(WordTag(), rows[k] + at);
+  Cursor cursor;
+  hwy::CopyBytes<sizeof cursor>(&words, &cursor);
+  return cursor;
+}
+
+// Each sample of a batch has a generator of its own, whose words `Starts` writes into rows. A Cursor steps a
+// group of them, and has the words in the same order. Once few samples are at work, a group moves on only
+// when one of its own needs a word. A Starts that can skip ahead has a `jump`.
 template <class Starts, class Cursor>
 class SequentialSource final : public CoordinateSource {
  public:
   SequentialSource(u64 seed, u32 dimensions) : starts_(seed, dimensions) {}
 
   void start_batch(u64 first, int size) override {
-    if (first != next_sample_) starts_.seek(first);
-    next_sample_ = first + size;
-    for (int i = 0; i < size; ++i) put(starts_.next(), i / kLanes, i % kLanes);
-    std::fill_n(taken_, size / kLanes, 0);
+    starts_.write(first, size, generators_);
+    groups_ = size / kLanes;
+    std::fill_n(taken_, groups_, 0);
   }
 
   const u32* words(u32 dimension, const Lanes& lanes) override {
-    if (lanes.in_order) {
-      for (u32 group = 0; group < lanes.count / kLanes; ++group) reach(dimension, group);
-      return latest_;
+    if (lanes.in_order || static_cast<u32>(lanes.count) > groups_) {
+      const u32 groups = lanes.in_order ? lanes.count / kLanes : groups_;
+      for (u32 group = 0; group < groups; ++group) reach(dimension, group);
+    } else {
+      for (int i = 0; i < lanes.count; ++i) reach(dimension, lanes.samples[i] / kLanes);
     }
-    for (int i = 0; i < lanes.count; ++i) reach(dimension, lanes.samples[i] / kLanes);
-    for (int i = 0; i < lanes.count; ++i) chosen_[i] = latest_[lanes.samples[i]];
-    return chosen_;
+    return in_lanes(latest_[dimension % kAhead], lanes, chosen_);
   }
 
  private:
-  using Generator = typename Starts::Generator;
-  static constexpr std::size_t kWords = sizeof(Cursor) / sizeof(Words);
-  static constexpr u32 kGroups = kMaxBatch / kLanes;
+  static constexpr u32 kAhead = 4;  // Words at a time, since storing a generator takes longer than a step.
   static constexpr u32 kStepsOfAJump = 16 * kLanes;  // Jumps are not in SIMD.
-
-  HWY_INLINE void put(const Generator& generator, u32 group, u32 lane) {
-    const auto state = std::bit_cast<std::array<u32, kWords>>(generator);
-    for (std::size_t k = 0; k < kWords; ++k) cursors_[group][k][lane] = state[k];
-  }
 
   HWY_INLINE void reach(u32 dimension, u32 group) {
     if (taken_[group] > dimension) return;
-    u32 unused = dimension - std::exchange(taken_[group], dimension + 1);
+    const u32 at = group * kLanes;
+    const u32 first = dimension / kAhead * kAhead;
+    u32 unused = first - std::exchange(taken_[group], first + kAhead);
     if constexpr (requires { &Starts::jump; }) {
-      if (unused >= kStepsOfAJump) jump(group, std::exchange(unused, 0));
+      if (unused >= kStepsOfAJump) Starts::jump(generators_, at, std::exchange(unused, 0));
     }
-    Cursor cursor;
-    hwy::CopyBytes<sizeof cursor>(cursors_[group], &cursor);
+    auto cursor = get_cursor<Cursor>(generators_, at);
     for (; unused > 0; --unused) cursor.next();
-    hn::Store(cursor.next(), WordTag(), latest_ + std::size_t{group} * kLanes);
-    hwy::CopyBytes<sizeof cursor>(&cursor, cursors_[group]);
-  }
-
-  void jump(u32 group, u32 steps) {
-    for (u32 lane = 0; lane < kLanes; ++lane) {
-      std::array<u32, kWords> state;
-      for (std::size_t k = 0; k < kWords; ++k) state[k] = cursors_[group][k][lane];
-      put(Starts::jump(std::bit_cast<Generator>(state), steps), group, lane);
-    }
+    HWY_UNROLL(4)
+    for (u32* row : latest_) hn::Store(cursor.next(), WordTag(), row + at);
+    put_cursor(cursor, generators_, at);
   }
 
   Starts starts_;
-  u64 next_sample_ = ~u64{0};
-  u32 taken_[kGroups];  // How many words each group has given or passed.
-  alignas(64) u32 cursors_[kGroups][kWords][kLanes];
-  alignas(64) u32 latest_[kMaxBatch];  // By sample.
-  alignas(64) u32 chosen_[kMaxBatch];  // By lane.
-};
-
-// These give the generator at the start of one sample after another. One that can skip ahead has a `jump`.
-class Sfc32Starts {
- public:
-  using Generator = sfc32::Generator;
-
-  Sfc32Starts(u64 seed, u32 dimensions)
-      : seed_(seed), dimensions_(dimensions), run_samples_(sfc32::run_samples(std::max(dimensions, 1U))) {}
-
-  void seek(u64 sample) {
-    next_run_ = sample / run_samples_;
-    left_in_run_ = 0;
-    for (u64 skipped = 0; skipped < sample % run_samples_; ++skipped) next();
-  }
-
-  HWY_INLINE sfc32::Generator next() {
-    if (left_in_run_ == 0) {
-      generator_ = sfc32::for_run(seed_, next_run_++);
-      left_in_run_ = run_samples_;
-    } else {
-      for (u32 j = 0; j < dimensions_; ++j) generator_.next();
-    }
-    --left_in_run_;
-    return generator_;
-  }
-
- private:
-  u64 seed_;
-  u32 dimensions_;
-  u32 run_samples_;
-  u64 next_run_ = 0;
-  u32 left_in_run_ = 0;
-  sfc32::Generator generator_{};
+  u32 groups_ = 0;
+  u32 taken_[kMaxBatch / kLanes];  // How many words each group has given or passed.
+  alignas(64) WordRow generators_[sizeof(Cursor) / sizeof(Words)];
+  alignas(64) WordRow latest_[kAhead];  // By sample.
+  alignas(64) WordRow chosen_;          // By lane.
 };
 
 class Mrg31k3pStarts {
  public:
-  using Generator = mrg31k3p::Generator;
-
   Mrg31k3pStarts(u64 seed, u32 dimensions)
       : stream_(mrg31k3p::stream(seed)),
         dimensions_(dimensions),
         one_sample_(mrg31k3p::jump_of(dimensions)) {}
 
-  void seek(u64 sample) { generator_ = mrg31k3p::skip_samples(stream_, sample, dimensions_); }
+  void write(u64 first, int count, WordRow* rows) {
+    if (first != next_sample_) generator_ = mrg31k3p::skip_samples(stream_, first, dimensions_);
+    next_sample_ = first + count;
+    for (int i = 0; i < count; ++i) put(std::exchange(generator_, one_sample_(generator_)), rows, i);
+  }
 
-  HWY_INLINE mrg31k3p::Generator next() { return std::exchange(generator_, one_sample_(generator_)); }
-
-  static Generator jump(const Generator& from, u32 steps) {
-    return mrg31k3p::skip(from, steps, mrg31k3p::jumps());
+  // Moves on the group of generators from `first`.
+  static void jump(WordRow* rows, u32 first, u32 steps) {
+    for (u32 i = first; i < first + kLanes; ++i) {
+      State state;
+      for (std::size_t k = 0; k < state.size(); ++k) state[k] = rows[k][i];
+      put(mrg31k3p::skip(std::bit_cast<mrg31k3p::Generator>(state), steps, mrg31k3p::jumps()), rows, i);
+    }
   }
 
  private:
+  using State = std::array<u32, sizeof(mrg31k3p::Generator) / sizeof(u32)>;
+
+  static HWY_INLINE void put(const mrg31k3p::Generator& generator, WordRow* rows, u32 at) {
+    for (std::size_t k = 0; const u32 word : std::bit_cast<State>(generator)) rows[k++][at] = word;
+  }
+
   mrg31k3p::Generator stream_;
   u32 dimensions_;
   mrg31k3p::Jump one_sample_;
+  u64 next_sample_ = ~u64{0};
   mrg31k3p::Generator generator_{};
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,7 @@
 #include "cpu/model/block_sources-inl.h"
 #include "cpu/model/quasi_random_sources-inl.h"
 #include "cpu/model/sequential_sources-inl.h"
+#include "cpu/model/sfc32_runs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace mcpi::cpu::HWY_NAMESPACE {
@@ -36,7 +38,8 @@ std::unique_ptr<CoordinateSource> source_for(const Sampling& sampling, u32 dimen
     case Sampler::kPhilox: return std::make_unique<PhiloxSource>(seed);
     case Sampler::kCurand: return std::make_unique<CurandSource>(seed);
     case Sampler::kSfc32:
-      return std::make_unique<SequentialSource<Sfc32Starts, Sfc32Walk::Cursor>>(seed, dimensions);
+      if (dimensions <= Sfc32Runs::kMostWords) return std::make_unique<ShortSfc32Source>(seed, dimensions);
+      return std::make_unique<SequentialSource<Sfc32Runs, Sfc32Walk::Cursor>>(seed, dimensions);
     case Sampler::kMrg31k3p:
       return std::make_unique<SequentialSource<Mrg31k3pStarts, Mrg31k3pWalk::Cursor>>(seed, dimensions);
     case Sampler::kSobol: return std::make_unique<SobolSource>(sampling, dimensions, replicate);
