@@ -1,9 +1,12 @@
 find_package(hwy CONFIG REQUIRED)
+find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
 
 set(simd_sources count_hits.cc model/kernels.cc model/sources.cc)
 add_library(mcpi_cpu STATIC ${simd_sources} cpu_backend.cc model/batch.cc model/binner.cc model/bound_program.cc
-                            model/interpreter.cc model/row_layout.cc model/running_lanes.cc model/scratch.cc
-                            model/slice_runner.cc)
+                            model/chains.cc model/interpreter.cc model/machine_code.cc model/row_layout.cc
+                            model/running_lanes.cc model/scratch.cc model/slice_runner.cc)
+target_include_directories(mcpi_cpu SYSTEM PRIVATE ${XBYAK_INCLUDE_DIR})
+set_source_files_properties(model/machine_code.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(mcpi_cpu PUBLIC mcpi_engine hwy::hwy)
 
 # Highway compiles a kernel by including its file again for each instruction set. These two sets add nothing

@@ -4,6 +4,7 @@
 
 #include "cpu/count_hits.h"
 #include "cpu/model/slice_runner.h"
+#include "engine/quickened.h"
 #include "engine/schedule/machine.h"
 #include "engine/schedule/task_queue.h"
 
@@ -95,8 +96,9 @@ class CpuBackend final : public Backend {
     }
     run_on(workers_.usual, std::move(done), [this, problem]() -> std::shared_ptr<Kernel> {
       const auto cost = static_cast<double>(problem.model->model.program.cost + 1);
-      return std::make_shared<CpuKernel>(SliceRunner(problem), kOperationRate / cost,
-                                         problem.model->tile_samples, device_, workers_);
+      return std::make_shared<CpuKernel>(SliceRunner(quickened(problem, model::Runner::kInterpreter)),
+                                         kOperationRate / cost, problem.model->tile_samples, device_,
+                                         workers_);
     });
   }
 

@@ -70,6 +70,10 @@ add_library(
   passes/types.cc
   passes/unevenness.cc
   pipeline.cc
+  quicken.cc
+  quicken/merge_divisions.cc
+  quicken/tabulate_passes.cc
+  quicken/unroll.cc
   syntax/habits.cc
   syntax/lexer.cc
   syntax/parse_expression.cc

@@ -23,6 +23,11 @@ class CountTable {
 
   MCPI_PORTABLE bool blank() const { return shift_ == kBlankShift; }
 
+  // For a guess in SIMD.
+  MCPI_PORTABLE u32 shift() const { return shift_; }
+  MCPI_PORTABLE u32 lowest() const { return lowest_; }
+  MCPI_PORTABLE const u32* guide() const { return guide_; }
+
   MCPI_PORTABLE Quick<u32> guess(u32 word) const {
     const u32 sum = word + numeric::load(guide_ + (word >> shift_));
     // No count comes that near the sign bit, a test of which nvcc makes far longer.

@@ -16,6 +16,15 @@ HWY_INLINE Vector<T> load(Operand<T> operand, std::ptrdiff_t i) {
 }
 
 template <class T>
+HWY_INLINE Vector<double> load_as_doubles(const T* values) {
+  if constexpr (numeric::kIsDouble<T>) {
+    return hn::Load(Tag<double>(), values);
+  } else {
+    return hn::PromoteTo(Tag<double>(), hn::Load(hn::Rebind<T, Tag<double>>(), values));
+  }
+}
+
+template <class T>
 HWY_INLINE int lane_count() {
   return static_cast<int>(hn::Lanes(Tag<T>()));
 }

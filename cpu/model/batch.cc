@@ -14,7 +14,7 @@ using model::Instruction;
 using model::Op;
 
 template <class T>
-Batch<T>::Batch(const BoundProgram& bound, int size)
+Batch<T>::Batch(const BoundProgram& bound, int size, const MachineCode& code)
     : bound_(bound),
       size_(size),
       memory_(sizeof(T) * (bound.layout.rows + 1) * size),
@@ -27,6 +27,15 @@ Batch<T>::Batch(const BoundProgram& bound, int size)
   }
   steps_.reserve(bound.program.code.size());
   for (int at = 0; at < std::ssize(bound.program.code); ++at) steps_.push_back(decode(at));
+
+  first_step_ = static_cast<int>(steps_.size());
+  for (int at = first_step_ - 1; at >= 0; --at) {
+    Step& step = steps_[at];
+    step.next = first_step_;
+    step.chain = code.loop(at);
+    if (step.chain) step.action = Action::kChain;
+    if (step.chain || !code.covers(at)) first_step_ = at;
+  }
 }
 
 template <class T>
@@ -81,10 +90,11 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
   running_.start_batch(size_, rows_.data(), source);
   coordinates_ = 0;
   const std::span<const Step> steps = steps_;
-  for (int at = 0; at < std::ssize(steps); ++at) {
+  for (int at = first_step_; at < std::ssize(steps); at = steps[at].next) {
     const Step& step = steps[at];
-    const auto& [action, op, n, kernel, out, a, b, c] = step;
+    const auto& [action, op, n, next, chain, kernel, out, a, b, c] = step;
     switch (action) {
+      case Action::kChain: chain(rows_.data(), uniforms_.data(), width() * sizeof(T)); break;
       case Action::kMap: kernel({a.operand(), b.operand(), c.operand()}, out.lanes(), width()); break;
       case Action::kMapWords:
         kernel({a.operand(), b.operand(), {}, words_for(step, source)}, out.lanes(), width());
@@ -212,6 +222,10 @@ void Batch<T>::calculate(const Step& step) {
 
 template <class T>
 void Batch<T>::draw(const Step& step, const u32* words) {
+  if (const auto counts = kernels_.find_counts(step.op)) {
+    counts({step.a.exact(), step.b.exact(), words}, step.out.lanes(), width());
+    return;
+  }
   const auto quantile = info(step.op).quantile;
   const bool by_value = step.op == Op::kDrawFixedPoisson;
   assign(step.out, [&](int lane) {

@@ -1,4 +1,4 @@
-// Runs a program on a batch of samples, one instruction at a time over all of them.
+// Runs a program on a batch of samples, one instruction or chain of them at a time over all of them.
 #pragma once
 
 #include <array>
@@ -9,6 +9,7 @@
 #include "cpu/model/bound_program.h"
 #include "cpu/model/coordinate_source.h"
 #include "cpu/model/kernels.h"
+#include "cpu/model/machine_code.h"
 #include "cpu/model/running_lanes.h"
 #include "cpu/model/scratch.h"
 
@@ -18,8 +19,8 @@ namespace mcpi::cpu {
 template <class T>
 class Batch {
  public:
-  // `bound` must outlive the batch. The size is a power of two, from kMinBatch to kMaxBatch.
-  Batch(const BoundProgram& bound, int size);
+  // `bound` and `code` must outlive the batch. The size is a power of two, from kMinBatch to kMaxBatch.
+  Batch(const BoundProgram& bound, int size, const MachineCode& code = {});
 
   // Evaluates the samples from `first`. After a stop request it throws Error, at a loop's next pass, and may
   // not run again.
@@ -31,6 +32,7 @@ class Batch {
  private:
   // What an instruction comes to, once its registers' types and its kernel are known.
   enum class Action : std::uint8_t {
+    kChain,
     kMap,
     kMapWords,
     kMapIndex,
@@ -58,16 +60,17 @@ class Batch {
 
     T* lanes() const { return *row; }
     Operand<T> operand() const { return {*row, static_cast<T>(*uniform)}; }
+    ExactOperand<T> exact() const { return {*row, *uniform}; }
     int whole() const { return static_cast<int>(*uniform); }
-
-    // Unlike an Operand, this rounds no uniform number.
-    double operator[](int lane) const { return *row ? (*row)[lane] : *uniform; }
+    double operator[](int lane) const { return exact()[lane]; }
   };
 
   struct Step {
     Action action;
     model::Op op;
-    int n;  // For kLookUp, where its table starts.
+    int n;     // For kLookUp, where its table starts.
+    int next;  // The step to take after it.
+    MachineCode::Loop chain;
     typename Kernels<T>::Map kernel;
     Place out, a, b, c;
   };
@@ -101,6 +104,7 @@ class Batch {
   RunningLanes<T> running_;
   const BoundProgram& bound_;
   int size_;
+  int first_step_ = 0;
   u32 coordinates_ = 0;  // How many the samples have moved on to.
   Kernels<T> kernels_ = best_kernels<T>();
   Scratch memory_;

@@ -40,31 +40,47 @@ void draw_uniform(const Operands<T>& in, T* out, int size) {
   for (int i = 0; i < size; i += lane_count<T>()) hn::Store(uniforms<T>(words + i, kFlip), Tag<T>(), out + i);
 }
 
+// Within 2 ulps, for a normal number above 0. It has Highway's polynomial, and half of its instructions.
+template <class T>
+HWY_INLINE Vector<T> log_of_ordinary(Vector<T> x) {
+  constexpr int kFraction = std::numeric_limits<T>::digits - 1;
+  const Tag<T> d;
+  const hn::RebindToUnsigned<Tag<T>> du;
+  const auto bits_of = [=](T number) HWY_ATTR { return hn::BitCast(du, hn::Set(d, number)); };
+  const Vector<T> one = hn::Set(d, 1);
+
+  // x = 2^power * near_one, with near_one within a factor of sqrt(2) of 1.
+  const auto raised = hn::Add(hn::BitCast(du, x), hn::Sub(bits_of(1), bits_of(std::numbers::sqrt2_v<T> / 2)));
+  const auto field = hn::ShiftRight<kFraction>(raised);
+  const Vector<T> near_one =
+      hn::BitCast(d, hn::Sub(hn::Add(hn::BitCast(du, x), bits_of(1)), hn::ShiftLeft<kFraction>(field)));
+  constexpr T kShift = u64{1} << kFraction;
+  const Vector<T> power = hn::Sub(hn::BitCast(d, hn::Or(field, bits_of(kShift))),
+                                  hn::Set(d, kShift + (std::numeric_limits<T>::max_exponent - 1)));
+
+  const Vector<T> rise = hn::Sub(near_one, one);
+  const Vector<T> s = hn::Div(rise, hn::Add(near_one, one));
+  const Vector<T> rest = hn::NegMulAdd(s, hn::Sub(rise, hn::impl::LogImpl<T>().LogPoly(d, s)), rise);
+  return hn::MulAdd(power, hn::Set(d, std::numbers::ln2_v<T>), rest);
+}
+
 template <class T>
 void draw_exponential(const Operands<T>& in, T* out, int size) {
   const Tag<T> d;
-  const auto take_logarithms = find_function<T>(model::Op::kLog);
-  if (!take_logarithms) {
-    std::transform(in.words, in.words + size, out, standard_exponential<T>);
-    return;
-  }
-  if constexpr (numeric::kIsDouble<T>) {  // 1 - u is exact.
-    draw_uniform<T, ~u32{0}>(in, out, size);
-    take_logarithms({{out}}, out, size);
-    map_arithmetic<T, model::Op::kNegate>({{out}}, out, size);
-    return;
-  }
-  HWY_ALIGN_MAX T lost[kMaxBatch];
+  const u32* words = in.words;
   const Vector<T> one = hn::Set(d, 1);
   for (int i = 0; i < size; i += lane_count<T>()) {
-    const Vector<T> u = uniforms<T>(in.words + i, 0);
-    const auto lower = hn::Lt(u, hn::Set(d, T{0.5}));
-    const Vector<T> rest = hn::IfThenElse(lower, hn::Sub(one, u), uniforms<T>(in.words + i, ~u32{0}));
-    hn::Store(rest, d, out + i);
-    hn::Store(hn::IfThenElseZero(lower, hn::Sub(u, hn::Sub(one, rest))), d, lost + i);
+    const Vector<T> complement = uniforms<T>(words + i, ~u32{0});
+    if constexpr (numeric::kIsDouble<T>) {
+      hn::Store(hn::Neg(log_of_ordinary<T>(complement)), d, out + i);
+    } else {
+      const Vector<T> u = uniforms<T>(words + i, 0);
+      const auto lower = hn::Lt(u, hn::Set(d, T{0.5}));
+      const Vector<T> rest = hn::IfThenElse(lower, hn::Sub(one, u), complement);
+      const Vector<T> lost = hn::IfThenElseZero(lower, hn::Sub(u, hn::Sub(one, rest)));
+      hn::Store(hn::Sub(lost, log_of_ordinary<T>(rest)), d, out + i);
+    }
   }
-  take_logarithms({{out}}, out, size);
-  map_arithmetic<T, model::Op::kSubtract>({{lost}, {out}}, out, size);
 }
 
 template <class T, int kTerms>

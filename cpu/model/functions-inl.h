@@ -1,7 +1,7 @@
 // Elementary functions on a batch, from glibc's libmvec. Only kernels.cc includes this, once for each target.
 //
 // They are within 4 ulps, and hand special arguments to the scalar library. Highway's own are fewer, and
-// hold only on part of the range, so only its exp is used.
+// hold only on part of the range, so only its exp is used here.
 
 // Symbols are named by the x86 vector function ABI: a letter for the instruction set, and the lane count.
 // The vectors' width chooses them, since each release of Highway may name more targets of a width.
@@ -85,37 +85,35 @@ void map_binary(const Operands<T>& in, T* out, int size) {
   }
 }
 
-// Highway's exp is inlined and gathers from no table, so it takes a third less time. It is within an ulp over
-// most of the range.
+// Highway's polynomial, inlined, and within an ulp. It leaves libmvec the arguments whose power of two could
+// not simply be added to the exponent.
 template <class T>
 HWY_INLINE Vector<T> any_exp(Vector<T> x) {
+  constexpr bool kIsDouble = numeric::kIsDouble<T>;
+  constexpr int kFraction = std::numeric_limits<T>::digits - 1;
+  // log(2) in two parts, of which the first is short enough to multiply exactly.
+  constexpr auto kLog2 = static_cast<T>(kIsDouble ? 0x1.62e42fefap-1 : 0x1.62e4p-1);
+  constexpr auto kLog2Rest = static_cast<T>(std::numbers::ln2_v<long double> - kLog2);
   const Tag<T> d;
-  const auto usual = hn::Lt(hn::Abs(x), hn::Set(d, numeric::kIsDouble<T> ? 700 : 80));
-  const Vector<T> y = hn::Exp(d, x);
-  return hn::AllTrue(d, usual) ? y : hn::IfThenElse(usual, y, Vector<T>{libmvec::exp(x.raw)});
+  const hn::RebindToUnsigned<Tag<T>> du;
+
+  const Vector<T> shift = hn::Set(d, T{1.5} * (u64{1} << kFraction));  // Rounds a sum to a whole number.
+  const Vector<T> shifted = hn::MulAdd(x, hn::Set(d, std::numbers::log2e_v<T>), shift);
+  const Vector<T> power = hn::Sub(shifted, shift);
+  const Vector<T> rest =
+      hn::NegMulAdd(power, hn::Set(d, kLog2Rest), hn::NegMulAdd(power, hn::Set(d, kLog2), x));
+  const Vector<T> near_one = hn::Add(hn::impl::ExpImpl<T>().ExpPoly(d, rest), hn::Set(d, 1));
+  const Vector<T> y =
+      hn::BitCast(d, hn::Add(hn::BitCast(du, near_one), hn::ShiftLeft<kFraction>(hn::BitCast(du, shifted))));
+
+  const auto usual = hn::Lt(hn::Abs(x), hn::Set(d, kIsDouble ? 700 : 80));
+  return HWY_LIKELY(hn::AllTrue(d, usual)) ? y : hn::IfThenElse(usual, y, Vector<T>{libmvec::exp(x.raw)});
 }
 
-// Within log(2) / 2 of 0, as the steps of a path mostly are, there is no power of two to take out and put
-// back. The polynomial alone then gives the same bits.
 template <class T>
 void map_exp(const Operands<T>& in, T* out, int size) {
-  const Tag<T> d;
   const Operand<T> x = in.a;
-  for (int start = 0; start < size; start += kMinBatch) {
-    auto small = hn::FirstN(d, kMinBatch);
-    for (int i = 0; i < kMinBatch; i += lane_count<T>()) {
-      small = hn::And(small, hn::Lt(hn::Abs(load(x, start + i)), hn::Set(d, static_cast<T>(0.34))));
-    }
-    if (hn::AllTrue(d, small)) {
-      for (int i = 0; i < kMinBatch; i += lane_count<T>()) {
-        const Vector<T> rise = hn::impl::ExpImpl<T>().ExpPoly(d, load(x, start + i));
-        hn::Store(hn::Add(rise, hn::Set(d, 1)), d, out + start + i);
-      }
-    } else {
-      for (int i = start; i < start + kMinBatch; i += lane_count<T>())
-        hn::Store(any_exp<T>(load(x, i)), d, out + i);
-    }
-  }
+  for (int i = 0; i < size; i += lane_count<T>()) hn::Store(any_exp<T>(load(x, i)), Tag<T>(), out + i);
 }
 
 template <class T>

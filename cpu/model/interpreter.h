@@ -1,6 +1,7 @@
 // Evaluates a model on the CPU: samples in, their moments out.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <stop_token>
@@ -9,6 +10,7 @@
 #include "core/bins/bins.h"
 #include "cpu/model/bound_program.h"
 #include "cpu/model/coordinate_source.h"
+#include "cpu/model/machine_code.h"
 #include "cpu/model/scratch.h"
 #include "engine/backend.h"
 
@@ -29,12 +31,13 @@ class Interpreter {
 
   // Summarizes `count` samples from `first`, which starts a tile.
   //
-  // Batches merge as in a MergeCounter. So an aligned block of tiles, whole or cut short, has the same bits
+  // Groups merge as in a MergeCounter. So an aligned block of tiles, whole or cut short, has the same bits
   // from one call as from a MergeCounter over its tiles.
   ModelMoments summarize(CoordinateSource& source, u64 first, u64 count, const Keep& keep = {},
                          const std::stop_token& stop = {}) const;
 
-  u64 batch_samples() const { return batch_samples_; }
+  // Samples are evaluated in batches, and summed in groups: a batch or a tile, whichever is less.
+  u64 group_samples() const { return std::min(batch_samples_, tile_samples_); }
 
  private:
   template <class T>
@@ -43,6 +46,7 @@ class Interpreter {
 
   std::shared_ptr<const ModelProblem> problem_;
   BoundProgram bound_;
+  MachineCode code_;
   std::shared_ptr<Scratch::Pool> pool_ = Scratch::pool();  // Keeps batches' memory from one call to the next.
   Precision precision_;
   std::vector<ResultPair> pairs_;

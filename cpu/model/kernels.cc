@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <span>
 
 #include "core/distributions.h"
@@ -22,6 +23,7 @@
 #include "cpu/model/arithmetic-inl.h"
 #include "cpu/model/functions-inl.h"
 #include "cpu/model/draws-inl.h"
+#include "cpu/model/counts-inl.h"
 #include "cpu/model/tabulated-inl.h"
 #include "cpu/model/lanes-inl.h"
 #include "cpu/model/summaries-inl.h"
@@ -41,8 +43,8 @@ typename Kernels<T>::Map find_kernel(model::Op op) {
 
 template <class T>
 Kernels<T> kernels() {
-  return {find_kernel<T>, gather<T>,    look_up<T>,      mark_nonzero<T>,
-          summarize<T>,   sum_products, count_evenly<T>, sift<T>};
+  return {HWY_MAX_BYTES, find_kernel<T>, find_counts<T>,  gather<T>,      look_up<T>, mark_nonzero<T>,
+          summarize<T>,  sum_products,   place_evenly<T>, cut_weights<T>, sift<T>};
 }
 
 Kernels<double> double_kernels() { return kernels<double>(); }

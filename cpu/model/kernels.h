@@ -4,6 +4,7 @@
 #include "core/bins/rules.h"
 #include "core/distributions/draw_table.h"
 #include "core/moments.h"
+#include "cpu/model/lanes.h"
 #include "model/ir/program.h"
 
 namespace mcpi::cpu {
@@ -21,6 +22,34 @@ struct Operands {
   Operand<T> b;
   Operand<T> c;
   const u32* words = nullptr;
+};
+
+// The same with no uniform number rounded, for what works in double in both precisions.
+template <class T>
+struct ExactOperand {
+  const T* lanes = nullptr;
+  double uniform = 0;
+
+  double operator[](int lane) const { return lanes ? lanes[lane] : uniform; }
+};
+
+template <class T>
+struct CountOperands {
+  ExactOperand<T> a;
+  ExactOperand<T> b;
+  const u32* words = nullptr;
+};
+
+// What each sample adds to a FixedSum: kDigits digits, of which the first belongs to the limb `top`.
+template <int kDigits>
+struct alignas(64) FixedTerms {
+  std::int32_t top[kMaxBatch];
+  std::int32_t digits[kDigits][kMaxBatch];
+};
+
+struct WeightTerms {
+  FixedTerms<3> weights;
+  FixedTerms<2> squares;
 };
 
 struct BatchMoments {
@@ -41,8 +70,13 @@ struct Kernels {
   // `out` may be one of the operands.
   using Map = void (*)(const Operands<T>& in, T* out, int size);
 
+  using DrawCounts = void (*)(const CountOperands<T>& in, T* out, int size);
+
+  int vector_bytes;
+
   // Null for an operation that has no SIMD form. That of kIndex takes the table's size as `b`.
   Map (*find)(model::Op op);
+  DrawCounts (*find_counts)(model::Op op);
 
   // Reads `values` at indices that are whole numbers, and gives NaN for one that is NaN.
   void (*gather)(const double* values, const T* indices, T* out, int size);
@@ -60,8 +94,11 @@ struct Kernels {
   // The sum of the products of two such arrays.
   double (*sum_products)(const double* x, const double* y, int count);
 
-  // Adds the first `count` values to the counts of a histogram's bins.
-  void (*count_evenly)(const T* values, int count, EvenRule rule, u32 bins, u64* counts);
+  // Finds the bin of each of the first `count` values in a histogram.
+  void (*place_evenly)(const T* values, int count, EvenRule rule, u32 bins, u32* places);
+
+  // Scales the first `count` weights and cuts them into digits, as Binning::add does. A NaN counts as 0.
+  void (*cut_weights)(const T* weights, int count, double scale, WeightTerms& terms);
 
   // Copies the near values to `near`, which has room for kMinBatch more than there are values.
   Sifted (*sift)(const T* values, int size, QuantileRule rule, T* near);

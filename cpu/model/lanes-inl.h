@@ -10,12 +10,7 @@ void gather(const double* values, const T* indices, T* out, int size) {
   const hn::RebindToSigned<Tag<double>> integers;
   const Vector<double> shift = hn::Set(d, 0x1p52);  // Adding it leaves a whole number in the low bits.
   for (int i = 0; i < size; i += lane_count<double>()) {
-    Vector<double> index;
-    if constexpr (numeric::kIsDouble<T>) {
-      index = hn::Load(d, indices + i);
-    } else {
-      index = hn::PromoteTo(d, hn::Load(narrow, indices + i));
-    }
+    const Vector<double> index = load_as_doubles(indices + i);
     const auto valid = hn::Eq(index, index);
     const auto cells =
         hn::BitCast(integers, hn::IfThenElseZero(valid, hn::Xor(hn::Add(index, shift), shift)));

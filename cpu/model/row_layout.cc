@@ -146,6 +146,7 @@ RowLayout lay_out(const model::Program& program) {
                       .shortcuts = std::vector(program.code.size(), Shortcut::kNone),
                       .leavable = std::vector(program.code.size(), -1)};
   const std::vector<Lifetime> lifetimes = find_lifetimes(program, layout.partner);
+  for (const Lifetime& life : lifetimes) layout.last_use.push_back(life.last);
   assign_rows(program, lifetimes, layout);
   find_moves(program, lifetimes, layout);
   find_views(program, lifetimes, layout);

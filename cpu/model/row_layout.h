@@ -36,6 +36,7 @@ struct RowLayout {
   int rows = 0;
   int views = 0;                  // More rows after those, which have no memory of their own.
   std::vector<int> register_row;  // kNoRow for a uniform register.
+  std::vector<int> last_use;      // By register: the last instruction that may need it.
   std::vector<int> table_row;     // The row of a table's first cell; kNoRow unless it is writable.
 
   // By instruction.

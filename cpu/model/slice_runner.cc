@@ -20,7 +20,7 @@ Tally SliceRunner::operator()(const Slice& slice, const std::stop_token& stop) c
   for (u64 replicate = slice.first_replicate; replicate < slice.first_replicate + slice.replicates;
        ++replicate) {
     const auto source = make_source(problem_.sampling, problem_.dimensions(), replicate);
-    const u64 early = problem_.early_points(replicate, interpreter_.batch_samples());
+    const u64 early = problem_.early_points(replicate, interpreter_.group_samples());
     const BinWords bins = bin_sizes.split(
         std::span(tally.bins).subspan((replicate - slice.first_replicate) * bin_sizes.words()));
     for (u64 first = slice.begin; first < slice.end;) {

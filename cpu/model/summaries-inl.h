@@ -8,21 +8,25 @@ class LaneSum {
  public:
   static constexpr int kWidth = hn::MaxLanes(Tag<double>());
 
+  HWY_INLINE LaneSum() { sums_.fill(hn::Zero(Tag<double>())); }
+
   // Adds to the lanes from `lane`, a multiple of kWidth.
   HWY_INLINE void add(int lane, Vector<double> terms) {
-    hn::Store(hn::Add(hn::Load(Tag<double>(), lanes_ + lane), terms), Tag<double>(), lanes_ + lane);
+    sums_[lane / kWidth] = hn::Add(sums_[lane / kWidth], terms);
   }
 
-  // May be called only once.
-  HWY_INLINE double total() {
+  HWY_INLINE double total() const {
+    HWY_ALIGN_MAX double lanes[kMinBatch];
+    for (int lane = 0; lane < kMinBatch; lane += kWidth)
+      hn::Store(sums_[lane / kWidth], Tag<double>(), lanes + lane);
     for (int half = kMinBatch / 2; half > 0; half /= 2) {
-      for (int i = 0; i < half; ++i) lanes_[i] += lanes_[i + half];
+      for (int i = 0; i < half; ++i) lanes[i] += lanes[i + half];
     }
-    return lanes_[0];
+    return lanes[0];
   }
 
  private:
-  HWY_ALIGN_MAX double lanes_[kMinBatch] = {};
+  Group<double> sums_;
 };
 
 HWY_INLINE int padded(int count) { return static_cast<int>(divide_up(count, kMinBatch)) * kMinBatch; }
@@ -30,14 +34,23 @@ HWY_INLINE int padded(int count) { return static_cast<int>(divide_up(count, kMin
 // The counts, min and max of values that are padded with copies of the first.
 HWY_INLINE Moments survey(const double* values, int count) {
   const Tag<double> d;
-  Vector<double> min = hn::Set(d, values[0]);
-  Vector<double> max = min;
+  Group<double> mins;
+  mins.fill(hn::Set(d, values[0]));
+  Group<double> maxes = mins;
   u64 zeros = 0;
-  for (int i = 0; i < padded(count); i += LaneSum::kWidth) {
-    const Vector<double> v = hn::Load(d, values + i);
-    min = hn::Min(min, v);
-    max = hn::Max(max, v);
-    zeros += hn::CountTrue(d, hn::Eq(v, hn::Zero(d)));
+  for (const double* row = values; row < values + count; row += kMinBatch) {
+    for (std::size_t k = 0; k < mins.size(); ++k) {
+      const Vector<double> v = hn::Load(d, row + k * LaneSum::kWidth);
+      mins[k] = hn::Min(mins[k], v);
+      maxes[k] = hn::Max(maxes[k], v);
+      zeros += hn::CountTrue(d, hn::Eq(v, hn::Zero(d)));
+    }
+  }
+  Vector<double> min = mins[0];
+  Vector<double> max = maxes[0];
+  for (std::size_t k = 1; k < mins.size(); ++k) {
+    min = hn::Min(min, mins[k]);
+    max = hn::Max(max, maxes[k]);
   }
   if (values[0] == 0) zeros -= padded(count) - count;
   // Adding 0 settles the sign of a zero, which depends on the order of comparisons.
@@ -45,21 +58,32 @@ HWY_INLINE Moments survey(const double* values, int count) {
           hn::GetLane(hn::MaxOfLanes(d, max)) + 0.0};
 }
 
+// The values as doubles, padded with copies of the first: where they lie if they are so already, or in
+// `room`.
+template <class T>
+HWY_INLINE const double* as_padded_doubles(const T* values, int count, double* room) {
+  if constexpr (numeric::kIsDouble<T>) {
+    if (count == padded(count)) return values;
+  }
+  std::copy_n(values, count, room);
+  std::fill(room + count, room + padded(count), values[0]);
+  return room;
+}
+
 template <class T>
 BatchMoments summarize(const T* values, u64 first, int count, double* deviations) {
   const Tag<double> d;
-  std::copy_n(values, count, deviations);
-  std::fill(deviations + count, deviations + padded(count), values[0]);
-
-  const Moments moments = survey(deviations, count);
+  const double* const doubles = as_padded_doubles(values, count, deviations);
+  const Moments moments = survey(doubles, count);
   const double scale = inverse_of_unit(moments.unit());
   const double shift = values[0] * scale;
   LaneSum sum;
   LaneSum squares;
-  for (double* row = deviations; row < deviations + count; row += kMinBatch) {
+  for (int row = 0; row < count; row += kMinBatch) {
     for (int lane = 0; lane < kMinBatch; lane += LaneSum::kWidth) {
-      const auto deviation = hn::Sub(hn::Mul(hn::Load(d, row + lane), hn::Set(d, scale)), hn::Set(d, shift));
-      hn::Store(deviation, d, row + lane);
+      const auto deviation =
+          hn::Sub(hn::Mul(hn::Load(d, doubles + row + lane), hn::Set(d, scale)), hn::Set(d, shift));
+      hn::Store(deviation, d, deviations + row + lane);
       sum.add(lane, deviation);
       squares.add(lane, hn::Mul(deviation, deviation));
     }

@@ -77,14 +77,28 @@ void follow_curve(DrawTable table, const u32* words, T* out, int size) {
 #endif
 
 template <class T>
-void look_up(DrawTable table, const u32* words, T* out, int size) {
-  if (table.kind() != DrawTable::Kind::kCounts) {
-    follow_curve(table, words, out, size);
-    return;
+void look_up_counts(DrawTable table, const u32* words, T* out, int size) {
+  const Tag<u32> du;
+  const Tag<std::int32_t> di;
+  const CountTable counts = table.counts();
+  const auto shift = static_cast<int>(counts.shift());
+  HWY_ALIGN_MAX std::int32_t steps[kMaxBatch];  // Above the lowest count.
+  for (int start = 0; start < size; start += lane_count<u32>()) {
+    const Vector<u32> word = hn::Load(du, words + start);
+    const auto cell = hn::BitCast(di, hn::ShiftRightSame(word, shift));
+    const Vector<u32> sum = hn::Add(word, hn::GatherIndex(du, counts.guide(), cell));
+    hn::Store(hn::BitCast(di, hn::ShiftRightSame(sum, shift)), di, steps + start);
+    if (HWY_LIKELY(hn::AllFalse(di, hn::Lt(hn::BitCast(di, sum), hn::Zero(di))))) continue;
+    for (int i = start; i < start + lane_count<u32>(); ++i)
+      steps[i] = static_cast<std::int32_t>(counts.count(words[i]) - counts.lowest());
   }
-  std::transform(words, words + size, out, [counts = table.counts(), origin = table.origin()](u32 word) {
-    return static_cast<T>(origin + counts.count(word));
-  });
+  const double lowest = table.origin() + counts.lowest();
+  for (int i = 0; i < size; ++i) out[i] = static_cast<T>(lowest + steps[i]);
+}
+
+template <class T>
+void look_up(DrawTable table, const u32* words, T* out, int size) {
+  (table.kind() == DrawTable::Kind::kCounts ? look_up_counts<T> : follow_curve<T>)(table, words, out, size);
 }
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE

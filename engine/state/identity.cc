@@ -8,9 +8,9 @@
 namespace mcpi {
 namespace {
 
-// The last release that moved the bits of any model's sums: 0.2.0, as (major * 1000 + minor) * 1000 + patch.
+// The last release that moved the bits of any model's sums: 0.3.0, as (major * 1000 + minor) * 1000 + patch.
 // tests/released fails if one does so again.
-constexpr u64 kReleaseOfTheBits = 2000;
+constexpr u64 kReleaseOfTheBits = 3000;
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include "gpu/model/model_loader.h"
 
 #include "core/error.h"
+#include "engine/quickened.h"
 #include "gpu/model/fixed_kernels.h"
 #include "gpu/model/normal_tables.h"
 #include "gpu/model/source.h"
@@ -24,7 +25,8 @@ ModelLoader::ModelLoader(int ordinal, int multiprocessors, std::string architect
   }
 }
 
-void ModelLoader::prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) {
+void ModelLoader::prepare(const Problem& given, Callback<std::shared_ptr<Kernel>> done) {
+  const Problem problem = quickened(given, model::Runner::kCompiler);
   Shape shape;
   try {
     if (!why_unusable_.empty()) throw Error(Error::Kind::kNoDevice, why_unusable_);

@@ -20,7 +20,7 @@ class ModelLoader {
   ~ModelLoader() { compiler_->forget(this); }
 
   // As in Backend.
-  void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done);
+  void prepare(const Problem& given, Callback<std::shared_ptr<Kernel>> done);
   CompileCounts compile_counts() const { return compiler_->counts(this); }
 
  private:

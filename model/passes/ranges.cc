@@ -15,12 +15,13 @@ class RangeMachine {
       : program_(program),
         values_(values),
         registers_(program.registers.size()),
+        all_passes_(program.registers.size(), kNoValue),
         draw_operands_(program.code.size(), kNoValue) {
     for (const Table& table : program.tables) tables_.push_back(first_range(table));
     walk(
         program_.code, match_loops(program_.code), [this](int at) { follow(at); },
         [this](Register id) { return read(id).low; },
-        [this](Register counter, double number) { registers_[counter] = just(number); });
+        [this](Register counter, double number) { set(counter, just(number)); });
   }
 
   std::vector<ValueRange> results() const {
@@ -30,10 +31,16 @@ class RangeMachine {
     return ranges;
   }
 
+  const std::vector<ValueRange>& all_passes() const { return all_passes_; }
   const std::vector<ValueRange>& draw_operands() const { return draw_operands_; }
 
  private:
   ValueRange read(Register r) const { return r == kNoRegister ? just(0) : registers_[r]; }
+
+  void set(Register r, ValueRange range) {
+    registers_[r] = range;
+    all_passes_[r] = hull(all_passes_[r], range);
+  }
 
   ValueRange result_range(const Result& result) const {
     if (result.table < 0) return read(result.value);
@@ -56,10 +63,10 @@ class RangeMachine {
       case Form::kDraw: draw_operands_[at] = hull(draw_operands_[at], read(step.a)); [[fallthrough]];
       case Form::kLiteral:
       case Form::kValue:
-      case Form::kArithmetic: registers_[step.out] = range_of(step); break;
-      case Form::kLoad: registers_[step.out] = cell_range(step); break;
+      case Form::kArithmetic: set(step.out, range_of(step)); break;
+      case Form::kLoad: set(step.out, cell_range(step)); break;
       case Form::kStore: tables_[step.n] = hull(tables_[step.n], read(step.b)); break;
-      case Form::kIndex: registers_[step.out] = index_range(step); break;
+      case Form::kIndex: set(step.out, index_range(step)); break;
       case Form::kLoop:
       case Form::kEnd:
       case Form::kLeave:
@@ -87,6 +94,7 @@ class RangeMachine {
   const Program& program_;
   std::span<const double> values_;
   std::vector<ValueRange> registers_;
+  std::vector<ValueRange> all_passes_;
   std::vector<ValueRange> draw_operands_;
   std::vector<ValueRange> tables_;  // Of all the cells together.
 };
@@ -95,6 +103,10 @@ class RangeMachine {
 
 std::vector<ValueRange> result_ranges(const Program& program, std::span<const double> values) {
   return RangeMachine(program, values).results();
+}
+
+std::vector<ValueRange> register_ranges(const Program& program, std::span<const double> values) {
+  return RangeMachine(program, values).all_passes();
 }
 
 std::vector<ValueRange> draw_operand_ranges(const Program& program, std::span<const double> values) {

@@ -13,6 +13,9 @@ namespace mcpi::model {
 // Normal draws and their like count as unbounded, though 32 bits cut their tails.
 std::vector<ValueRange> result_ranges(const Program& program, std::span<const double> values);
 
+// By register: the same over all its passes.
+std::vector<ValueRange> register_ranges(const Program& program, std::span<const double> values);
+
 // By instruction: the range of the operand `a` of each draw, over all its passes.
 std::vector<ValueRange> draw_operand_ranges(const Program& program, std::span<const double> values);
 

@@ -1,4 +1,4 @@
-file(GLOB pins RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/data/0.2.0/*.txt)
+file(GLOB pins RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/data/0.*/*.txt)
 mcpi_embed(${CMAKE_CURRENT_BINARY_DIR}/files.inc ${pins})
 
 add_library(mcpi_pins STATIC pins.cc)

@@ -10,7 +10,7 @@ namespace mcpi::test {
 namespace {
 
 TEST(ReleasedModels, KeepTheirListingsValuesAndTiles) {
-  const auto pinned = sections_of(pinned_files().at("lowering.txt"));
+  const auto pinned = sections_of(pinned_files().at("0.2.0/lowering.txt"));
   ASSERT_EQ(pinned.size(), pinned_models().size());
   for (const auto& [name, source] : pinned_models()) EXPECT_EQ(lowering_of(source), pinned.at(name)) << name;
 }

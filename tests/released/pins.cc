@@ -42,7 +42,7 @@ const std::map<std::string, std::string>& pinned_files() {
 #include "tests/released/files.inc"
     };
     std::map<std::string, std::string> by_name;
-    for (const auto& [path, text] : by_path) by_name[path.substr(path.rfind('/') + 1)] = text;
+    for (const auto& [path, text] : by_path) by_name[path.substr(std::size("tests/data/") - 1)] = text;
     return by_name;
   }();
   return kFiles;
@@ -50,7 +50,7 @@ const std::map<std::string, std::string>& pinned_files() {
 
 std::map<std::string, model::Source> pinned_models() {
   std::map<std::string, model::Source> models;
-  for (const auto& [name, text] : sections_of(pinned_files().at("models.txt"))) {
+  for (const auto& [name, text] : sections_of(pinned_files().at("0.2.0/models.txt"))) {
     models[name].text = text;
     if (text.find("param y[]") != std::string::npos) models[name].data = {{"y", {4.5, 5.25, 6, 5.125}}};
   }

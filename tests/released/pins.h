@@ -1,4 +1,4 @@
-// What a release stored and computed, for later ones to be held to. tests/data/0.2.0/ has the files.
+// What a release stored and computed, for later ones to be held to. Each has a folder in tests/data/.
 #pragma once
 
 #include <map>
@@ -15,7 +15,7 @@ namespace mcpi::test {
 // By name: the text after each line of the form "== name".
 std::map<std::string, std::string> sections_of(std::string_view file);
 
-// The files of 0.2.0, by names such as "models.txt".
+// By names such as "0.2.0/models.txt".
 const std::map<std::string, std::string>& pinned_files();
 
 // The examples as they were, and small models that together use every operation and statement.

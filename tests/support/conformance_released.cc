@@ -1,4 +1,4 @@
-// States that 0.2.0 saved, against the results that it went on to.
+// States that releases saved, against the results that they went on to.
 #include <boost/algorithm/hex.hpp>
 #include <cmath>
 #include <sstream>
@@ -21,30 +21,53 @@ void expect_same_to_rounding(const Summary& summary, const std::string& sums, co
   }
 }
 
+struct PinnedRun {
+  explicit PinnedRun(const std::string& section)
+      : state(boost::algorithm::unhex(section.substr(0, section.find('\n')))),
+        sums(section.substr(section.find('\n') + 1)) {}
+
+  std::string state;
+  std::string sums;
+};
+
+// By name. Empty if that release has no pins for the platform.
+std::map<std::string, std::string> pinned_runs(std::string_view release, std::string_view platform) {
+  const auto file = pinned_files().find(fmt::format("{}/{}.txt", release, platform));
+  return file == pinned_files().end() ? std::map<std::string, std::string>() : sections_of(file->second);
+}
+
 }  // namespace
 
 TEST_P(Conformance, ReleasedStatesContinueToTheirResults) {
   Backend& backend = *backends.list[0];
-  const auto own = pinned_files().find(platform_of(backend.device()) + ".txt");
-  const bool same_platform = own != pinned_files().end();
-  const auto runs = sections_of(same_platform ? own->second : pinned_files().at("SCALAR-glibc-2.36.txt"));
-  RecordProperty("compared", same_platform ? "bit for bit" : "to rounding");
+  auto runs = pinned_runs("0.2.0", platform_of(backend.device()));
+  if (runs.empty()) runs = pinned_runs("0.2.0", "SCALAR-glibc-2.36");
   ASSERT_EQ(runs.size(), pinned_requests().size());
 
   for (auto [name, request] : pinned_requests()) {
     SCOPED_TRACE(name);
-    const std::string& run = runs.at(name);
-    const std::string sums = run.substr(run.find('\n') + 1);
-    if (same_platform) {
-      EXPECT_EQ(sums_of(run_by_tiles(backend, request).summary), sums) << "from the start";
-    }
-    request.state = boost::algorithm::unhex(run.substr(0, run.find('\n')));
+    const PinnedRun run(runs.at(name));
+    request.state = run.state;
     const Summary continued = run_by_tiles(backend, request).summary;
-    if (same_platform) {
-      EXPECT_EQ(sums_of(continued), sums);
-    } else {
-      expect_same_to_rounding(continued, sums, request);
+    expect_same_to_rounding(continued, run.sums, request);
+    if (!request.model) {
+      EXPECT_EQ(sums_of(continued), run.sums);
     }
+  }
+}
+
+// If this fails, raise kReleaseOfTheBits and pin the new release.
+TEST_P(Conformance, ResultsKeepTheBitsOfTheLastReleaseThatMovedThem) {
+  Backend& backend = *backends.list[0];
+  const auto runs = pinned_runs("0.3.0", platform_of(backend.device()));
+  if (runs.empty()) GTEST_SKIP() << "there are no pins for " << platform_of(backend.device());
+
+  for (auto [name, request] : pinned_requests()) {
+    SCOPED_TRACE(name);
+    const PinnedRun run(runs.at(name));
+    EXPECT_EQ(sums_of(run_by_tiles(backend, request).summary), run.sums) << "from the start";
+    request.state = run.state;
+    EXPECT_EQ(sums_of(run_by_tiles(backend, request).summary), run.sums);
   }
 }
 

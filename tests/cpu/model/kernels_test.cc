@@ -6,37 +6,19 @@
 #include <random>
 #include <vector>
 
+#include "core/bins/fixed_sum.h"
 #include "core/distributions.h"
 #include "core/distributions/tabulate.h"
 #include "core/moments/accumulator.h"
 #include "cpu/model/coordinate_source.h"
 #include "model/ir/arithmetic.h"
 #include "tests/cpu/model/each_target.h"
+#include "tests/cpu/model/rows.h"
 
 namespace mcpi::cpu {
 namespace {
 
 using model::Op;
-
-template <class T>
-struct alignas(64) Row : std::array<T, kMaxBatch> {};
-
-// The ends of the range, whole numbers, and sizes in between, with both signs.
-template <class T>
-Row<T> awkward_numbers(u32 seed) {
-  using Limits = std::numeric_limits<T>;
-  std::vector<T> sizes = {0, 0.5, 1, 2, 3, 88.5, 100, 709.5, 740, 0x1p31, 0x1p53};
-  sizes.insert(sizes.end(), {Limits::denorm_min(), Limits::min() / 3, Limits::min(), Limits::max(),
-                             Limits::infinity(), Limits::quiet_NaN()});
-  std::mt19937 random(seed);
-  Row<T> row;
-  for (T& number : row) {
-    const u32 pick = random() % (2 * sizes.size());
-    const T size = pick < sizes.size() ? sizes[pick] : std::exp(4 * standard_normal<T>(random()));
-    number = random() % 2 ? size : -size;
-  }
-  return row;
-}
 
 template <class T>
 bool within_ulps(T value, double truth, int ulps) {
@@ -145,6 +127,68 @@ TEST_P(KernelTest, DrawsMatchTheScalarOnes) {
   expect_draws<float>(Op::kDrawComplement, uniform_complement<double>, 1);
   expect_draws<float>(Op::kDrawExponential, standard_exponential<double>, 4);
   expect_draws<float>(Op::kDrawNormal, standard_normal<double>, 8);
+}
+
+template <class T>
+void expect_counts(Op op, ExactOperand<T> a, ExactOperand<T> b) {
+  const auto kernel = best_kernels<T>().find_counts(op);
+  if (!kernel) GTEST_SKIP() << "this target has no vector functions";
+  std::mt19937 random(7);
+  for (int shift = 0; shift <= 32; shift += 4) {
+    const Row<u32> words = words_near_the_ends(random, shift);
+    Row<T> out;
+    kernel({a, b, words.data()}, out.data(), kMaxBatch);
+    for (int i = 0; i < kMaxBatch; ++i) {
+      ASSERT_TRUE(within_ulps(out[i], info(op).quantile(a[i], b[i], words[i]), 0))
+          << info(op).name << " of " << a[i] << ", " << b[i] << ", " << words[i] << " gave " << out[i];
+    }
+  }
+}
+
+template <class T>
+void expect_counts_of_any_arguments() {
+  const Row<T> awkward = awkward_numbers<T>(4);
+  Row<T> chances;
+  Row<T> wholes;
+  for (int i = 0; i < kMaxBatch; ++i) {
+    chances[i] = static_cast<T>(std::pow(i / 1000.0, 3));
+    wholes[i] = static_cast<T>(i * 7 % 101);
+  }
+  expect_counts<T>(Op::kDrawPoisson, {awkward.data()}, {});
+  expect_counts<T>(Op::kDrawPoisson, {wholes.data()}, {});
+  expect_counts<T>(Op::kDrawBinomial, {wholes.data()}, {chances.data()});
+  expect_counts<T>(Op::kDrawBinomial, {nullptr, 1e9 + 1}, {chances.data()});
+  expect_counts<T>(Op::kDrawBinomial, {awkward.data()}, {nullptr, 0.1});
+  expect_counts<T>(Op::kDrawBinomial, {nullptr, 20}, {awkward.data()});
+}
+
+TEST_P(KernelTest, CountsWithVaryingArgumentsAreTheScalarOnes) {
+  expect_counts_of_any_arguments<double>();
+  expect_counts_of_any_arguments<float>();
+}
+
+template <class Sum, int kDigits>
+void expect_same_digits(double term, const FixedTerms<kDigits>& terms, int i) {
+  std::array<u64, Sum::kLimbs> expected{};
+  Sum::add(term, [&](int limb, u64 digit) { expected.at(limb) += digit; });
+  std::array<u64, Sum::kLimbs> found{};
+  for (int k = 0; k < kDigits; ++k) found.at(terms.top[i] - k) += std::int64_t{terms.digits[k][i]};
+  ASSERT_EQ(found, expected) << term;
+}
+
+TEST_P(KernelTest, WeightsAreCutIntoTheDigitsOfThePlainDefinition) {
+  for (int power = -120; power <= 50; power += 7) {
+    const Row<double> weights = awkward_numbers<double>(power + 120);
+    const double scale = std::ldexp(1.0, power);
+    WeightTerms terms;
+    best_kernels<double>().cut_weights(weights.data(), kMaxBatch, scale, terms);
+    for (int i = 0; i < kMaxBatch; ++i) {
+      const double scaled =
+          std::isnan(weights[i]) ? 0 : std::clamp(weights[i] * scale, -kLargestBinWeight, kLargestBinWeight);
+      expect_same_digits<WeightSum>(scaled, terms.weights, i);
+      expect_same_digits<SquareSum>(scaled * scaled, terms.squares, i);
+    }
+  }
 }
 
 template <class T>
