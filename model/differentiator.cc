@@ -77,6 +77,7 @@ Differentiator::Differentiator(Source source, Aim aim, Method method, Precision 
     plan_tangents();
     write_tangents(program_, workspace_);
   });
+  listing_ = code_listing(program_);
   work_ = static_cast<std::int64_t>(workspace_.spent_in_all()) + 4 * program_.cost;
 }
 
@@ -146,7 +147,7 @@ std::vector<double> Differentiator::values_at(const Point& point, std::span<cons
   Program program = write_bases(nudges, bases, workspace);
   const bool is_alike = std::ssize(program.results) == bases_end_;
   if (is_alike) write_tangents(program, workspace);
-  if (!is_alike || code_listing(std::move(program)) != code_listing(program_))
+  if (!is_alike || code_listing(std::move(program)) != listing_)
     refuse("a small change in '{}' changes the model's form, so it has no derivative here",
            nudges.begin()->first);
   return workspace.values();

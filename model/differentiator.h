@@ -56,7 +56,8 @@ class Differentiator {
   Syntax syntax_;
 
   Workspace workspace_;
-  Program program_;  // With its bases, and then each order of tangents.
+  Program program_;      // With its bases, and then each order of tangents.
+  std::string listing_;  // Of its code, which a moved param must not change.
   int bases_end_ = 0;
   std::int64_t work_ = 0;  // Of compiling that.
   Columns columns_;

@@ -15,10 +15,6 @@ namespace {
 
 constexpr u32 kFirstStepStage = 1 << 16;  // Past any of adaptation's.
 
-std::span<const double> learned_in(const model::Model& model) {
-  return std::span(model.values).subspan(model.program.first_learned, model.program.learned);
-}
-
 class Deriver {
  public:
   explicit Deriver(const Plan& run)

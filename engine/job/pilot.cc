@@ -91,11 +91,12 @@ Plan with_any_pilot(Plan run, const Records& state) {
                     });
 }
 
+std::span<const double> learned_in(const model::Model& model) {
+  return std::span(model.values).subspan(model.program.first_learned, model.program.learned);
+}
+
 void save_learned(const Plan& run, Records& state) {
-  const model::Model& model = run.problem.model->model;
-  for (const double value :
-       std::span(model.values).subspan(model.program.first_learned, model.program.learned))
-    state.write(Tag::kLearned).real(value);
+  for (const double value : learned_in(run.problem.model->model)) state.write(Tag::kLearned).real(value);
 }
 
 }  // namespace mcpi

@@ -13,6 +13,8 @@ namespace mcpi {
 // count.
 u64 pilot_samples(const ModelProblem& problem);
 
+std::span<const double> learned_in(const model::Model& model);
+
 u64 pilot_seed(u64 seed, u32 stage);
 
 // `points` are for each of the problem's replicates.

@@ -131,8 +131,8 @@ constexpr decltype(kOperations) kRows = {
               QUANTILE(truncated_normal_from_mode(a, b, tails_of(word))), unbounded)
         .tabulated(tabulate_truncated_normal).priced({.limit = 64, .cpu = 1000, .gpu = 1000})
         .kinked().inlined("op::draw_truncated_normal<Real>({a}, {b}, {word})"),
-    Row::draw(kDrawBinomial, "draw_binomial", 2, "binomial", QUANTILE(binomial_quantile(a, b, tails_of(word))),
-              whole_up_to_a)
+    Row::draw(kDrawBinomial, "draw_binomial", 2, "binomial",
+              QUANTILE(binomial_quantile(a, b, tails_of(word))), whole_up_to_a)
         .tabulated(tabulate_binomial).priced(kIncompleteBeta).spelled("binomial")
         .stepped().inlined("op::draw_binomial<Real>({a}, {b}, {word})"),
     Row::draw(kDrawNegativeBinomial, "draw_negative_binomial", 2, "negative binomial",
@@ -153,9 +153,11 @@ constexpr decltype(kOperations) kRows = {
         .weighing(15).spelled("/").called("{a} / {b}"),
     Row::simple(kTimes, "times", 2, VALUE(a == 0 || b == 0 ? 0 : a * b), SLOPES(b, a), product)
         .inlined("op::times({a}, {b})"),
-    Row::simple(kMin, "min", 2, VALUE(unless_nan(a, b, std::min(a, b))), SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
+    Row::simple(kMin, "min", 2, VALUE(unless_nan(a, b, std::min(a, b))),
+                SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
         .kinked().integral().inlined("op::min({a}, {b})"),
-    Row::simple(kMax, "max", 2, VALUE(unless_nan(a, b, std::max(a, b))), SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
+    Row::simple(kMax, "max", 2, VALUE(unless_nan(a, b, std::max(a, b))),
+                SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
         .kinked().integral().inlined("op::max({a}, {b})"),
     Row::comparison(kLess, "less", VALUE(unless_nan(a, b, a < b)))
         .inlined("op::unless_nan<{type}>({a}, {b}, {a} < {b})"),
@@ -225,7 +227,8 @@ constexpr decltype(kOperations) kRows = {
                   SLOPES(1 / t_density(y, b), -t_cdf_by_freedom(y, b) / t_density(y, b)), unbounded)
         .of_two().lowered_by_hand().priced(kIncompleteBeta).called("op::t_inv({a}, {b})"),
     Row::function(kLbeta, "lbeta", VALUE(log_beta(a, b)),
-                  SLOPES(of(kDigamma, a) - of(kDigamma, a + b), of(kDigamma, b) - of(kDigamma, a + b)), monotonic)
+                  SLOPES(of(kDigamma, a) - of(kDigamma, a + b), of(kDigamma, b) - of(kDigamma, a + b)),
+                  monotonic)
         .of_two().lowered_by_hand().priced(kSlowFunction).called("op::lbeta({a}, {b})"),
 };
 // clang-format on
