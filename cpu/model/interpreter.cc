@@ -24,7 +24,8 @@ constexpr u64 kCachedBytes = 32 << 10;
 
 u64 choose_batch(const BoundProgram& bound, Precision precision) {
   const u64 rows = bound.layout.rows + bound.program.results.size();
-  const u64 cached = kCachedBytes / (precision == Precision::kSingle ? sizeof(float) : sizeof(double)) / rows;
+  const u64 cached = kCachedBytes / (precision == Precision::kSingle ? sizeof(float) : sizeof(double)) /
+                     bound.layout.busy_rows;
   const u64 wanted = bound.layout.loops.empty() ? std::max(cached, kUsualBatch) : kMaxBatch;
   const u64 size = std::bit_floor(std::min(wanted, kBatchNumbers / rows));
   return std::clamp<u64>(size, kMinBatch, kMaxBatch);

@@ -138,6 +138,30 @@ LeavableLoop describe_loop(const model::Program& program, const std::vector<Life
   return loop;
 }
 
+// Looks at the loops that have no other within them, and use no table of the sample's own.
+int count_busy_rows(const model::Program& program, const RowLayout& layout) {
+  using enum model::Op;
+  constexpr double kNearlyAll = 0.9;
+  for (int start = 0; start < std::ssize(program.code); ++start) {
+    if (program.code[start].op != kLoop) continue;
+    std::set<int> rows = {kNoRow};
+    double cost = 0;
+    int at = start + 1;
+    for (; at < layout.partner[start]; ++at) {
+      const model::Instruction& step = program.code[at];
+      if (step.op == kLoop || ((step.op == kLoad || step.op == kStore) && program.tables[step.n].writable))
+        break;
+      for (const model::Register r : {step.out, step.a, step.b, step.c})
+        rows.insert(r == model::kNoRegister ? kNoRow : layout.register_row[r]);
+      cost += info(step.op).price.limit;
+    }
+    if (at == layout.partner[start] &&
+        cost * program.code[start].passes > kNearlyAll * static_cast<double>(program.cost))
+      return std::max(static_cast<int>(rows.size()) - 1, 1);
+  }
+  return layout.rows + static_cast<int>(program.results.size());
+}
+
 }  // namespace
 
 RowLayout lay_out(const model::Program& program) {
@@ -150,6 +174,7 @@ RowLayout lay_out(const model::Program& program) {
   assign_rows(program, lifetimes, layout);
   find_moves(program, lifetimes, layout);
   find_views(program, lifetimes, layout);
+  layout.busy_rows = count_busy_rows(program, layout);
   for (int at = 0; at < std::ssize(program.code); ++at) {
     if (!is_leavable(program.code, at)) continue;
     layout.leavable[at] = static_cast<int>(layout.loops.size());

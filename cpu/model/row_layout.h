@@ -34,6 +34,7 @@ struct LeavableLoop {
 // long program still works within the first-level cache.
 struct RowLayout {
   int rows = 0;
+  int busy_rows = 0;              // Those of a loop that does nearly all of the work, or else all.
   int views = 0;                  // More rows after those, which have no memory of their own.
   std::vector<int> register_row;  // kNoRow for a uniform register.
   std::vector<int> last_use;      // By register: the last instruction that may need it.

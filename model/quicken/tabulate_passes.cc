@@ -108,7 +108,8 @@ std::optional<Program> tabulate_passes(const Program& program, Workspace& worksp
     Builder& b = rewriter.builder_at(step);
     const Instruction& loop = program.code[found->second->loop];
     const int table = b.add_known_table(workspace.made_from(found->second->numbers, false));
-    rewriter.replace(step, b.load(table, b.subtract(in_register(loop.out), in_register(loop.a))));
+    const Register pass = b.register_of(b.subtract(in_register(loop.out), in_register(loop.a)));
+    rewriter.keep({.op = Op::kLoad, .out = step.out, .a = pass, .n = table, .where = step.where});
   }
   return std::move(rewriter).finish();
 }

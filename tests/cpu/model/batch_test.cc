@@ -68,5 +68,15 @@ TEST(RowLayout, ReusesRowsInALongProgram) {
   EXPECT_LE(lay_out(model::compile({text + "s"}).program).rows, 4);
 }
 
+TEST(RowLayout, CountsOnlyTheRowsOfALoopThatDoesNearlyAllTheWork) {
+  const auto layout_with = [](int passes) {
+    std::string text = "a = normal(0, 1)\n";
+    for (int i = 0; i < 20; ++i) text += fmt::format("out x{} = normal(0, 1)\n", i);
+    return lay_out(model::compile({text + fmt::format("out s = sum(i in 1:{}, (a - i)^2)", passes)}).program);
+  };
+  EXPECT_LE(layout_with(5000).busy_rows, 4);
+  EXPECT_GT(layout_with(5).busy_rows, 20);
+}
+
 }  // namespace
 }  // namespace mcpi::cpu
