@@ -15,12 +15,12 @@ set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 target_compile_definitions(
   mcpi_cpu PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
-# glibc has all the vector functions that we use from 2.35, on x86-64.
+# glibc has vector functions on x86-64.
 include(CheckLibraryExists)
-check_library_exists(mvec _ZGVdN4v_erfc "" MCPI_HAS_LIBMVEC)
+check_library_exists(mvec _ZGVdN4v_exp "" MCPI_HAS_LIBMVEC)
 if(MCPI_HAS_LIBMVEC)
   target_link_libraries(mcpi_cpu PRIVATE mvec)
 else()
-  message(NOTICE "mcpi: there is no recent libmvec, so models on the CPU call exp, log and the like one value at a time.")
+  message(NOTICE "mcpi: there is no libmvec, so models on the CPU call exp, log and the like one value at a time.")
 endif()
 target_compile_definitions(mcpi_cpu PRIVATE MCPI_HAS_LIBMVEC=$<BOOL:${MCPI_HAS_LIBMVEC}>)

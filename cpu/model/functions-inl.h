@@ -31,37 +31,39 @@ namespace libmvec {
 using Doubles = decltype(Vector<double>::raw);
 using Floats = decltype(Vector<float>::raw);
 
-#define MCPI_UNARY(name)                                    \
-  Doubles name(Doubles) asm(MCPI_DOUBLE_PREFIX "v_" #name); \
-  Floats name(Floats) asm(MCPI_FLOAT_PREFIX "v_" #name "f")
-#define MCPI_BINARY(name)                                             \
-  Doubles name(Doubles, Doubles) asm(MCPI_DOUBLE_PREFIX "vv_" #name); \
-  Floats name(Floats, Floats) asm(MCPI_FLOAT_PREFIX "vv_" #name "f")
+#define MCPI_UNARY(name, ...)                                           \
+  __VA_ARGS__ Doubles name(Doubles) asm(MCPI_DOUBLE_PREFIX "v_" #name); \
+  __VA_ARGS__ Floats name(Floats) asm(MCPI_FLOAT_PREFIX "v_" #name "f")
+#define MCPI_BINARY(name, ...)                                                    \
+  __VA_ARGS__ Doubles name(Doubles, Doubles) asm(MCPI_DOUBLE_PREFIX "vv_" #name); \
+  __VA_ARGS__ Floats name(Floats, Floats) asm(MCPI_FLOAT_PREFIX "vv_" #name "f")
 
 MCPI_BINARY(pow);
-MCPI_BINARY(atan2);
-MCPI_BINARY(hypot);
-MCPI_UNARY(cbrt);
 MCPI_UNARY(exp);
-MCPI_UNARY(expm1);
 MCPI_UNARY(log);
-MCPI_UNARY(log1p);
-MCPI_UNARY(log2);
-MCPI_UNARY(log10);
 MCPI_UNARY(sin);
 MCPI_UNARY(cos);
-MCPI_UNARY(tan);
-MCPI_UNARY(asin);
-MCPI_UNARY(acos);
-MCPI_UNARY(atan);
-MCPI_UNARY(sinh);
-MCPI_UNARY(cosh);
-MCPI_UNARY(tanh);
-MCPI_UNARY(asinh);
-MCPI_UNARY(acosh);
-MCPI_UNARY(atanh);
-MCPI_UNARY(erf);
-MCPI_UNARY(erfc);
+
+// These came with glibc 2.35. They are weak, so that a build for an older one uses them wherever they exist.
+MCPI_BINARY(atan2, [[gnu::weak]]);
+MCPI_BINARY(hypot, [[gnu::weak]]);
+MCPI_UNARY(cbrt, [[gnu::weak]]);
+MCPI_UNARY(expm1, [[gnu::weak]]);
+MCPI_UNARY(log1p, [[gnu::weak]]);
+MCPI_UNARY(log2, [[gnu::weak]]);
+MCPI_UNARY(log10, [[gnu::weak]]);
+MCPI_UNARY(tan, [[gnu::weak]]);
+MCPI_UNARY(asin, [[gnu::weak]]);
+MCPI_UNARY(acos, [[gnu::weak]]);
+MCPI_UNARY(atan, [[gnu::weak]]);
+MCPI_UNARY(sinh, [[gnu::weak]]);
+MCPI_UNARY(cosh, [[gnu::weak]]);
+MCPI_UNARY(tanh, [[gnu::weak]]);
+MCPI_UNARY(asinh, [[gnu::weak]]);
+MCPI_UNARY(acosh, [[gnu::weak]]);
+MCPI_UNARY(atanh, [[gnu::weak]]);
+MCPI_UNARY(erf, [[gnu::weak]]);
+MCPI_UNARY(erfc, [[gnu::weak]]);
 
 #undef MCPI_UNARY
 #undef MCPI_BINARY
@@ -120,32 +122,25 @@ template <class T>
 typename Kernels<T>::Map find_function(model::Op op) {
   using enum model::Op;
   static constexpr KernelOf<T> kFunctions[] = {
-      {kPow, map_binary<T, libmvec::pow>},
-      {kAtan2, map_binary<T, libmvec::atan2>},
-      {kHypot, map_binary<T, libmvec::hypot>},
-      {kCbrt, map_unary<T, libmvec::cbrt>},
-      {kExp, map_exp<T>},
-      {kExpm1, map_unary<T, libmvec::expm1>},
-      {kLog, map_unary<T, libmvec::log>},
-      {kLog1p, map_unary<T, libmvec::log1p>},
-      {kLog2, map_unary<T, libmvec::log2>},
-      {kLog10, map_unary<T, libmvec::log10>},
-      {kSin, map_unary<T, libmvec::sin>},
+      {kPow, map_binary<T, libmvec::pow>}, {kExp, map_exp<T>},
+      {kLog, map_unary<T, libmvec::log>},  {kSin, map_unary<T, libmvec::sin>},
       {kCos, map_unary<T, libmvec::cos>},
-      {kTan, map_unary<T, libmvec::tan>},
-      {kAsin, map_unary<T, libmvec::asin>},
-      {kAcos, map_unary<T, libmvec::acos>},
-      {kAtan, map_unary<T, libmvec::atan>},
-      {kSinh, map_unary<T, libmvec::sinh>},
-      {kCosh, map_unary<T, libmvec::cosh>},
-      {kTanh, map_unary<T, libmvec::tanh>},
-      {kAsinh, map_unary<T, libmvec::asinh>},
-      {kAcosh, map_unary<T, libmvec::acosh>},
-      {kAtanh, map_unary<T, libmvec::atanh>},
-      {kErf, map_unary<T, libmvec::erf>},
+  };
+  static constexpr KernelOf<T> kLaterFunctions[] = {
+      {kAtan2, map_binary<T, libmvec::atan2>}, {kHypot, map_binary<T, libmvec::hypot>},
+      {kCbrt, map_unary<T, libmvec::cbrt>},    {kExpm1, map_unary<T, libmvec::expm1>},
+      {kLog1p, map_unary<T, libmvec::log1p>},  {kLog2, map_unary<T, libmvec::log2>},
+      {kLog10, map_unary<T, libmvec::log10>},  {kTan, map_unary<T, libmvec::tan>},
+      {kAsin, map_unary<T, libmvec::asin>},    {kAcos, map_unary<T, libmvec::acos>},
+      {kAtan, map_unary<T, libmvec::atan>},    {kSinh, map_unary<T, libmvec::sinh>},
+      {kCosh, map_unary<T, libmvec::cosh>},    {kTanh, map_unary<T, libmvec::tanh>},
+      {kAsinh, map_unary<T, libmvec::asinh>},  {kAcosh, map_unary<T, libmvec::acosh>},
+      {kAtanh, map_unary<T, libmvec::atanh>},  {kErf, map_unary<T, libmvec::erf>},
       {kErfc, map_unary<T, libmvec::erfc>},
   };
-  return find_among<T>(kFunctions, op);
+  if (const auto kernel = find_among<T>(kFunctions, op)) return kernel;
+  Raw<T> (*const later)(Raw<T>) = libmvec::erfc;
+  return later != nullptr ? find_among<T>(kLaterFunctions, op) : nullptr;
 }
 
 #else
