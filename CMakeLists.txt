@@ -16,7 +16,10 @@ find_package(fmt CONFIG REQUIRED)
 find_package(Boost CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
-find_package(Protobuf MODULE REQUIRED)
+find_package(Protobuf CONFIG QUIET) # Only its own package knows what recent releases link with. Debian's has none.
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(gRPC CONFIG REQUIRED)
 
 add_subdirectory(proto)

@@ -2,7 +2,7 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
 # Shared, because a process may register each message only once.
-add_library(mcpi_proto SHARED endpoint.cc text.cc tokens.cc)
+add_library(mcpi_proto SHARED endpoint.cc library_log.cc text.cc tokens.cc)
 
 function(mcpi_compile_proto name)
   set(outputs ${generated}/${name}.pb.cc ${generated}/${name}.pb.h ${generated}/${name}.grpc.pb.cc
@@ -28,3 +28,6 @@ target_include_directories(mcpi_proto PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_include_directories(mcpi_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(mcpi_proto PUBLIC $<BUILD_INTERFACE:gRPC::grpc++> protobuf::libprotobuf
                       PRIVATE fmt::fmt absl::strings absl::synchronization)
+if(TARGET absl::log_initialize)
+  target_link_libraries(mcpi_proto PRIVATE absl::log_globals absl::log_initialize absl::log_sink_registry)
+endif()

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 #include <google/protobuf/struct.pb.h>
-#include <google/protobuf/stubs/logging.h>
-#include <grpc/support/log.h>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
+#include "proto/library_log.h"
 #include "proto/text.h"
 
 namespace mcpi::server {
@@ -47,13 +46,9 @@ void start_log(LogFormat format, LogLevel least) {
                               spdlog::pattern_time_type::utc);
 
   // These may quote any bytes that a peer sent, which escaping turns into text.
-  gpr_set_log_function([](gpr_log_func_args* entry) {
-    log(LogLevel::kWarning, "grpc", {{"message", as_text(entry->message)}});
+  proto::divert_library_log([](const char* library, const std::string& message) {
+    log(LogLevel::kWarning, library, {{"message", as_text(message)}});
   });
-  google::protobuf::SetLogHandler(
-      [](google::protobuf::LogLevel, const char*, int, const std::string& message) {
-        log(LogLevel::kWarning, "protobuf", {{"message", as_text(message)}});
-      });
 }
 
 void log(LogLevel level, std::string_view event, const std::vector<LogField>& fields) {

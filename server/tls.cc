@@ -39,22 +39,16 @@ std::optional<Certificates> read_certificates(const AccessOptions& files) {
 }
 
 TlsCredentials::TlsCredentials(Certificates first)
-    : credentials_(grpc_ssl_server_credentials_create_with_options(
+    : WrappedCredentials(grpc_ssl_server_credentials_create_with_options(
           grpc_ssl_server_credentials_create_options_using_config_fetcher(
               first.client_authority.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
                                              : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY,
               fetch, this))),
       unfetched_(std::move(first)) {}
 
-TlsCredentials::~TlsCredentials() { grpc_server_credentials_release(credentials_); }
-
 void TlsCredentials::replace(Certificates next) {
   const std::lock_guard lock(mutex_);
   unfetched_ = std::move(next);
-}
-
-int TlsCredentials::AddPortToServer(const std::string& address, grpc_server* server) {
-  return grpc_server_add_http2_port(server, address.c_str(), credentials_);
 }
 
 // gRPC asks when it opens the port, and before each handshake.

@@ -1,11 +1,10 @@
-#include <grpc/support/log.h>
-
 #include <csignal>
 #include <cstdlib>
 #include <thread>
 
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
+#include "proto/library_log.h"
 
 namespace mcpi::cli {
 namespace {
@@ -62,7 +61,7 @@ int exit_code(client::Error::Kind kind) {
 
 int run(int argc, char** argv) {
   const std::stop_token stop = stop_on_signal();
-  gpr_set_log_function([](gpr_log_func_args*) {});  // What matters in them reaches us as a status.
+  proto::divert_library_log([](const char*, const std::string&) {});  // What matters reaches us as a status.
   CommandLine line;
   try {
     const std::optional<int> code = parse_command_line(argc, argv, line);

@@ -37,7 +37,7 @@ Thinned thinned(std::span<const double> points, std::span<const double> weights,
   }
   const Eigen::Map<const MatrixXd> all(points.data(), dimension, std::ssize(weights));
   const VectorXd own = Eigen::Map<const VectorXd>(weights.data(), std::ssize(weights))(kept).cwiseMax(least);
-  return {all(Eigen::all, kept), own / own.sum()};
+  return {all(Eigen::indexing::all, kept), own / own.sum()};
 }
 
 // A component a little wider than its target has bounded weights. One that is narrower may have no variance.
