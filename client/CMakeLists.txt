@@ -4,7 +4,6 @@ set_target_properties(mcpi_client PROPERTIES OUTPUT_NAME mcpi-client SOVERSION $
 target_compile_features(mcpi_client PUBLIC cxx_std_20)
 target_link_libraries(mcpi_client PUBLIC mcpi_proto PRIVATE mcpi_service absl::strings fmt::fmt)
 
-find_library(MCPI_CSV_LIBRARY csv REQUIRED)
 find_path(MCPI_UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 add_library(mcpi_c SHARED c/mcpi.cc c/translate.cc)
@@ -28,7 +27,7 @@ add_library(
   ranking.cc result_tables.cc sweep_series.cc)
 set_target_properties(mcpi_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0) # Each unit would parse protobuf's headers.
 target_include_directories(mcpi_cli SYSTEM PRIVATE ${MCPI_UTF8_INCLUDE_DIR})
-target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings PRIVATE ${MCPI_CSV_LIBRARY})
+target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings)
 
 add_executable(mcpi-client cli/command_line.cc cli/main.cc)
 target_compile_definitions(mcpi-client PRIVATE MCPI_VERSION="${PROJECT_VERSION}")
