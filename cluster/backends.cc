@@ -106,7 +106,10 @@ Backends join_backends(Backends own, const std::vector<wire::Hello>& hellos, Cal
   }
 
   Backends joined;
-  if (std::ranges::count(all, DeviceKind::kGpu, &Device::kind) == 0) joined.why_no_gpu = own.why_no_gpu;
+  if (std::ranges::count(all, DeviceKind::kGpu, &Device::kind) == 0) {
+    joined.why_no_gpu = own.why_no_gpu;
+    joined.gpu_is_unusable = own.gpu_is_unusable;
+  }
   for (auto& backend : own.list) {
     Device device = in_cluster(backend->device(), 0, all);
     joined.list.push_back(std::make_unique<OwnBackend>(std::move(device), std::move(backend)));

@@ -81,6 +81,7 @@ wire::Device encode(const Backend& backend) {
   out.set_workers(device.workers);
   out.set_slots(device.slots);
   out.set_slice_seconds(device.slice_time.count());
+  out.set_slow_doubles(device.slow_doubles);
   *out.mutable_usage() = encode_usage(backend);
   return out;
 }
@@ -92,7 +93,8 @@ Device decode(const wire::Device& device) {
           .architecture = device.architecture(),
           .workers = device.workers(),
           .slots = device.slots(),
-          .slice_time = Seconds(device.slice_seconds())};
+          .slice_time = Seconds(device.slice_seconds()),
+          .slow_doubles = device.slow_doubles()};
 }
 
 wire::Usage encode_usage(const Backend& backend) {

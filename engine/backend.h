@@ -23,13 +23,14 @@ enum class DeviceKind : std::uint8_t { kCpu, kGpu };
 
 struct Device {
   DeviceKind kind = DeviceKind::kCpu;
-  std::string id;            // Short and unique in the server, for metrics: "cpu", "gpu0".
-  std::string name;          // For people.
-  std::string architecture;  // The instruction set: "AVX2", "sm_90".
-  int workers = 1;           // How many slices run side by side.
-  int slots = 1;             // How many it takes at once, waiting ones included.
-  Seconds slice_time{};      // How long a slice should last.
-  bool may_hang = true;      // If not, a slice that is overdue is only slow.
+  std::string id;             // Short and unique in the server, for metrics: "cpu", "gpu0".
+  std::string name;           // For people.
+  std::string architecture;   // The instruction set: "AVX2", "sm_90".
+  int workers = 1;            // How many slices run side by side.
+  int slots = 1;              // How many it takes at once, waiting ones included.
+  Seconds slice_time{};       // How long a slice should last.
+  bool may_hang = true;       // If not, a slice that is overdue is only slow.
+  bool slow_doubles = false;  // Whether single precision is many times as fast.
 };
 
 struct ModelProblem {
@@ -131,7 +132,8 @@ class Backend {
 
 struct Backends {
   std::vector<std::unique_ptr<Backend>> list;
-  std::string why_no_gpu;  // For the error that a request for one gets.
+  std::string why_no_gpu;        // For the error that a request for one gets.
+  bool gpu_is_unusable = false;  // There is one, so a job that goes to the CPU for want of it is told why.
 };
 
 }  // namespace mcpi

@@ -33,6 +33,7 @@ struct Warning {
     kSmallDenominator,
     kUnsettled,
     kNoDerivative,
+    kSlowDoubles,
   };
 
   Code code;

@@ -1,11 +1,12 @@
 if(NOT MCPI_HAS_CUDA)
-  add_library(mcpi_gpu STATIC no_cuda.cc)
+  add_library(mcpi_gpu STATIC availability.cc no_cuda.cc)
   target_link_libraries(mcpi_gpu PUBLIC mcpi_engine)
   return()
 endif()
 
 add_library(
   mcpi_gpu STATIC
+  availability.cc
   count_hits.cu
   gpu_backend.cc
   model/batches.cc

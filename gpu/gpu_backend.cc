@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "gpu/availability.h"
 #include "gpu/count_hits.h"
 #include "gpu/handles.h"
 #include "gpu/model/model_loader.h"
@@ -38,6 +39,14 @@ class PiKernel final : public Kernel {
   StreamPool& pool_;
 };
 
+// Cards for computing have half the rate in double precision. The rest have 1/32 or 1/64.
+bool has_slow_doubles(int ordinal) {
+  int ratio = 0;
+  check(cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, ordinal),
+        "reading a device's properties");
+  return ratio >= 16;
+}
+
 class GpuBackend final : public Backend {
  public:
   GpuBackend(int ordinal, const cudaDeviceProp& properties, std::shared_ptr<Compiler> compiler)
@@ -48,7 +57,8 @@ class GpuBackend final : public Backend {
                 .name = properties.name,
                 .architecture = fmt::format("sm_{}{}", properties.major, properties.minor),
                 .slots = kStreams,
-                .slice_time = kSliceTime},
+                .slice_time = kSliceTime,
+                .slow_doubles = has_slow_doubles(ordinal)},
         pool_(ordinal, kStreams),
         models_(ordinal, multiprocessors_, device_.architecture, pool_, std::move(compiler)) {
     for (const SamplerInfo& sampler : kSamplers) warm_up(sampler.sampler);
@@ -93,12 +103,17 @@ class GpuBackend final : public Backend {
 };
 
 int count_gpus() {
-  // With no driver at all, the runtime's own message would be that it is too old.
   int driver = 0;
   cudaDriverGetVersion(&driver);
-  if (driver == 0) fail(Error::Kind::kNoDevice, "no NVIDIA driver is installed");
+  if (const auto fault = driver_fault(driver, CUDART_VERSION)) fail(Error::Kind::kNoDevice, "{}", *fault);
   int count = 0;
-  check(cudaGetDeviceCount(&count), "looking for one");
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorNoDevice) return 0;
+  if (status != cudaSuccess) {
+    fail(Error::Kind::kNoDevice,
+         "the NVIDIA driver did not start: {}; reinstall it if nvidia-smi fails after a reboot",
+         cudaGetErrorString(status));
+  }
   return count;
 }
 
@@ -106,7 +121,8 @@ std::unique_ptr<Backend> open_gpu(int ordinal, std::shared_ptr<Compiler> compile
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "reading a device's properties");
   if (properties.major * 10 + properties.minor < 75) {
-    fail(Error::Kind::kNoDevice, "{} is older than compute capability 7.5", properties.name);
+    fail(Error::Kind::kNoDevice, "{} has compute capability {}.{}, and mcpi needs 7.5 or later",
+         properties.name, properties.major, properties.minor);
   }
   return std::make_unique<GpuBackend>(ordinal, properties, std::move(compiler));
 }
@@ -118,18 +134,23 @@ Backends make_backends(int process, int processes) {
   std::vector<std::future<std::unique_ptr<Backend>>> opening;  // Each takes a third of a second.
   try {
     const int count = count_gpus();
+    if (count == 0)
+      backends.why_no_gpu =
+          "the NVIDIA driver shows none to this process; see nvidia-smi and CUDA_VISIBLE_DEVICES";
     const auto compiler = std::make_shared<Compiler>();
     for (int ordinal = process % std::max(count, 1); ordinal < count; ordinal += processes) {
       opening.push_back(std::async(std::launch::async, open_gpu, ordinal, compiler));
     }
   } catch (const Error& error) {
     backends.why_no_gpu = error.what();
+    backends.gpu_is_unusable = has_nvidia_card();
   }
   for (auto& gpu : opening) {
     try {
       backends.list.push_back(gpu.get());
     } catch (const Error& error) {
       backends.why_no_gpu = error.what();
+      backends.gpu_is_unusable = true;
     }
   }
   return backends;

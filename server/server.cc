@@ -40,7 +40,10 @@ void log_devices(const Backends& backends) {
   for (const auto& backend : backends.list) {
     log(LogLevel::kInfo, "device", {{"id", backend->device().id}, {"name", backend->device().name}});
   }
-  if (!backends.why_no_gpu.empty()) log(LogLevel::kInfo, "no_gpu", {{"reason", backends.why_no_gpu}});
+  if (!backends.why_no_gpu.empty()) {
+    log(backends.gpu_is_unusable ? LogLevel::kWarning : LogLevel::kInfo, "no_gpu",
+        {{"reason", backends.why_no_gpu}});
+  }
 }
 
 }  // namespace

@@ -67,6 +67,7 @@ v1::WarningCode to_proto(Warning::Code code) {
     case Warning::Code::kUnusedVariable: return v1::WARNING_CODE_UNUSED_VARIABLE;
     case Warning::Code::kUnsettled: return v1::WARNING_CODE_UNSETTLED;
     case Warning::Code::kNoDerivative: return v1::WARNING_CODE_NO_DERIVATIVE;
+    case Warning::Code::kSlowDoubles: return v1::WARNING_CODE_SLOW_DOUBLES;
     case Warning::Code::kPadded: return v1::WARNING_CODE_PADDED;
     case Warning::Code::kUnevenWeights: return v1::WARNING_CODE_UNEVEN_WEIGHTS;
     case Warning::Code::kSmallDenominator: return v1::WARNING_CODE_SMALL_DENOMINATOR;

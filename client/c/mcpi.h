@@ -54,7 +54,8 @@ enum {
   MCPI_WARNING_UNEVEN_WEIGHTS = 14,
   MCPI_WARNING_SMALL_DENOMINATOR = 15,
   MCPI_WARNING_UNSETTLED = 16,
-  MCPI_WARNING_NO_DERIVATIVE = 17
+  MCPI_WARNING_NO_DERIVATIVE = 17,
+  MCPI_WARNING_SLOW_DOUBLES = 18
 };
 
 /* How a derivative is found. DerivativeMethod in mcpi/v1/estimator.proto explains these. */

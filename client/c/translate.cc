@@ -23,7 +23,7 @@ static_assert(int{MCPI_METHOD_PATHWISE} == v1::DERIVATIVE_METHOD_PATHWISE &&
               int{MCPI_METHOD_DIFFERENCES} == v1::DERIVATIVE_METHOD_DIFFERENCES);
 static_assert(int{MCPI_METHOD_DIFFERENCES} == v1::DerivativeMethod_MAX,
               "name the new method in mcpi.h and mcpi.f90");
-static_assert(int{MCPI_WARNING_NO_DERIVATIVE} == v1::WarningCode_MAX,
+static_assert(int{MCPI_WARNING_SLOW_DOUBLES} == v1::WarningCode_MAX,
               "name the new code in mcpi.h and mcpi.f90");
 
 std::string or_empty(const char* bytes) { return bytes != nullptr ? bytes : ""; }

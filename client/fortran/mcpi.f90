@@ -20,7 +20,7 @@ module mcpi
                                 mcpi_warning_cpu_fallback = 11, mcpi_warning_unused_variable = 12, &
                                 mcpi_warning_padded = 13, mcpi_warning_uneven_weights = 14, &
                                 mcpi_warning_small_denominator = 15, mcpi_warning_unsettled = 16, &
-                                mcpi_warning_no_derivative = 17
+                                mcpi_warning_no_derivative = 17, mcpi_warning_slow_doubles = 18
   integer, parameter, public :: mcpi_method_pathwise = 1, mcpi_method_smoothed = 2, &
                                 mcpi_method_differences = 3
 

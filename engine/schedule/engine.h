@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "engine/backend.h"
@@ -139,6 +140,7 @@ class Engine {
   void on_prepared(std::size_t device, JobId id, int stage,
                    std::variant<std::shared_ptr<Kernel>, Error> outcome);
   void on_turned_down(JobId id, Running& running, const Error& why);
+  void advise_on(const Device& device, Running& running);
 
   // engine_loans.cc
   void with_job(JobId id, Step step);
@@ -183,6 +185,7 @@ class Engine {
   UpdateQueue updates_;
   std::optional<Clock::time_point> drain_deadline_;
   std::optional<Error> lost_;
+  std::set<OwnerId> told_of_slow_doubles_;
   int loans_ = 0;
   std::vector<Step> after_loans_;
 

@@ -4,6 +4,13 @@
 #include "engine/schedule/engine.h"
 
 namespace mcpi {
+namespace {
+
+Warning cpu_fallback(std::string_view why) {
+  return {Warning::Code::kCpuFallback, "", fmt::format("this runs on the CPU: {}", why)};
+}
+
+}  // namespace
 
 void Engine::check_briefly(const Held& running, const std::shared_ptr<const Request>& request) {
   set_aside(running, *quick_checkers_, [this, running, request]() -> Step {
@@ -111,12 +118,30 @@ void Engine::on_prepared(std::size_t device, JobId id, int stage,
     error->kind() == Error::Kind::kNoDevice ? on_turned_down(id, running, *error) : fail_job(id, *error);
     return;
   }
+  if (!running.prepared && running.stage == 0) advise_on(backends_.list[device]->device(), running);
   if (!std::exchange(running.prepared, true) && running.status.of_model) {
     running.job->set_ready(Clock::now() - running.started);
   }
   running.status.phase = running.job->is_pilot() ? JobStatus::Phase::kPilot : JobStatus::Phase::kSampling;
   queues_[device].add(id, std::get<0>(std::move(outcome)), running.status.owner.id);
   dispatch(device);
+}
+
+// Tells a job's owner how it could run faster here.
+void Engine::advise_on(const Device& device, Running& running) {
+  if (running.may_move && backends_.gpu_is_unusable && !has_device(backends_, DeviceKind::kGpu)) {
+    running.job->warn(cpu_fallback(backends_.why_no_gpu));
+  }
+  if (!device.slow_doubles || running.status.kind != JobStatus::Kind::kEstimate) return;
+  const auto model = running.job->problem().model;
+  if (model && model->precision == Precision::kDouble &&
+      told_of_slow_doubles_.insert(running.status.owner.id).second) {
+    running.job->warn({Warning::Code::kSlowDoubles, "",
+                       fmt::format("{} is slow in double precision; single precision is much faster on it, "
+                                   "and enough for most models",
+                                   device.name),
+                       "precision"});
+  }
 }
 
 void Engine::on_turned_down(JobId id, Running& running, const Error& why) {
@@ -135,7 +160,7 @@ void Engine::on_turned_down(JobId id, Running& running, const Error& why) {
     fail_job(id, *no_room);
     return;
   }
-  running.job->warn({Warning::Code::kCpuFallback, "", fmt::format("this runs on the CPU: {}", why.what())});
+  running.job->warn(cpu_fallback(why.what()));
   prepare(id, running);
 }
 

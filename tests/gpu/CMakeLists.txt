@@ -1,4 +1,4 @@
-mcpi_test(gpu SOURCES conformance_test.cc hit_filter_test.cc LIBRARIES mcpi_conformance mcpi_gpu)
+mcpi_test(gpu SOURCES availability_test.cc conformance_test.cc hit_filter_test.cc LIBRARIES mcpi_conformance mcpi_gpu)
 if(MCPI_HAS_CUDA)
   target_sources(mcpi-gpu-test PRIVATE batches_test.cc compiler_test.cc curand_test.cc model_kernel_test.cc
                                        quick_math_test.cc source_test.cc)

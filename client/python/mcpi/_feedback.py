@@ -9,7 +9,7 @@ from .errors import AccuracyWarning, McpiWarning, ToleranceWarning
 from .results import Caveat, Estimate, in_brief
 
 # Any other code, even one that is newer than this client, is taken as a doubt about the bound.
-_HARMLESS = {"count_rounded", "unused_option", "state_moved", "cpu_fallback", "padded"}
+_HARMLESS = {"count_rounded", "unused_option", "state_moved", "cpu_fallback", "padded", "slow_doubles"}
 
 _CURABLE = {"few_hits", "no_hits", "heavy_tail", "uneven_weights"}
 _TRY_ADAPTING = ". Try `adapt=True`, which learns where the model's samples matter most"

@@ -26,6 +26,20 @@ class GpuWithoutModels final : public Backend {
   Device device_{.kind = DeviceKind::kGpu, .id = "gpu0", .name = "a GPU"};
 };
 
+class SlowInDoubles final : public Backend {
+ public:
+  SlowInDoubles() { device_.slow_doubles = true; }
+
+  const Device& device() const override { return device_; }
+  void prepare(const Problem& problem, Callback<std::shared_ptr<Kernel>> done) override {
+    inner_->prepare(problem, std::move(done));
+  }
+
+ private:
+  std::unique_ptr<Backend> inner_ = cpu::make_backend(1);
+  Device device_ = inner_->device();
+};
+
 TEST(ModelEngine, AMistakeGoesToTheListenerAndFreesItsPlace) {
   Engine engine(only(cpu::make_backend(1)), {.max_jobs = 1});
   for (int i = 0; i < 20; ++i) {
@@ -71,6 +85,43 @@ TEST(ModelEngine, FallsBackToTheCpuUnlessAGpuWasNamed) {
                                                       testing::_, testing::_)));
   request.device = DeviceKind::kGpu;
   EXPECT_THAT([&] { submit(engine, request)->last(); }, test::throws(Error::Kind::kNoDevice, "no compiler"));
+}
+
+TEST(ModelEngine, AJobIsToldWhyAGpuIsUnusableUnlessItAskedForTheCpu) {
+  Backends backends = only(cpu::make_backend(1));
+  backends.why_no_gpu = "install a driver";
+  backends.gpu_is_unusable = true;
+  Engine engine(std::move(backends), {});
+
+  Request piloted = model_request("x = uniform(0, 1); report m = median(x)", 100'000);
+  for (const Request& request : {piloted, Request{.samples = 100'000}}) {
+    EXPECT_THAT(
+        submit(engine, request)->last().summary.warnings,
+        testing::ElementsAre(testing::Field(&Warning::message, "this runs on the CPU: install a driver")));
+  }
+  piloted.device = DeviceKind::kCpu;
+  EXPECT_THAT(submit(engine, piloted)->last().summary.warnings, testing::IsEmpty());
+}
+
+TEST(ModelEngine, SinglePrecisionIsSuggestedOnceToEachOwnerWhereDoublesAreSlow) {
+  Engine engine(only(std::make_unique<SlowInDoubles>()), {});
+  const auto warnings = [&](const Request& request, OwnerId owner) {
+    const auto job = std::make_shared<test::Recorder>();
+    engine.submit(request, job, {.id = owner});
+    return job->last().summary.warnings;
+  };
+  const Request in_double = model_request("x = uniform(0, 1); report m = median(x)", 100'000);
+  Request in_single = in_double;
+  in_single.model = {in_double.model.value_or(ModelRequest()).source, Precision::kSingle};
+
+  EXPECT_THAT(warnings({.samples = 100'000}, 1), testing::IsEmpty());
+  EXPECT_THAT(warnings(in_single, 1), testing::IsEmpty());
+  for (const OwnerId owner : {1, 2}) {
+    EXPECT_THAT(warnings(in_double, owner), testing::ElementsAre(testing::AllOf(
+                                                testing::Field(&Warning::code, Warning::Code::kSlowDoubles),
+                                                testing::Field(&Warning::option, "precision"))));
+    EXPECT_THAT(warnings(in_double, owner), testing::IsEmpty());
+  }
 }
 
 TEST(ModelEngine, AReportThatEndsUndefinedFailsItsJobAndIsNeverSent) {
