@@ -1,6 +1,7 @@
 """The mcpi-server that this process starts for itself when no server is named."""
 
 import atexit
+import contextlib
 import json
 import os
 import secrets
@@ -10,6 +11,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
@@ -27,15 +29,26 @@ _FLAGS = ["--listen=127.0.0.1:0", "--metrics=off", "--drain-time=0", "--log-form
 _NOT_INSTALLED = """\
 no server is named, and there is no mcpi-server on PATH. Either
   - name one that is running: mcpi.connect("HOST:PORT"), or set MCPI_SERVER; or
+  - on x86-64 Linux, install mcpi-montecarlo's platform wheel, which holds one; or
   - build one in mcpi's repository, and add build/bin to PATH:
       cmake --preset default && cmake --build build --target mcpi-server"""
 
 
+def _find_program() -> tuple[str, Mapping[str, str]]:
+    """With its environment. The platform wheel's comes first, since it is of this package's release."""
+    with contextlib.suppress(ModuleNotFoundError):
+        import mcpi_programs
+
+        return f"{mcpi_programs.FOLDER}/mcpi-server", mcpi_programs.environment()
+    program = shutil.which("mcpi-server") or shutil.which("mcpi-server", path=Path(sys.prefix, "bin"))
+    if program is None:
+        raise UnavailableError(_NOT_INSTALLED)
+    return program, os.environ
+
+
 class _Server:
     def __init__(self) -> None:
-        program = shutil.which("mcpi-server") or shutil.which("mcpi-server", path=Path(sys.prefix, "bin"))
-        if program is None:
-            raise UnavailableError(_NOT_INSTALLED)
+        program, environment = _find_program()
         token = secrets.token_urlsafe()  # Other users of this host can reach the port.
         with tempfile.TemporaryDirectory(prefix="mcpi-") as folder, Path(folder, "log").open("ab") as log:
             Path(folder, "token").write_text(token)
@@ -45,7 +58,7 @@ class _Server:
                 stdout=log,
                 stderr=log,
                 bufsize=0,
-                env={name: value for name, value in os.environ.items() if not name.startswith("MCPI_")},
+                env={name: value for name, value in environment.items() if not name.startswith("MCPI_")},
                 start_new_session=True,  # Ctrl-C and a notebook's interrupt go to the whole process group.
             )
             try:

@@ -26,14 +26,14 @@ def pip(command, *arguments):
 
 def wheel(folder):
     pip("wheel", "--wheel-dir", folder, ROOT / "client/python")
-    return next(folder.glob("mcpi-*-py3-none-any.whl"))
+    return next(folder.glob("mcpi_montecarlo-*-py3-none-any.whl"))
 
 
 def source_archive(folder):
     succeed(
         sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder, cwd=ROOT / "client/python"
     )
-    return next(folder.glob("mcpi-*.tar.gz"))
+    return next(folder.glob("mcpi_montecarlo-*.tar.gz"))
 
 
 def git_url(folder):
