@@ -4,6 +4,7 @@ Usage: gather.py TOOLCHAIN BUILD FOLDER PACKAGE...    the packages' licences are
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -13,12 +14,17 @@ from pathlib import Path
 
 TARGET = "x86_64-conda-linux-gnu"
 PROGRAMS = ["mcpi-server", "mcpi-client"]
-OF_THE_HOST = {"libgcc_s.so.1"}  # Besides glibc, which loads this one itself.
 
-# conda-forge's libraries need a newer libstdc++ than an old host has. Ours gets a name and symbol versions
-# of its own, of the same lengths. So it can't be taken for the host's: neither by a plug-in of glibc's that
-# needs that one, nor by auditwheel, which holds every GLIBCXX version to be a demand on the host.
-PRIVATE_NAMES = {"libstdc++.so": "libmcpi++.so", "GLIBCXX_": "MCPICXX_", "CXXABI_": "MCPABI_"}
+# conda-forge's libraries need a newer C++ runtime than an old host has. Ours gets file names and symbol
+# versions of its own, of the same lengths. So it can't be taken for the host's: neither by a plug-in of
+# glibc's that needs that one, nor by auditwheel, which holds every GLIBCXX version to be a demand on the host.
+PRIVATE_NAMES = {
+    "libstdc++.so": "libmcpi++.so",
+    "libgcc_s.so": "libmcp_s.so",
+    "GLIBCXX_": "MCPICXX_",
+    "CXXABI_": "MCPABI_",
+    "GCC_": "MCP_",
+}
 
 
 @dataclass(frozen=True)
@@ -56,8 +62,9 @@ def linked_names(file: Path) -> slice:
 
 
 def make_private(text: bytes) -> bytes:
+    """Of names that each start the text, or follow a zero byte."""
     for name, private in PRIVATE_NAMES.items():
-        text = text.replace(name.encode(), private.encode())
+        text = re.sub(b"(?<![^\\0])" + re.escape(name.encode()), private.encode(), text)
     return text
 
 
@@ -76,7 +83,7 @@ def place(source: Path, folder: Path, name: str) -> None:
 def gather_binaries(build: Path, packages: list[Package], folder: Path) -> set[Package]:
     """Gives the packages that libraries were taken from."""
     owners = {file: package for package in packages for file in package.files}
-    used, seen = set(), set(OF_THE_HOST)
+    used, seen = set[Package](), set[str]()
     waiting = [f"bin/{program}" for program in PROGRAMS]
     while waiting:
         path = Path(waiting.pop())
@@ -98,7 +105,7 @@ def gather_licences(packages: Iterable[Package], folder: Path) -> None:
     shutil.copytree(Path(__file__).with_name("licenses"), folder)  # Those that the packages leave out.
     for package in packages:
         sources = [*package.folder.glob("info/licenses"), *package.folder.glob("share/licenses")]
-        if not sources:
+        if not sources and not (folder / package.name).exists():
             sys.exit(f"mcpi: {package.folder} has no licence to put in the wheel")
         for source in sources:
             shutil.copytree(source, folder / package.label, dirs_exist_ok=True)

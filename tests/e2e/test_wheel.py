@@ -130,8 +130,7 @@ def test_it_carries_licences_and_no_path_of_its_build(wheel):
 def test_it_runs_on_the_oldest_glibc_that_its_tag_names(venv):
     glibc = ROOT / "build-wheel/toolchain/x86_64-conda-linux-gnu/sysroot/lib64"
     (client,) = venv.glob("lib/*/site-packages/mcpi_programs/bin/mcpi-client")
-    path = f"{glibc}:{ROOT}/build-wheel/toolchain/lib"  # The second is for libgcc_s.
-    old = [glibc / "ld-2.28.so", "--inhibit-cache", "--library-path", path, client]
+    old = [glibc / "ld-2.28.so", "--inhibit-cache", "--library-path", glibc, client]
     assert last_json(must(*old, *PI))["hits"] == HITS
     said = must(*old, "integrate", MODEL, "x=0:1", "--local", "--sampler=sobol", "--samples=2^20", "--json")
     assert last_json(said)["results"][0]["value"] == pytest.approx(TRUTH, abs=1e-6)
