@@ -29,8 +29,8 @@ bool is_stopping(const std::string& message) {
 }
 
 // What to try after a failure to connect, if its cause points at TLS.
-std::string_view tls_advice(const std::string& cause, const Options& options) {
-  if (absl::StrContains(cause, "certificate verify failed")) {
+std::string_view tls_advice(const std::string& message, const std::string& cause, const Options& options) {
+  if (absl::StrContains(message, "certificate verify failed")) {  // Recent releases go on to say how.
     return "; give --tls-ca the authority that signed its certificate";
   }
   if (absl::StrContains(cause, "wrong version number")) {
@@ -54,7 +54,7 @@ std::string explain_break(const std::string& message, const Options& options) {
   const std::size_t colon = message.rfind(": ");
   if (!message.starts_with("failed to connect") || colon == std::string::npos) return message;
   const std::string cause = message.substr(colon + 2);
-  return fmt::format("{}{}", cause, tls_advice(cause, options));
+  return fmt::format("{}{}", cause, tls_advice(message, cause, options));
 }
 
 }  // namespace

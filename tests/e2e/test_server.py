@@ -88,7 +88,7 @@ def test_a_bad_flag_or_variable_is_refused_by_name(flag, value):
 
 def test_every_flag_has_a_variable_and_the_flag_wins(start_server):
     usage = run(BIN / "mcpi-server", "--help").stdout
-    flags = set(re.findall(r"^  --([\w-]+)", usage, re.MULTILINE)) - {"version"}
+    flags = set(re.findall(r"^ {2,10}--([\w-]+)", usage, re.MULTILINE)) - {"version"}
     assert {f"MCPI_{flag.upper().replace('-', '_')}" for flag in flags} == set(re.findall(r"MCPI_\w+", usage))
     server = start_server(
         "--max-jobs", 3, env={"MCPI_MAX_JOBS": "7", "MCPI_MAX_SAMPLES": "1e6", "MCPI_DEVICE": "cpu"}
