@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/intervals.h"
 #include "core/spread.h"
 
 namespace mcpi {
@@ -58,6 +59,20 @@ double samples_for_tolerance(const Tolerance& tolerance, const Summary& now,
                            : samples * std::pow(shrink, 1 / kRootRate));
   }
   return most;
+}
+
+double fewest_for_tolerance(const Tolerance& tolerance, std::span<const Result> means, u64 samples,
+                            double confidence) {
+  constexpr double kMostDrift = 8;  // Of a value, in standard errors. A relative tolerance moves with it.
+  const double multiplier = normal_multiplier(confidence);
+  double shrink = 1;
+  for (const Result& mean : means) {
+    if (mean.support != Support::kFull) continue;
+    const double allowed =
+        tolerance.half_width_for({.value = std::abs(mean.value) + kMostDrift * mean.standard_error});
+    if (allowed > 0) shrink = std::max(shrink, multiplier * mean.standard_error / allowed);
+  }
+  return shrink * static_cast<double>(samples);
 }
 
 }  // namespace mcpi

@@ -15,4 +15,9 @@ namespace mcpi {
 double samples_for_tolerance(const Tolerance& tolerance, const Summary& now,
                              std::span<const Summary> milestones, const Layout& layout);
 
+// A count before which a pseudo-random run can't meet the tolerance, from some of its results that are plain
+// means. A sum of squared deviations never falls, so at best their errors fall as the count itself.
+double fewest_for_tolerance(const Tolerance& tolerance, std::span<const Result> means, u64 samples,
+                            double confidence);
+
 }  // namespace mcpi

@@ -43,6 +43,7 @@ std::unique_ptr<Ledger> make_ledger(const Plan& plan) {
 Job::Job(Plan plan, std::string_view state) : plan_(std::move(plan)), ledger_(make_ledger(plan_)) {
   if (!state.empty()) restore(Records::parse(state));
   taken_ = resumed_at_ = ledger_->position();
+  if (!plan_.history) next_check_ = plan_.layout.quasi_random() ? kFirstToleranceCheck : plan_.least_to_stop;
   check_stop_rules();
 }
 
@@ -73,11 +74,8 @@ bool Job::may_take(int slots) const {
 Job::Work Job::take(u64 size) {
   if (problem().rows) size = std::min(size, rows_in(kSliceValues));
   u64 stop = plan_.samples.value;
-  if (watches_milestones()) {
-    const u64 first = plan_.layout.quasi_random() ? kFirstToleranceCheck : plan_.least_to_stop;
-    const u64 from = plan_.history ? taken_ : std::max(taken_, first - 1);
-    stop = std::min(stop, plan_.layout.milestone_after(from));
-  }
+  if (watches_milestones())
+    stop = std::min(stop, plan_.layout.milestone_after(std::max(taken_, next_check_ - 1)));
   const Work work{taken_, plan_.layout.slice(taken_, size, stop)};
   taken_ = plan_.layout.after(taken_, work.slice);
   ++slices_out_;
@@ -118,8 +116,19 @@ void Job::check_stop_rules() {
       stopped_ = StopReason::kTolerance;
       return;
     }
+    if (plan_.tolerance && !plan_.history && !plan_.layout.quasi_random())
+      put_off_checks(*plan_.tolerance, summary);
   }
   if (samples == plan_.samples.value) stopped_ = plan_.samples.reason;
+}
+
+// Each check ends a slice, and a GPU takes as long over a short slice as over one of millions of samples. The
+// checks that are passed over would fail, so the run ends at the same count whether it makes them or not.
+void Job::put_off_checks(const Tolerance& tolerance, const Summary& summary) {
+  const std::size_t reports = problem().model ? problem().model->model.program.reports.size() : 0;
+  const auto means = std::span(summary.results).first(summary.results.size() - reports);
+  const double fewest = fewest_for_tolerance(tolerance, means, summary.samples, plan_.confidence);
+  next_check_ = std::max<u64>(next_check_, static_cast<u64>(std::min<double>(fewest, kMaxSamples)));
 }
 
 std::shared_ptr<Job> Job::learn() {

@@ -74,6 +74,7 @@ class Job {
   u64 rows_in(u64 values) const { return values / problem().model->model.program.results.size(); }
   void restore(const Records& state);
   void check_stop_rules();
+  void put_off_checks(const Tolerance& tolerance, const Summary& summary);
   void add_state(Estimate& estimate, const Device& device) const;
   void add_verdict(Estimate& estimate, const Tolerance& tolerance) const;
   void add_outlook(Estimate& estimate) const;
@@ -84,6 +85,7 @@ class Job {
   Origin resumed_from_;
   Seconds ready_at_{};
   u64 taken_ = 0;
+  std::atomic<u64> next_check_ = 1;               // No slice need end at a milestone before it.
   std::atomic<u64> slices_out_ = 0;               // Taken, and not yet merged.
   std::map<u64, std::pair<Slice, Tally>> early_;  // By position: tallies that wait for those before them.
   std::size_t early_weight_ = 0;

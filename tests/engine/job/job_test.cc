@@ -57,6 +57,21 @@ TEST(Job, AToleranceStopsAtTheSameCountForAnySliceSize) {
   }
 }
 
+// A run with a history makes every check.
+TEST(Job, PassesOverOnlyChecksThatWouldFail) {
+  for (u64 seed = 0; seed < 20; ++seed) {
+    Request request{.sampler = Sampler::kSfc32, .seed = seed, .anytime = seed % 4 == 3};
+    (seed % 2 == 0 ? request.tolerance : request.relative_tolerance) =
+        2e-3 * (1 + 0.1 * static_cast<double>(seed));
+    const Estimate brisk = run_inline(request, u64{1} << 40, 32);
+    request.history = true;
+    const Estimate thorough = run_inline(request, u64{1} << 40);
+    EXPECT_EQ(brisk.stop_reason, StopReason::kTolerance) << seed;
+    EXPECT_EQ(brisk.summary.samples, thorough.summary.samples) << seed;
+    EXPECT_GT(thorough.history.size(), 64);
+  }
+}
+
 TEST(Job, AQuasiRandomRunThatMeetsItsToleranceReportsItAsTheBound) {
   const Estimate estimate = run_inline({.sampler = Sampler::kSobol, .seed = 1, .tolerance = 1e-3});
   EXPECT_NEAR(estimate.summary.half_width(), 1e-3, 1e-15);
