@@ -1,5 +1,7 @@
 #include "client/embedded.h"
 
+#include <cstdlib>
+
 #include "server/server.h"
 
 namespace mcpi::client {
@@ -9,11 +11,13 @@ std::shared_ptr<grpc::Channel> start_embedded(const Options& options) {
     server::Server server;
     std::shared_ptr<grpc::Channel> channel = server.in_process_channel();
   };
-  const std::shared_ptr<Embedded> embedded(new Embedded{server::Server({
-      .devices = options.cpu_only ? server::Devices::kCpu : server::Devices::kAuto,
-      .threads = options.threads,
-      .drain_time = {},
-  })});
+  const char* const kernel_cache = std::getenv("MCPI_KERNEL_CACHE");
+  server::Options settings;
+  settings.devices = options.cpu_only ? server::Devices::kCpu : server::Devices::kAuto;
+  settings.threads = options.threads;
+  settings.kernel_cache = kernel_cache == nullptr ? "on" : kernel_cache;
+  settings.drain_time = {};
+  const std::shared_ptr<Embedded> embedded(new Embedded{server::Server(settings)});
   return {embedded, embedded->channel.get()};
 }
 

@@ -4,6 +4,8 @@ if(NOT MCPI_HAS_CUDA)
   return()
 endif()
 
+find_package(OpenSSL REQUIRED)
+
 add_library(
   mcpi_gpu STATIC
   availability.cc
@@ -12,10 +14,12 @@ add_library(
   model/batches.cc
   model/bins_source.cc
   model/compiler.cc
+  model/disk_cache.cc
   model/embedded_headers.cc
   model/fixed_kernels.cu
   model/harvest.cc
   model/inputs.cc
+  model/kernel_cache.cc
   model/memory_pool.cc
   model/model_kernel.cc
   model/model_loader.cc
@@ -26,7 +30,7 @@ add_library(
   model/shape.cc
   model/source.cc
   stream_pool.cc)
-target_link_libraries(mcpi_gpu PUBLIC mcpi_engine CUDA::cudart_static ${CMAKE_DL_LIBS})
+target_link_libraries(mcpi_gpu PUBLIC mcpi_engine CUDA::cudart_static ${CMAKE_DL_LIBS} PRIVATE OpenSSL::Crypto)
 set_source_files_properties(model/fixed_kernels.cu PROPERTIES COMPILE_OPTIONS --fmad=false)
 if(NOT DEFINED MCPI_NVRTC_FOLDER) # Where to look for NVRTC after the library path. Empty for nowhere.
   set(MCPI_NVRTC_FOLDER ${CUDAToolkit_LIBRARY_DIR})

@@ -129,7 +129,7 @@ std::unique_ptr<Backend> open_gpu(int ordinal, std::shared_ptr<Compiler> compile
 
 }  // namespace
 
-Backends make_backends(int process, int processes) {
+Backends make_backends(int process, int processes, std::string_view kernel_cache) {
   Backends backends;
   std::vector<std::future<std::unique_ptr<Backend>>> opening;  // Each takes a third of a second.
   try {
@@ -137,7 +137,8 @@ Backends make_backends(int process, int processes) {
     if (count == 0)
       backends.why_no_gpu =
           "the NVIDIA driver shows none to this process; see nvidia-smi and CUDA_VISIBLE_DEVICES";
-    const auto compiler = std::make_shared<Compiler>();
+    const auto compiler =
+        std::make_shared<Compiler>(CompilerOptions{.disk = KernelCache::open(kernel_cache)});
     for (int ordinal = process % std::max(count, 1); ordinal < count; ordinal += processes) {
       opening.push_back(std::async(std::launch::async, open_gpu, ordinal, compiler));
     }

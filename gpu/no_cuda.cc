@@ -4,7 +4,7 @@
 
 namespace mcpi::gpu {
 
-Backends make_backends(int /*process*/, int /*processes*/) {
+Backends make_backends(int /*process*/, int /*processes*/, std::string_view /*kernel_cache*/) {
   return {.why_no_gpu =
               "this build of mcpi is CPU-only, made without the CUDA toolkit; install mcpi's wheel, or build "
               "again with nvcc on the PATH",

@@ -35,6 +35,9 @@ void add_work_flags(CLI::App& app, Options& options) {
                       options.devices);
   add_flag(app, "--threads", "N", "CPU threads for sampling [one for each processor]",
            [&](Text text) { options.threads = proto::parse_count_in(text, 1, 4096); });
+  add_flag(app, "--kernel-cache", "on|off|FOLDER",
+           "Keep GPU kernels on disk; on is the user's cache folder [off]",
+           [&](Text text) { options.kernel_cache = text; });
   add_flag(app, "--max-jobs", "N", "Refuse requests while this many run [256]",
            [&](Text text) { options.max_jobs = proto::parse_count_in(text, 1, 100'000); });
   add_flag(app, "--max-jobs-per-token", "N", "Refuse a token's requests while it has this many [no cap]",

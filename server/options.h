@@ -29,6 +29,8 @@ struct Options {
   Devices devices = Devices::kAuto;
   int threads = 0;  // One for each processor.
 
+  std::string kernel_cache = "off";  // Or "on", or a folder.
+
   // A cluster's ranks deal out each machine's GPUs. This is number `process` of the `processes` on its own.
   int process = 0;
   int processes = 1;

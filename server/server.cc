@@ -51,7 +51,7 @@ void log_devices(const Backends& backends) {
 Backends open_backends(const Options& options) {
   Backends backends = options.devices == Devices::kCpu
                           ? Backends{.why_no_gpu = "it was started with --device cpu"}
-                          : gpu::make_backends(options.process, options.processes);
+                          : gpu::make_backends(options.process, options.processes, options.kernel_cache);
   if (options.devices != Devices::kGpu) {
     backends.list.push_back(cpu::make_backend(options.threads));
   } else if (backends.list.empty()) {

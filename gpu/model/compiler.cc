@@ -50,8 +50,18 @@ void Compiler::compile(Queue::iterator queued) {
 
   lock.unlock();
   const auto start = std::chrono::steady_clock::now();
-  const auto outcome = attempt(
-      [&] { return std::make_shared<Module>(options_.compile(queued->first.first, queued->first.second)); });
+  const auto& [source, architecture] = queued->first;
+  bool compiled = false;
+  const auto outcome = attempt([&] {
+    std::optional<std::string> cubin =
+        options_.disk ? options_.disk->find(source, architecture) : std::nullopt;
+    if (!cubin) {
+      cubin = options_.compile(source, architecture);
+      compiled = true;
+      if (options_.disk) options_.disk->keep(source, architecture, *cubin);
+    }
+    return std::make_shared<Module>(*std::move(cubin));
+  });
   const Seconds time = std::chrono::steady_clock::now() - start;
   lock.lock();
 
@@ -59,10 +69,10 @@ void Compiler::compile(Queue::iterator queued) {
   if (const auto* module = std::get_if<0>(&outcome)) {
     evicted = make_room();
     cache_[std::move(entry.key())] = {*module, ++uses_};
-    for (bool first = true; const Waiter& waiter : entry.mapped().waiters) {
+    for (const Waiter& waiter : entry.mapped().waiters) {
       CompileCounts& counts = counts_[waiter.client];
-      if (first) counts.time += time;
-      ++(std::exchange(first, false) ? counts.compiles : counts.cache_hits);
+      if (compiled) counts.time += time;
+      ++(std::exchange(compiled, false) ? counts.compiles : counts.cache_hits);
     }
   }
   for (const Waiter& waiter : entry.mapped().waiters) waiter.done(outcome);

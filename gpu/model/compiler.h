@@ -5,12 +5,14 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "engine/backend.h"
 #include "engine/schedule/fair_pool.h"
+#include "gpu/model/kernel_cache.h"
 #include "gpu/model/module.h"
 #include "gpu/model/nvrtc.h"
 
@@ -22,6 +24,7 @@ struct CompilerOptions {
   std::size_t max_cached = 64;  // A cubin takes from 10 kB to about a megabyte.
   std::function<std::string(const std::string& source, const std::string& architecture)> compile =
       compile_to_cubin;
+  std::optional<KernelCache> disk;
 };
 
 // Thread-safe.
@@ -40,7 +43,8 @@ class Compiler {
   // Drops the client's requests: none of its callbacks runs after this.
   void forget(Client client);
 
-  // A compile counts for the client that has waited longest for it, and as a hit for the others.
+  // A compile counts for the client that has waited longest for it, and as a hit for the others. A kernel
+  // from the disk is a hit for all.
   CompileCounts counts(Client client) const;
 
  private:

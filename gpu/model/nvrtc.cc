@@ -113,12 +113,7 @@ int is_overdue(void* deadline, void* /*reserved*/) {
 
 }  // namespace
 
-std::string nvrtc_identity() {
-  const Nvrtc& nvrtc = loaded_nvrtc();
-  std::error_code unknown;  // The release alone then names it.
-  return fmt::format("NVRTC {}.{}, {} bytes", nvrtc.major, nvrtc.minor,
-                     std::filesystem::file_size(nvrtc.file, unknown));
-}
+std::filesystem::path nvrtc_file() { return loaded_nvrtc().file; }
 
 std::string compile_to_cubin(const std::string& source, const std::string& architecture) {
   const Nvrtc& nvrtc = loaded_nvrtc();
@@ -138,8 +133,8 @@ std::string compile_to_cubin(const std::string& source, const std::string& archi
     nvrtc.check(nvrtc.set_flow_callback(program, is_overdue, &deadline));
 
   const std::string target = "--gpu-architecture=" + architecture;
-  std::vector options = {target.c_str(), "--std=c++20", "--device-as-default-execution-space", "--minimal",
-                         "--disable-warnings"};
+  std::vector options(kNvrtcOptions.begin(), kNvrtcOptions.end());
+  options.push_back(target.c_str());
   // NVRTC's own cache would write under the server's home.
   if (nvrtc.release() >= kFirstWithCache) options.push_back("--no-cache");
   const nvrtcResult status = nvrtc.compile(program, static_cast<int>(options.size()), options.data());

@@ -1,13 +1,18 @@
 // NVRTC, which is loaded when first needed so that a server without it still starts. It needs no GPU.
 #pragma once
 
+#include <array>
+#include <filesystem>
 #include <string>
 
 namespace mcpi::gpu {
 
-// Tells one build of NVRTC from another, for a cache's key. It loads the library, but compiles nothing. Fails
-// with kNoDevice if NVRTC is missing.
-std::string nvrtc_identity();
+// All that bear on a cubin, but for its architecture.
+inline constexpr std::array kNvrtcOptions = {"--std=c++20", "--device-as-default-execution-space",
+                                             "--minimal", "--disable-warnings"};
+
+// The library in use, which this loads. Fails with kNoDevice if NVRTC is missing.
+std::filesystem::path nvrtc_file();
 
 // Gives the cubin of generated source for an architecture such as "sm_90". Fails with kNoDevice if NVRTC is
 // missing, does not know the architecture, or takes too long. Threads may call it together.

@@ -16,6 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("MCPI_TEST_BIN", ROOT / "build/bin")).resolve()
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("MCPI_")}
+ENVIRONMENT["MCPI_KERNEL_CACHE"] = "off"  # Or embedded servers would write in the user's home.
 SAMPLERS = ["philox", "sfc32", "mrg31k3p", "sobol", "lattice", "curand"]
 ENDLESS = ["--samples", "1e18"]
 

@@ -80,6 +80,7 @@ def test_each_of_the_servers_flags_beats_its_variable(start_server, files):
         "--allow-unauthenticated": "false",
     }
     flags |= {"--device": "cpu", "--threads": 1, "--log-format": "json", "--log-level": "info"}
+    flags |= {"--kernel-cache": "off"}
     flags |= dict.fromkeys([*SERVER_CAPS, "--drain-time", "--slice-timeout"], 10) | {"--max-memory": "1GiB"}
     assert start_server(*as_words(flags), env={variable(flag): "no such value" for flag in flags}).stop() == 0
 

@@ -152,8 +152,8 @@ TEST(GeneratedSource, IsRefusedWhereItWouldHoldUpTheCompilerOrTheDevice) {
   refuses("a = [1, 2, 3]; sum(i in 1:9, a[floor(log(i)) + 1] * normal(0, 1))", "may round another way");
 }
 
-TEST(Nvrtc, IsNamedByItsReleaseAndSize) {
-  EXPECT_THAT(nvrtc_identity(), testing::MatchesRegex(R"(NVRTC 1[23]\.[0-9]+, [0-9]{8,9} bytes)"));
+TEST(Nvrtc, NamesItsFile) {
+  EXPECT_THAT(nvrtc_file().filename().string(), StartsWith("libnvrtc.so"));
 }
 
 TEST(Nvrtc, SaysThatItDoesNotKnowAnArchitecture) {

@@ -49,6 +49,9 @@ def _find_program() -> tuple[str, Mapping[str, str]]:
 class _Server:
     def __init__(self) -> None:
         program, environment = _find_program()
+        variables = {name: value for name, value in environment.items() if not name.startswith("MCPI_")}
+        # An older server would refuse this as a flag.
+        variables["MCPI_KERNEL_CACHE"] = environment.get("MCPI_KERNEL_CACHE") or "on"
         token = secrets.token_urlsafe()  # Other users of this host can reach the port.
         with tempfile.TemporaryDirectory(prefix="mcpi-") as folder, Path(folder, "log").open("ab") as log:
             Path(folder, "token").write_text(token)
@@ -58,7 +61,7 @@ class _Server:
                 stdout=log,
                 stderr=log,
                 bufsize=0,
-                env={name: value for name, value in environment.items() if not name.startswith("MCPI_")},
+                env=variables,
                 start_new_session=True,  # Ctrl-C and a notebook's interrupt go to the whole process group.
             )
             try:

@@ -10,6 +10,7 @@ from harness import BIN, ENVIRONMENT, ROOT, run
 def no_variables(monkeypatch):
     for name in os.environ.keys() - ENVIRONMENT.keys():
         monkeypatch.delenv(name)
+    monkeypatch.setenv("MCPI_KERNEL_CACHE", ENVIRONMENT["MCPI_KERNEL_CACHE"])
 
 
 @pytest.fixture(scope="module")

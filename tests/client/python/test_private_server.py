@@ -56,6 +56,16 @@ def kernel(user_environment):
         process.kill()
 
 
+@pytest.mark.parametrize(("given", "used"), [("", "on"), ("off", "off")])
+def test_it_keeps_kernels_unless_told_not_to(python, given, used):
+    program = """
+import mcpi
+mcpi.info()
+print(*open(f"/proc/{mcpi._private_server._server.process.pid}/environ").read().split("\\0"), sep="\\n")
+"""
+    assert f"MCPI_KERNEL_CACHE={used}" in python(program, MCPI_KERNEL_CACHE=given).splitlines()
+
+
 def test_it_is_private_survives_an_interrupt_and_stops_at_exit(kernel):
     pid, address = ask(kernel, "endless")
     with pytest.raises(mcpi.AuthenticationError):
