@@ -27,6 +27,7 @@ add_library(
   model/normal_tables.cc
   model/nvrtc.cc
   model/outputs.cc
+  model/sfc32_shape.cc
   model/shape.cc
   model/source.cc
   stream_pool.cc)
@@ -82,6 +83,8 @@ mcpi_embed(
   gpu/model/device/quantiles.cuh
   gpu/model/device/quick_math.h
   gpu/model/device/quick_normal.h
+  gpu/model/device/sfc32_points.cuh
+  gpu/model/device/shared_normal.h
   gpu/model/device/summarize.cuh
   gpu/model/device/summarize_wide.cuh
   gpu/model/device/tabulated.cuh

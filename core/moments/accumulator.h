@@ -28,9 +28,10 @@ class Accumulator {
     return deviation;
   }
 
-  // Adds all the values with one check, or returns false and adds none if one may need more than that.
+  // Adds all the values with one check, or returns false and adds none if one may need more than that, or if
+  // they are not all `wanted`.
   template <int kCount>
-  MCPI_PORTABLE bool try_add(const T (&values)[kCount]) {
+  MCPI_PORTABLE bool try_add(const T (&values)[kCount], bool wanted = true) {
     double sum = sum_;
     double squares = squares_;
     for (const T value : values) {
@@ -39,7 +40,7 @@ class Accumulator {
       squares = numeric::multiply_add(d, d, squares);
     }
     const bool fit = squares < kLargestDeviation * kLargestDeviation;
-    if (!fit) return false;
+    if (!fit || !wanted) return false;
     sum_ = sum;
     squares_ = squares;
     for (const T value : values) note(value);
@@ -64,7 +65,14 @@ class Accumulator {
     // A GPU has one instruction for each of these in single precision, and none in double.
     min_ = numeric::kIsDouble<T> ? numeric::smaller(min_, value) : numeric::fmin(min_, value);
     max_ = numeric::kIsDouble<T> ? numeric::larger(max_, value) : numeric::fmax(max_, value);
+#ifdef __CUDA_ARCH__
+    // The compiler would add to a copy, and then choose.
+    asm("{.reg .pred p; setp.ne.u32 p, %1, 0; @p add.u32 %0, %0, 1;}"
+        : "+r"(nonzero_)
+        : "r"(u32{value != 0}));
+#else
     nonzero_ += value != 0;
+#endif
     ++count_;
   }
 

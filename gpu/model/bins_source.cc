@@ -13,12 +13,17 @@ namespace mcpi::gpu {
 std::string bins_source(std::span<const Binning> binnings) {
   // More would leave a multiprocessor's 16 warps too little cache. Quantiles need few, and gain the most.
   constexpr u32 kMostCounters = 3 << 10;
+  // Weights gain enough to be worth far fewer warps. A kernel may declare 48 kB, and trades its results in up
+  // to 17.
+  constexpr u32 kMostWithWeights = 7 << 10;
   std::vector<PlacedBinning> placed;
   for (const Binning& binning : binnings) placed.push_back({binning});
   u32 counters = 0;
   for (const Binning::Kind kind : {Binning::Kind::kQuantile, Binning::Kind::kEven}) {
     for (PlacedBinning& each : placed) {
-      if (each.kind != kind || each.is_weighted() || counters + each.counters() > kMostCounters) continue;
+      if (each.is_weighted() && !each.is_even()) continue;  // None of its samples is taken for far off.
+      const u32 most = each.is_weighted() ? kMostWithWeights : kMostCounters;
+      if (each.kind != kind || counters + each.counters() > most) continue;
       each.first_counter = static_cast<int>(counters);
       counters += each.counters();
     }

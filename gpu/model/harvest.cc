@@ -43,10 +43,12 @@ void read_rows(std::size_t results, const Harvest& harvest, cudaStream_t stream,
 }
 
 void read_bins(const BinSizes& sizes, const Harvest& harvest, cudaStream_t stream, std::span<Tally> tallies) {
-  const std::vector<u64> words = download(harvest.bins, tallies.size() * sizes.words(), stream);
-  for (std::size_t r = 0; r < tallies.size(); ++r) {
-    tallies[r].bins.resize(sizes.words());
-    sizes.split(tallies[r].bins).merge(std::span(words).subspan(r * sizes.words(), sizes.words()));
+  const std::size_t copies = tallies.size() * harvest.bin_copies;
+  const std::vector<u64> words = download(harvest.bins, copies * sizes.words(), stream);
+  for (std::size_t copy = 0; copy < copies; ++copy) {
+    std::vector<u64>& bins = tallies[copy / harvest.bin_copies].bins;
+    bins.resize(sizes.words());
+    sizes.split(bins).merge(std::span(words).subspan(copy * sizes.words(), sizes.words()));
   }
 }
 

@@ -17,7 +17,8 @@ struct Harvest {
   PoolArray<double> rows;      // As `ModelLaunch::rows`.
   PoolArray<double> extremes;  // By result.
   u32 extremes_each = 0;
-  PoolArray<u64> bins;  // By replicate.
+  PoolArray<u64> bins;  // By replicate and copy.
+  u32 bin_copies = 1;
 };
 
 // Waits for the stream. The harvests are those of all the slice's batches, in order.

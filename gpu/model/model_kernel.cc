@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "gpu/model/batches.h"
 #include "gpu/model/fixed_kernels.h"
@@ -52,7 +53,7 @@ class ModelKernel final : public Kernel {
     return kWorkPerSecondPerMultiprocessor * busy / static_cast<double>(shape_.work);
   }
 
-  u64 least_slice() const override { return least_warps() * shape_.leaf_samples; }
+  u64 least_slice() const override { return least_warps() * shape_.warp_leaves() * shape_.leaf_samples; }
 
   void run(const Slice& slice, Callback<Tally> done) override {
     const auto queued = std::make_shared<std::vector<Harvest>>();
@@ -108,7 +109,8 @@ class ModelKernel final : public Kernel {
     argument.lattice_axes = axes.get();
     argument.rows = harvest.rows.get();
     argument.first_replicate = slice.first_replicate;
-    harvest.bins = empty_bins(slice.replicates, stream);
+    argument.bin_copies = harvest.bin_copies = bin_copies(slice);
+    harvest.bins = empty_bins(slice.replicates * harvest.bin_copies, stream);
     argument.bins = reinterpret_cast<unsigned long long*>(harvest.bins.get());
 
     // Early points run twice, the second time in fine leaves, for their extremes alone.
@@ -127,8 +129,20 @@ class ModelKernel final : public Kernel {
     return harvest;
   }
 
-  PoolArray<u64> empty_bins(u32 replicates, cudaStream_t stream) const {
-    const u64 words = problem_.bin_sizes().words() * replicates;
+  // A weighted sample makes eight atomic operations on its bin, and those on one address take turns. So the
+  // warps spread over copies of the bins, while the host's merging of them is a small share of the work.
+  u32 bin_copies(const Slice& slice) const {
+    constexpr u64 kSamplesPerWord = 16;
+    constexpr u64 kMostWords = 1 << 18;
+    if (problem_.rows || std::ranges::none_of(problem_.model->model.program.binnings, &Binning::is_weighted))
+      return 1;
+    const u64 words = std::min(slice.samples() / kSamplesPerWord, kMostWords);
+    return low_word(
+        std::bit_floor(std::max<u64>(words / (problem_.bin_sizes().words() * slice.replicates), 1)));
+  }
+
+  PoolArray<u64> empty_bins(u32 copies, cudaStream_t stream) const {
+    const u64 words = problem_.bin_sizes().words() * copies;
     PoolArray<u64> bins = device_.memory->allocate<u64>(words, stream);
     if (bins) check(cudaMemsetAsync(bins.get(), 0, words * sizeof(u64), stream), kDoing);
     return bins;
@@ -142,6 +156,7 @@ class ModelKernel final : public Kernel {
                          .draw_tables = inputs_.draw_tables.get(),
                          .normal_nodes = device_.normal_nodes.get(),
                          .normal_lines = device_.normal_lines.get(),
+                         .normal_cubics = device_.normal_cubics.get(),
                          .round_keys = philox::round_keys(seed_),
                          .jumps = inputs_.jumps.get(),
                          .places = inputs_.places.get()};
@@ -160,7 +175,8 @@ class ModelKernel final : public Kernel {
     if (count == 0) return {};
     Leaves leaves{count, memory.allocate<Moments>(std::size_t{count} * replicates * results_, stream),
                   memory.allocate<CoMoments>(std::size_t{count} * replicates * pairs_, stream)};
-    const dim3 grid(std::min(count, max_warps_ / replicates), replicates);
+    const u32 block_leaves = shape_.block_warps() * shape_.warp_leaves();
+    const dim3 grid(std::min(low_word(divide_up(count, block_leaves)), max_warps_ / replicates), replicates);
     const auto cells = memory.allocate<std::byte>(shape_.cell_bytes * grid.x * grid.y, stream);
     argument.end = end;
     argument.leaf_samples = leaf_samples;
@@ -169,7 +185,8 @@ class ModelKernel final : public Kernel {
     argument.results = leaves.results.get();
     argument.pairs = leaves.pairs.get();
     std::array<void*, 1> arguments = {&argument};
-    check(cudaLaunchKernel(kernel_, grid, kWarp, arguments.data(), 0, stream), kDoing);
+    check(cudaLaunchKernel(kernel_, grid, {kWarp, shape_.block_warps()}, arguments.data(), 0, stream),
+          kDoing);
     return leaves;
   }
 

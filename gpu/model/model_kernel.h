@@ -5,6 +5,7 @@
 
 #include "engine/backend.h"
 #include "gpu/model/device/quick_normal.h"
+#include "gpu/model/device/shared_normal.h"
 #include "gpu/model/memory_pool.h"
 #include "gpu/model/module.h"
 #include "gpu/model/shape.h"
@@ -20,6 +21,7 @@ struct ModelDevice {
   std::shared_ptr<const MemoryPool> memory;  // A kernel may be destroyed after its backend.
   std::shared_ptr<const NormalNode[]> normal_nodes;
   std::shared_ptr<const NormalLine[]> normal_lines;
+  std::shared_ptr<const NormalCubic[]> normal_cubics;
 };
 
 // Loads the module and copies the model's values to the device, which blocks.

@@ -18,6 +18,7 @@ ModelLoader::ModelLoader(int ordinal, int multiprocessors, std::string architect
     const NormalTables normals = make_normal_tables();
     device_.normal_nodes = device_.memory->upload<NormalNode>(normals.nodes);
     device_.normal_lines = device_.memory->upload<NormalLine>(normals.lines);
+    device_.normal_cubics = device_.memory->upload<NormalCubic>(normals.cubics);
     device_.memory->finish_uploads();
     check(load_fixed_kernels(), "loading the kernels for models");
   } catch (const Error& error) {

@@ -5,9 +5,9 @@
 namespace mcpi::gpu {
 namespace {
 
-// Enough for the most results that a model may have. The driver sets a kernel's stack aside for every thread
-// that the device can hold, which for this much is 2.2 GB on an H100.
-constexpr std::size_t kMaxStackBytes = 8192;
+// Enough for the second derivatives of a path in a handful of params. The driver sets a kernel's stack aside
+// for every thread that the device can hold, which for this much is 3.3 GB on an H100.
+constexpr std::size_t kMaxStackBytes = 12 << 10;
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include "gpu/model/normal_tables.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numbers>
@@ -36,6 +37,46 @@ NormalLine fit_line(const NormalNode* nodes, u32 quarter, double from, double to
   return {intercept, quarter % 2 == 0 ? slope : -slope};
 }
 
+// What a cubic stands for, at a distance below 2^31.
+double ratio_at(const NormalNode* nodes, double distance) {
+  return normal_size(nodes, distance * 0x1p-31) / (1 - distance * 0x1p-31);
+}
+
+// It passes through the four points of Gauss's rule, and comes from their divided differences.
+NormalCubic fit_cubic(const NormalNode* nodes, double from, double to) {
+  std::array x = {9.0, 42.0, 86.0, 119.0};  // In 128ths.
+  std::array<double, 4> c{};
+  for (int i = 0; i < 4; ++i) {
+    x[i] = from + (to - from) * x[i] / 128;
+    c[i] = ratio_at(nodes, x[i]);
+  }
+  for (int order = 1; order < 4; ++order) {
+    for (int i = 3; i >= order; --i) c[i] = (c[i] - c[i - 1]) / (x[i] - x[i - order]);
+  }
+  for (int order = 2; order >= 0; --order) {
+    for (int i = order; i < 3; ++i) c[i] -= x[order] * c[i + 1];
+  }
+  NormalCubic cubic{};
+  std::ranges::transform(c, cubic.of.coefficient, [](double each) { return static_cast<float>(each); });
+  return cubic;
+}
+
+std::vector<NormalCubic> fit_cubics(const NormalNode* nodes) {
+  std::vector<NormalCubic> cubics(NormalCubic::kCount);
+  const auto entry = [&](u32 bits) -> NormalCubic& {
+    return cubics[(bits & NormalCubic::kKeyBits) / NormalCubic::kSpacing];
+  };
+  for (u32 bits = numeric::to_bits(1.0f); bits < numeric::to_bits(0x1p31f); bits += NormalCubic::kSpacing)
+    entry(bits) =
+        fit_cubic(nodes, std::bit_cast<float>(bits), std::bit_cast<float>(bits + NormalCubic::kSpacing));
+
+  // The least distance and the greatest share a key with no other, so a line through the two serves both.
+  const auto at_end = static_cast<float>(ratio_at(nodes, 0.5));
+  const double at_middle = std::sqrt(std::numbers::pi / 2);
+  entry(numeric::to_bits(0.5f)) = {{{at_end, static_cast<float>((at_middle - at_end) * 0x1p-31)}}};
+  return cubics;
+}
+
 }  // namespace
 
 NormalTables make_normal_tables() {
@@ -50,6 +91,7 @@ NormalTables make_normal_tables() {
           fit_line(tables.nodes.data(), quarter, from, to);
     }
   }
+  tables.cubics = fit_cubics(tables.nodes.data());
   return tables;
 }
 

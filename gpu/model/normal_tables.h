@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "gpu/model/device/quick_normal.h"
+#include "gpu/model/device/shared_normal.h"
 
 namespace mcpi::gpu {
 
@@ -11,6 +12,7 @@ namespace mcpi::gpu {
 struct NormalTables {
   std::vector<NormalNode> nodes;
   std::vector<NormalLine> lines;
+  std::vector<NormalCubic> cubics;
 };
 
 NormalTables make_normal_tables();

@@ -6,6 +6,7 @@
 
 #include "gpu/model/device/launch.h"
 #include "gpu/model/outputs.h"
+#include "gpu/model/sfc32_shape.h"
 #include "model/ir/fixed_draws.h"
 #include "model/ir/work.h"
 
@@ -23,9 +24,9 @@ using model::Type;
 // a slice to make many waves of leaves.
 constexpr u64 kLeafWork = u64{1} << 21;
 
-// A launch can't be interrupted, and lasts as long as one warp's samples at least. This admits a likelihood
-// that calls a function for each value of the most data.
-constexpr u64 kMaxSampleWork = u64{1} << 25;
+// A launch can't be interrupted, and lasts as long as one thread's samples at least. This admits a
+// likelihood that calls a few functions for each value of the most data.
+constexpr u64 kMaxThreadWork = u64{1} << 26;
 
 // Leaves and first slices are sized for the passes that loops are likely to make. Should every sample make
 // them all, those last at most this many times as long.
@@ -40,10 +41,16 @@ constexpr u64 kMaxUnrolledBody = 400;
 constexpr u64 kMaxSizeForFour = 400;
 constexpr std::size_t kMaxNumbersForFour = 8;  // In tables, or carried through loops.
 
+// The registers that a thread's samples may carry through loops, of 128 or with half the warps of 255. What
+// does not fit goes through the second-level cache: 30 derivatives of a path then take ten times as long.
+constexpr std::size_t kMaxCarriedWords = 64;
+constexpr std::size_t kMaxCarriedByHalf = 160;
+
 // These bound the time to compile, which docs/performance.md gives for the worst programs.
 constexpr u64 kMaxInlinedSize = 2500;
 constexpr u64 kCallSize = 8;
-constexpr u64 kMaxCompactSize = 4000;
+constexpr u64 kMaxSizeForTwo = 4000;  // Of a compact kernel, as is the next.
+constexpr u64 kMaxCompactSize = 12000;
 
 // A kernel with more is wide. Its sums take another order, so the first two must not fall.
 constexpr std::size_t kMaxHeldResults = 256;
@@ -105,15 +112,27 @@ Span plan_loops(const Program& program, const Weight& weight, std::size_t& at, s
   return span;
 }
 
-int width_of(const Program& program, const Shape& shape, u64 size) {
-  if (shape.sampler == Sampler::kSfc32 || shape.sampler == Sampler::kMrg31k3p) return 1;
-  if (shape.may_leave) return 2;  // A warp makes as many passes as the slowest of its samples.
+std::size_t carried_numbers(const Program& program) {
   std::set<model::Register> carried;
   for (const Instruction& step : program.code) {
     if (step.op == Op::kCopy) carried.insert(step.out);
   }
-  const bool small = size <= kMaxSizeForFour && carried.size() + shape.memory_cells <= kMaxNumbersForFour;
+  return carried.size();
+}
+
+int width_of(const Program& program, const Shape& shape, u64 size) {
+  if (shape.sampler == Sampler::kMrg31k3p || shape.leaf_samples <= kWarp) return 1;
+  if (shape.may_leave) return 2;  // A warp makes as many passes as the slowest of its samples.
+  const bool small =
+      size <= kMaxSizeForFour && carried_numbers(program) + shape.memory_cells <= kMaxNumbersForFour;
   return small && program.results.size() == 1 && shape.leaf_samples >= kMaxWidth * kWarp ? kMaxWidth : 2;
+}
+
+// The other samplers' words take so long that the cache keeps up with their normals.
+bool gains_by_shared_normals(const ModelProblem& problem, const Shape& shape) {
+  const bool words_are_cheap = shape.runs > 0 || info(shape.sampler).quasi_random();
+  return words_are_cheap && shape.lean && !shape.compact && problem.precision == Precision::kSingle &&
+         std::ranges::count(problem.model.program.code, Op::kDrawNormal, &Instruction::op) > 0;
 }
 
 // The checker worked out indices and loop bounds with the host's functions, which CUDA's may not match.
@@ -131,13 +150,14 @@ u64 sample_work(const ModelProblem& problem, model::Passes counted) {
   constexpr u64 kColumnWork = 20;
   const Program& program = problem.model.program;
   u64 bin_work = 0;
-  for (const Binning& binning : program.binnings) bin_work += binning.is_weighted() ? 1000 : 15;
+  for (const Binning& binning : program.binnings) bin_work += binning.is_weighted() ? 250 : 15;
   return total_work(program, Weight(program), counted) + bin_work +
          kColumnWork * (program.results.size() + 2 * problem.pairs.size());
 }
 
-// `stores` are those that the kernel adds to the program's own.
-void check_fit(const Program& program, u64 most_work, u64 stores) {
+// Gives the most samples that a thread may take together. `stores` are those that the kernel adds to the
+// program's own.
+u64 check_fit(const Program& program, u64 most_work, u64 stores) {
   constexpr Error::Kind kKind = Error::Kind::kNoDevice;
   const Weight weight(program);
   u64 compact_size = stores * info(Op::kStore).price.gpu;
@@ -153,7 +173,8 @@ void check_fit(const Program& program, u64 most_work, u64 stores) {
          "the model's {} instructions would take too long to compile for a GPU; a loop's body counts once",
          program.code.size());
   }
-  if (most_work > kMaxSampleWork) fail(kKind, "one sample of the model would hold a GPU for too long");
+  if (most_work > kMaxThreadWork) fail(kKind, "one sample of the model would hold a GPU for too long");
+  return compact_size > kMaxSizeForTwo ? 1 : std::bit_floor(kMaxThreadWork / most_work);
 }
 
 }  // namespace
@@ -168,7 +189,7 @@ Shape shape_of(const ModelProblem& problem, const Sampling& sampling) {
   const int register_cells = shape.wide ? static_cast<int>(lay_out_wide(problem).register_cells.size()) : 0;
 
   const u64 most_work = sample_work(problem, model::Passes::kAll);
-  check_fit(program, most_work, register_cells);
+  const u64 most_width = check_fit(program, most_work, register_cells);
   shape.work = std::max(sample_work(problem, model::Passes::kLikely), most_work / kMaxSurprise);
   const u64 leaf = std::max<u64>(std::bit_floor(kLeafWork / shape.work), 2 * u64{kWarp});
   shape.leaf_samples = low_word(std::min(leaf, problem.tile_samples));
@@ -181,9 +202,16 @@ Shape shape_of(const ModelProblem& problem, const Sampling& sampling) {
 
   shape.memory_cells = register_cells;
   for (const model::Table& table : program.tables) shape.memory_cells += table.writable ? table.size : 0;
-  shape.width = width_of(program, shape, size);
+  shape.width = static_cast<int>(std::min<u64>(width_of(program, shape, size), most_width));
   if (!shape.wide && shape.memory_cells <= kMaxThreadCells) shape.memory_cells = 0;
+  shape.lean = problem.sums() == 1 && !shape.wide && program.binnings.empty() && shape.memory_cells == 0;
+
   const std::size_t real_bytes = problem.precision == Precision::kSingle ? sizeof(float) : sizeof(double);
+  const std::size_t carried_words = carried_numbers(program) * real_bytes / sizeof(u32);
+  if (carried_words * shape.width > kMaxCarriedByHalf) shape.width = 1;
+  if (shape.sampler == Sampler::kSfc32) shape_for_sfc32(problem, shape);
+  if (carried_words * shape.width > kMaxCarriedWords) shape.warps /= 2;
+  shape.shares_normals = gains_by_shared_normals(problem, shape);
   shape.cell_bytes = real_bytes * shape.memory_cells * shape.width * kWarp;
   return shape;
 }

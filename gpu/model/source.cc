@@ -25,7 +25,6 @@ using model::Op;
 using model::Register;
 using model::Type;
 
-// The bound on registers leaves room for 16 warps on a multiprocessor.
 constexpr const char* kFrame = R"(#include "gpu/model/device/placed_binning.h"
 #define MCPI_COMPACT {compact:d}
 namespace mcpi::gpu {{
@@ -33,14 +32,18 @@ using Real = {real};
 constexpr u32 kDimension = {dimension};
 constexpr u32 kOwnDimension = {own_dimension};
 constexpr int kWidth = {width};
+constexpr u32 kLeafLanes = {leaf_lanes};
+constexpr u32 kBlockWarps = {block_warps};
 constexpr bool kMayLeave = {may_leave};
 {bins}
 }}
 #include "gpu/model/device/padded_points.cuh"
+#include "gpu/model/device/sfc32_points.cuh"
 #include "gpu/model/device/summarize{wide}.cuh"
 namespace mcpi::gpu {{
 {functions}
-extern "C" __global__ void __launch_bounds__(kWarp, 16) {name}(const __grid_constant__ ModelLaunch launch) {{
+extern "C" __global__ void __launch_bounds__(kBlockWarps * kWarp, {warps} / kBlockWarps)
+{name}(const __grid_constant__ ModelLaunch launch) {{
 {prelude}summarize{wide}_leaves<{points}, {counts}>(launch, [&]({points}& points, auto& outputs) {{
 u32 words[kWidth];
 {body}}});
@@ -51,8 +54,8 @@ u32 words[kWidth];
 constexpr int kHeldTables = 4;  // Of fixed draws, at four to seven registers each.
 
 // In the order of Sampler.
-constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Points",   "Mrg31k3pPoints",
-                                     "SobolPoints",  "LatticePoints", "CurandPoints"};
+constexpr std::array kPointsNames = {"PhiloxPoints", "Sfc32Stretches", "Mrg31k3pPoints",
+                                     "SobolPoints",  "LatticePoints",  "CurandPoints"};
 static_assert(kPointsNames.size() == kSamplers.size());
 
 // The expression for an operation that is written in place, or nothing for one that is called.
@@ -62,6 +65,16 @@ std::string_view inline_form(Op op, Type type) {
   if (type == Type::kDouble && op == Op::kPow) return "op::whole_pow({a}, {b})";
   if (type == Type::kDouble && op == Op::kLog2) return "op::whole_log2({a})";
   return info(op).always_inlined ? info(op).device : "";
+}
+
+// The name in device/together.cuh of an operation that is quicker on all of a thread's samples at once.
+std::string_view quick_form(Op op, Precision precision) {
+  if (op == Op::kDivide) return "Divide";
+  if (op == Op::kExp) return "Exp";
+  if (precision == Precision::kDouble) return "";
+  if (op == Op::kSqrt) return "Sqrt";
+  if (op == Op::kSin) return "Sin";
+  return op == Op::kCos ? "Cos" : "";
 }
 
 // A finite number is a constant from the start, in time for a loop that it bounds to be unrolled.
@@ -95,7 +108,9 @@ class SourceWriter {
         fmt::arg("wide", shape_.wide ? "_wide" : ""), fmt::arg("points", points()),
         fmt::arg("counts", counts()), fmt::arg("width", shape_.width),
         fmt::arg("may_leave", shape_.may_leave), fmt::arg("bins", bins_source(program_.binnings)),
-        fmt::arg("prelude", prelude_), fmt::arg("body", body_));
+        fmt::arg("leaf_lanes", shape_.leaf_lanes), fmt::arg("warps", shape_.warps),
+        fmt::arg("block_warps", shape_.block_warps()), fmt::arg("prelude", prelude_),
+        fmt::arg("body", body_));
   }
 
  private:
@@ -106,6 +121,7 @@ class SourceWriter {
   }
 
   std::string points() const {
+    if (shape_.runs > 0) return fmt::format("Sfc32Runs<{}>", shape_.runs);
     const char* const own = kPointsNames.at(static_cast<std::size_t>(shape_.sampler));
     return std::cmp_less(shape_.own_dimensions, program_.dimension) ? fmt::format("Padded<{}>", own) : own;
   }
@@ -114,6 +130,11 @@ class SourceWriter {
     const std::string all =
         fmt::format("{}, {}, {}", program_.results.size(), problem_.pairs.size(), shape_.rows);
     return shape_.wide ? fmt::format("{}, {}", all, shape_.memory_cells) : all;
+  }
+
+  std::string_view normal_table() const {
+    if (shape_.shares_normals) return "cubics";
+    return single() ? "launch.normal_lines" : "launch.normal_nodes";
   }
 
   bool single() const { return problem_.precision == Precision::kSingle; }
@@ -135,6 +156,7 @@ class SourceWriter {
   }
 
   void declare() {
+    if (shape_.shares_normals) prelude_ += "const op::SharedCubics cubics(launch.normal_cubics);\n";
     for (Register id = 0; id < std::ssize(program_.registers); ++id) {
       line("{} {};", type_of(id), variable(id, shape_.width));
     }
@@ -190,17 +212,16 @@ class SourceWriter {
     }
   }
 
-  // A few operations are quicker on all of a thread's samples together.
   void write_formula(const Instruction& step) {
     for (int sample = 0;
          info(step.op).form == Form::kDraw && step.c != model::kNoRegister && sample < shape_.width; ++sample)
       line("words[{}] = word_at_tail({});", sample, as("double", step.c, sample));
     if (fixed_.has(step)) {
       write_fixed_draw(step);
-    } else if (varies(step.out) && step.op == Op::kDivide) {
-      line("op::together<op::Divide<Real>>(r{}, r{}, r{});", step.out, step.a, step.b);
-    } else if (varies(step.out) && step.op == Op::kExp && !single()) {
-      line("op::together<op::Exp<Real>>(r{}, r{});", step.out, step.a);
+    } else if (const auto quick = quick_form(step.op, problem_.precision);
+               varies(step.out) && !quick.empty()) {
+      line("op::together<op::{}<Real>>(r{}, r{}{});", quick, step.out, step.a,
+           step.b == model::kNoRegister ? "" : fmt::format(", r{}", step.b));
     } else {
       assign(step.out, [&](int sample) { return formula(step, sample); });
     }
@@ -265,7 +286,7 @@ class SourceWriter {
                        fmt::arg("c", as(type, step.c, sample)), fmt::arg("n", step.n), fmt::arg("type", type),
                        fmt::arg("double_a", as("double", step.a, sample)),
                        fmt::arg("word", fmt::format("words[{}]", sample)),
-                       fmt::arg("normal_table", single() ? "launch.normal_lines" : "launch.normal_nodes"));
+                       fmt::arg("normal_table", normal_table()));
   }
 
   // Wraps the operation in a function of our own, which a compact kernel does not inline. Gives a call's

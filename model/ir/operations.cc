@@ -98,10 +98,10 @@ constexpr decltype(kOperations) kRows = {
 
     Row::draw(kDrawUniform, "draw_uniform", 0, "standard uniform", QUANTILE(standard_uniform<double>(word)),
               zero_to_one)
-        .inlined("standard_uniform<Real>({word})"),
+        .inlined("op::draw_uniform({word})"),
     Row::draw(kDrawComplement, "draw_complement", 0, "standard uniform",
               QUANTILE(uniform_complement<double>(word)), zero_to_one)
-        .inlined("uniform_complement<Real>({word})"),
+        .inlined("op::draw_uniform(~{word})"),
     Row::draw(kDrawNormal, "draw_normal", 0, "standard normal", QUANTILE(standard_normal<double>(word)),
               unbounded)
         .weighing(35).inlined("op::draw_normal({normal_table}, {word})"),

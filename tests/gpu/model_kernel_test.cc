@@ -4,9 +4,11 @@
 #include <cmath>
 
 #include "cpu/cpu_backend.h"
+#include "engine/job/job.h"
 #include "engine/job/model_problem.h"
 #include "gpu/gpu_backend.h"
 #include "gpu/model/normal_tables.h"
+#include "gpu/model/shape.h"
 #include "tests/support/await.h"
 #include "tests/support/models.h"
 
@@ -107,6 +109,74 @@ TEST_F(GpuModel, DividesAndExponentiatesAtTheEndsOfTheRange) {
     expect_cpu_tally(text, {0, 20'001});
     expect_cpu_tally(text + "; out other = uniform(0, 1)", {0, 20'001});
   }
+}
+
+// Runs of 1,024, 341, 113, 16, 10 and one sample, in slices that begin and end inside runs and leaves.
+TEST_F(GpuModel, TakesSfc32sRunsWhole) {
+  for (const int dimensions : {1, 3, 9, 64, 100, 600}) {
+    const std::string text = fmt::format("y = sum(j in 1:{}, j * uniform(0, 1)); out own = y", dimensions);
+    for (const char* more : {"", "; out other = y^2"})
+      expect_cpu_tally(text + more, {1 << 14, 170'001}, Sampler::kSfc32);
+  }
+}
+
+// Each would hold too many registers, or compile for too long, with two samples to a thread.
+TEST_F(GpuModel, TakesOneSampleAtATimeWithEverySampler) {
+  std::string text;
+  std::string loop = "for i in 1:41 { z = normal(0, 1)\n";
+  for (int k = 0; k < 45; ++k) {
+    text += fmt::format("s{} = 0\n", k);
+    loop += fmt::format("s{0} = s{0} * 0.{0}1 + z + s{1} / 64\n", k, (k + 1) % 45);
+  }
+  text += loop + "}\ns0";
+  ASSERT_EQ(shape_of(make_model_problem({text}, Precision::kDouble), {}).width, 1);
+  for (const SamplerInfo& sampler : kSamplers) expect_cpu_tally(text, {0, 5001}, sampler.sampler);
+}
+
+TEST_F(GpuModel, FunctionsAreWithinTheirUlpsInSinglePrecision) {
+  for (const auto& [function, range, ulps] : {std::tuple{"exp", "-10, 10", 3.5},
+                                              {"exp", "-87, 88", 7},
+                                              {"sin", "-10, 10", 2.5},
+                                              {"cos", "-10, 10", 2.5},
+                                              {"cos", "-40000, 40000", 2.5},
+                                              {"sqrt", "0, 4", 0.5}}) {
+    const std::string text = fmt::format("x = uniform({}); out a = x; out b = {}(x)", range, function);
+    const Problem problem{
+        .model = std::make_shared<ModelProblem>(make_model_problem({text}, Precision::kSingle)),
+        .rows = true};
+    const auto kernel =
+        test::await<std::shared_ptr<Kernel>>([&](const auto& done) { gpu().prepare(problem, done); });
+    const std::vector<double> rows = run(*kernel, {0, 1 << 20}).rows;
+    const model::Operation& operation =
+        *std::ranges::find(model::kOperations, std::string_view(function), &model::Operation::name);
+    double worst = 0;
+    for (std::size_t i = 0; i < rows.size(); i += 2) {
+      const double truth = operation.value(rows[i], 0, 0);
+      worst = std::max(worst, std::abs(rows[i + 1] - truth) / std::ldexp(0x1p-23, std::ilogb(truth)));
+    }
+    RecordProperty(fmt::format("{} on {}", function, range), fmt::format("{:.2f}", worst));
+    EXPECT_LE(worst, ulps) << text;
+  }
+}
+
+// Bins are whole numbers, so a long slice's copies of them add up to just what short slices give.
+TEST_F(GpuModel, WeightedBinsAreTheSameInAnySlices) {
+  const Request request = test::model_request(test::kWeightedModel, 1 << 22);
+  std::vector<std::string> bits;
+  for (const u64 size : {1 << 16, 1 << 22}) {
+    auto job = std::make_shared<Job>(make_plan(request, {}), "");
+    for (;; job = job->learn()) {
+      const auto kernel = test::await<std::shared_ptr<Kernel>>(
+          [&](const auto& done) { gpu().prepare(job->problem(), done); });
+      while (job->has_work()) {
+        const Job::Work work = job->take(size);
+        job->deliver(work, run(*kernel, work.slice));
+      }
+      if (!job->is_pilot()) break;
+    }
+    bits.push_back(test::bits_of(job->estimate({}, Seconds(1), StopReason::kSamples).summary));
+  }
+  EXPECT_EQ(bits[0], bits[1]);
 }
 
 TEST_F(GpuModel, RunsALargeProgramWithEverySampler) {

@@ -1,5 +1,5 @@
-// The GPU's forms of exp, division and the normal quantile, on the host. Only the first reciprocal
-// differs on a device, where model_kernel_test.cc checks them.
+// The GPU's forms of some functions and of the normal quantile, on the host. Only the hardware's first
+// guesses differ on a device, where model_kernel_test.cc checks them.
 #include "gpu/model/device/quick_math.h"
 
 #include <gtest/gtest.h>
@@ -36,6 +36,30 @@ TEST(QuickExp, LeavesTheEndsOfTheRange) {
     EXPECT_FALSE(table_exp(x).valid) << x;
     EXPECT_FALSE(table_exp(-x).valid) << x;
   }
+}
+
+// In ulps, over floats of both signs, wherever the quick form is valid. It must be so from 2^-60 up to
+// `reach`.
+template <class Truth>
+double worst_error(Quick<float> (*quick)(float), Truth truth, float reach) {
+  double worst = 0;
+  for (u64 bits = 0; bits < u64{1} << 32; bits += 9973) {
+    const auto x = std::bit_cast<float>(low_word(bits));
+    const auto [value, valid] = quick(x);
+    EXPECT_TRUE(valid || !(x > 0x1p-60 && x < reach)) << x;
+    const double expected = truth(x);
+    if (!valid || value == expected) continue;
+    const double error = std::abs(value - expected) / std::ldexp(0x1p-23, std::ilogb(expected));
+    if (!(error <= worst)) worst = std::isnan(error) ? numeric::infinity() : error;
+  }
+  return worst;
+}
+
+TEST(QuickFunctions, AreWithinTheirUlpsInSinglePrecision) {
+  EXPECT_LT(worst_error(quick_exp, [](double x) { return std::exp(x); }, 87), 5.5);
+  EXPECT_LT(worst_error(quick_sine<0>, [](double x) { return std::sin(x); }, 32768), 2.5);
+  EXPECT_LT(worst_error(quick_sine<1>, [](double x) { return std::cos(x); }, 32768), 2.5);
+  EXPECT_LT(worst_error(quick_root, [](double x) { return std::sqrt(x); }, 3e38f), 0.5001);
 }
 
 // Of any bits at all, so with zeros, subnormals, infinities and NaNs.
@@ -79,11 +103,13 @@ double relative_error(double z, u32 word) {
 
 TEST(QuickNormal, IsTheQuantileInBothPrecisions) {
   const NormalTables tables = make_normal_tables();
+  const auto cubic_of = [&](u32 key) { return tables.cubics.at(key / NormalCubic::kSpacing); };
   std::vector<u32> words = test::telling_words(2000);
   for (u32 word = 0x3FFFFF00; word < 0x40000100; ++word) words.insert(words.end(), {word, ~word});
   for (const u32 word : words) {
     ASSERT_LT(relative_error(quick_normal(tables.nodes.data(), word), word), 2.2e-12) << word;
     ASSERT_LT(relative_error(quick_normal(tables.lines.data(), word), word), 7e-7) << word;
+    ASSERT_LT(relative_error(cubic_normal(word, cubic_of), word), 4e-7) << word;
   }
 }
 

@@ -109,6 +109,22 @@ TEST(GeneratedSource, CompilesPastAQuasiRandomSamplersDimensions) {
   }
 }
 
+TEST(GeneratedSource, CompilesEveryWayThroughSfc32sRuns) {
+  for (const auto& [name, points] :
+       {std::pair{"keister", "Sfc32Runs<1>"}, std::pair{"asian", "Sfc32Runs<4>"}}) {
+    const std::string source = source_of(test::example(name).source, Sampler::kSfc32, Precision::kSingle);
+    EXPECT_THAT(source, testing::AllOf(HasSubstr(points), HasSubstr("SharedCubics")));
+    EXPECT_THAT(compile_to_cubin(source, "sm_75"), StartsWith("\177ELF"));
+  }
+}
+
+TEST(GeneratedSource, TakesOneSampleAtATimeOfWhatWouldNotFitOtherwise) {
+  for (const std::string& text :
+       {chain("s = s^s", 900), std::string("s = uniform(1, 2); for i in 1:200000 { s = s^(1 / s) }; s")}) {
+    EXPECT_THAT(source_of({text}), HasSubstr("kWidth = 1;"));
+  }
+}
+
 TEST(GeneratedSource, HoldsNoTextOfTheModel) {
   const model::Source awkward{
       "param float = 3; param lambda[]  # */ asm(\"trap;\");\n"
@@ -148,12 +164,13 @@ TEST(GeneratedSource, IsRefusedWhereItWouldHoldUpTheCompilerOrTheDevice) {
     EXPECT_THAT([&] { source_of({text}); }, test::throws(Error::Kind::kNoDevice, cause));
   };
   refuses(chain("s = s^s", 9000), "too long to compile");
-  refuses("s = uniform(1, 2); for i in 1:200000 { s = s^(1 / s) }; s", "hold a GPU for too long");
+  refuses("s = uniform(1, 2); for i in 1:400000 { s = s^(1 / s) }; s", "hold a GPU for too long");
   refuses("a = [1, 2, 3]; sum(i in 1:9, a[floor(log(i)) + 1] * normal(0, 1))", "may round another way");
 }
 
 TEST(Nvrtc, NamesItsFile) {
   EXPECT_THAT(nvrtc_file().filename().string(), StartsWith("libnvrtc.so"));
+  EXPECT_TRUE(std::filesystem::exists(nvrtc_file()));
 }
 
 TEST(Nvrtc, SaysThatItDoesNotKnowAnArchitecture) {

@@ -24,13 +24,15 @@ class Binner {
     for_each_binning([&](const PlacedBinning& binning) {
       const double* all =
           binning.rule + binning.values() <= kNearValues ? launch_.near_values : launch_.values;
+      if (binning.is_weighted()) {
+        add_weighted(binning, all, value_of, offset_of, count);
+        return;
+      }
       double values[kWidth];
-      double weights[kWidth];
       u32 left = 0;  // A bit for each sample.
 #pragma unroll
       for (int sample = 0; sample < kWidth; ++sample) {
         values[sample] = value_of(sample, binning.result);
-        weights[sample] = binning.is_weighted() ? value_of(sample, binning.weight) : 1;
         const bool is_in_leaf = offset_of(threadIdx.x, sample) < count;
         const u32 counter = max(counter_for(binning, all, values[sample]), is_in_leaf ? 0 : kNoCounter);
         if (binning.first_counter >= 0) atomicAdd(counters() + counter, 1);
@@ -39,8 +41,7 @@ class Binner {
       }
       for (; left != 0; left &= left - 1) {
         const int sample = __ffs(left) - 1;
-        add_plainly(binning, all, first_ + offset_of(threadIdx.x, sample), pick(values, sample),
-                    pick(weights, sample));
+        add_plainly(binning, all, first_ + offset_of(threadIdx.x, sample), pick(values, sample));
       }
       __syncwarp();  // Or the lanes would take turns to run the next samples.
     });
@@ -51,8 +52,8 @@ class Binner {
       __syncwarp();
       for_each_binning([&](const PlacedBinning& binning) {
         for (u32 i = threadIdx.x; binning.first_counter >= 0 && i < binning.counters(); i += kWarp) {
-          const u32 count = counters()[binning.first_counter + i];
-          if (count != 0) words(1).add(binning.sum_of(binning.bin_of_counter(i)), count);
+          const auto held = static_cast<int>(counters()[binning.first_counter + i]);
+          if (held != 0) words(1).add(binning.sum_of_counter(i), static_cast<u64>(held));
         }
       });
       __syncwarp();
@@ -74,8 +75,25 @@ class Binner {
     __device__ void raise(u32 end, u64 to) const { atomicMax(all + kBinSums + end, to); }
   };
 
+  // A counter holds the low 32 bits of a signed sum. What overflows goes on to the replicate's word, which is
+  // once in sixteen digits or more.
+  struct CountedWords : Words {
+    const PlacedBinning& binning;
+
+    __device__ __forceinline__ void add(u32 sum, u64 amount) const {
+      if (binning.first_counter >= 0) {
+        const u32 counter = binning.first_counter + binning.counter_of_sum(sum);
+        const auto before = static_cast<int>(atomicAdd(counters() + counter, low_word(amount)));
+        const u64 total = before + amount;
+        amount = total - static_cast<int>(total);
+      }
+      if (amount != 0) Words::add(sum, amount);
+    }
+  };
+
   __device__ __forceinline__ Words words(u32 times) const {
-    return {launch_.bins + u64{blockIdx.y} * kBinWords, times};
+    const u64 copy = blockIdx.y * launch_.bin_copies + (blockIdx.x & (launch_.bin_copies - 1));
+    return {launch_.bins + copy * kBinWords, times};
   }
 
   __device__ __forceinline__ static u32* counters() {
@@ -121,14 +139,33 @@ class Binner {
     return late & (value < rule.near_low) ? first : counter;
   }
 
+  template <class ValueOf, class OffsetOf>
+  __device__ __forceinline__ void add_weighted(const PlacedBinning& binning, const double* all,
+                                               ValueOf value_of, OffsetOf offset_of, u32 count) const {
+    double values[kWidth];
+    double weights[kWidth];
+#pragma unroll
+    for (int sample = 0; sample < kWidth; ++sample) {
+      values[sample] = value_of(sample, binning.result);
+      weights[sample] = value_of(sample, binning.weight);
+    }
+    const CountedWords own{words(1), binning};
+#pragma unroll 1
+    for (int sample = 0; sample < kWidth; ++sample) {
+      const u32 offset = offset_of(threadIdx.x, sample);
+      if (offset < count) binning.add(all, first_ + offset, pick(values, sample), pick(weights, sample), own);
+      __syncwarp();
+    }
+  }
+
   // Lanes with the same value add as one, or an atom would make them all wait at one address.
   __device__ __forceinline__ void add_plainly(const PlacedBinning& binning, const double* all, u64 point,
-                                              double value, double weight) const {
+                                              double value) const {
     u32 alike = 1 << threadIdx.x;
-    if (!binning.is_weighted() && (binning.is_even() || !binning.quantile_rule(all).is_early(first_)))
+    if (binning.is_even() || !binning.quantile_rule(all).is_early(first_))
       alike = __match_any_sync(__activemask(), value);
     const Words own = words(__popc(alike));
-    if (threadIdx.x + 1 == __ffs(alike)) binning.add(all, point, value, weight, own);
+    if (threadIdx.x + 1 == __ffs(alike)) binning.add(all, point, value, 1, own);
   }
 
   const ModelLaunch& launch_;

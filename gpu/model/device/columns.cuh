@@ -16,8 +16,8 @@ class ResultColumn {
     if (!isfinite(value)) first_not_finite_ = min(first_not_finite_, offset);
   }
 
-  __device__ __forceinline__ bool try_add(const Real (&values)[kWidth]) {
-    return accumulator_.try_add(values);
+  __device__ __forceinline__ bool try_add(const Real (&values)[kWidth], bool wanted) {
+    return accumulator_.try_add(values, wanted);
   }
 
   __device__ Moments summary(u64 first) const {
@@ -46,11 +46,11 @@ class PairColumn {
   PairAccumulator pair_;
 };
 
-// Merges each lane with those a multiple of `distance` above it, as a binary tree.
+// Merges each lane with those of its leaf that are a multiple of `distance` above it, as a binary tree.
 template <class Summary>
 __device__ __forceinline__ Summary merge_lanes(Summary summary, u32 distance) {
 #pragma unroll 1
-  for (; distance < kWarp; distance *= 2) {
+  for (; distance < kLeafLanes; distance *= 2) {
     u64 words[sizeof(Summary) / sizeof(u64)];
     memcpy(words, &summary, sizeof(Summary));
     for (u64& word : words) word = __shfl_down_sync(~0U, word, distance);
@@ -74,8 +74,14 @@ class Columns {
     if constexpr (kColumns == 1 && kInputs == 1) {
       Real values[kWidth];
       for (int sample = 0; sample < kWidth; ++sample) values[sample] = value_of(sample, 0);
-      if (offset_of(threadIdx.x, kWidth - 1) < count && columns_[0].try_add(values)) [[likely]]
+      // A lane's samples rise, but for any that wrap round from before the leaf.
+      const bool all_count = max(offset_of(threadIdx.x, 0), offset_of(threadIdx.x, kWidth - 1)) < count;
+      if (columns_[0].try_add(values, all_count)) [[likely]]
         return;
+      asm volatile("" : "+r"(count));  // Or the compiler would work out what follows in every step.
+      bool any_counts = false;
+      for (int sample = 0; sample < kWidth; ++sample) any_counts |= offset_of(threadIdx.x, sample) < count;
+      if (!any_counts) return;
 #pragma unroll 1
       for (u32 sample = 0; sample < kWidth; ++sample) {
         const u32 offset = offset_of(threadIdx.x, sample);
@@ -88,13 +94,15 @@ class Columns {
     }
   }
 
-  // Column c goes to summaries[c * stride].
-  __device__ __forceinline__ void write(u64 first, typename Column::Summary* summaries, u32 stride) const {
+  // Column c goes to summaries[c * stride], if this lane's leaf exists.
+  __device__ __forceinline__ void write(u64 first, typename Column::Summary* summaries, u32 stride,
+                                        bool exists) const {
+    const u32 lane = threadIdx.x % kLeafLanes;
 #pragma unroll
     for (int round = 0; round < kRounds; ++round) {
       const auto summary = merge_lanes(columns_[round].summary(first), kRoundColumns);
-      const u32 column = round * kRoundColumns + threadIdx.x;
-      if (threadIdx.x < kRoundColumns && column < kColumns) summaries[u64{column} * stride] = summary;
+      const u32 column = round * kRoundColumns + lane;
+      if (exists && lane < kRoundColumns && column < kColumns) summaries[u64{column} * stride] = summary;
     }
   }
 
@@ -131,6 +139,8 @@ class Columns {
   static constexpr int kRoundColumns = min_of(ceiling(kColumns), kWarp / kInputs);  // A power of two.
   static constexpr int kRounds = (kColumns + kRoundColumns - 1) / kRoundColumns;
 
+  static_assert(kLeafLanes == kWarp || kColumns * kInputs == 1);
+
   Column columns_[kRounds];
 };
 
@@ -139,7 +149,7 @@ template <class Column>
 struct Columns<Column, 0> {
   template <class ValueOf, class OffsetOf>
   __device__ void add(ValueOf, OffsetOf, u32) {}
-  __device__ void write(u64, typename Column::Summary*, u32) const {}
+  __device__ void write(u64, typename Column::Summary*, u32, bool) const {}
 };
 
 }  // namespace mcpi::gpu

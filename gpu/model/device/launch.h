@@ -6,11 +6,12 @@
 #include "core/samplers/mrg31k3p.h"
 #include "core/samplers/sobol.h"
 #include "gpu/model/device/quick_normal.h"
+#include "gpu/model/device/shared_normal.h"
 
 namespace mcpi::gpu {
 
-// A thread block is one warp. The compiler then knows that a leaf's position is the same in all its lanes,
-// and no warp ever waits for another.
+// A thread block is one warp, unless several share a table of normals. The compiler then knows that a leaf's
+// position is the same in all its lanes, and no warp ever waits for another.
 inline constexpr u32 kWarp = 32;
 
 inline constexpr int kMaxWidth = 4;  // The most samples that a thread evaluates together.
@@ -19,6 +20,11 @@ inline constexpr int kMaxWidth = 4;  // The most samples that a thread evaluates
 // each dimension in turn, and goes on with direction 0 of every dimension, then direction 1, and so on.
 inline constexpr u32 kSobolHead = kMaxWidth * kWarp;
 inline constexpr u32 kSobolWords = kSobolHead + sobol::kBits;  // For each dimension.
+
+// Of sfc32's runs, that a leaf can reach into.
+MCPI_PORTABLE constexpr u32 most_runs(u32 leaf_samples, u32 run_samples) {
+  return leaf_samples % run_samples == 0 ? leaf_samples / run_samples : (leaf_samples - 2) / run_samples + 2;
+}
 
 inline constexpr int kNearValues = 64;
 
@@ -36,6 +42,7 @@ struct ModelLaunch {
   const u32* draw_tables;      // As FixedDraws::tabulate lays them out.
   const NormalNode* normal_nodes;
   const NormalLine* normal_lines;
+  const NormalCubic* normal_cubics;
 
   philox::RoundKeys round_keys;
   mrg31k3p::Generator generator;  // At `begin`.
@@ -61,8 +68,9 @@ struct ModelLaunch {
   // negative, values[~place].
   const int* places;
 
-  // By replicate, as in a tally, and in the type that CUDA's atomic operations take. It may be null.
+  // By replicate and copy, as in a tally, and in the type that CUDA's atomic operations take. It may be null.
   unsigned long long* bins;
+  u32 bin_copies;  // A power of two.
 };
 
 }  // namespace mcpi::gpu

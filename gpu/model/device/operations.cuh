@@ -1,7 +1,7 @@
 // The instructions of model/ir/op.h that take more than an operator or a function of CUDA's own.
 //
-// The generated source defines Real, kDimension, kOwnDimension, kWidth, kMayLeave and MCPI_COMPACT before it
-// includes any file of this folder.
+// The generated source defines Real, kDimension, kOwnDimension, kWidth, kLeafLanes, kBlockWarps, kMayLeave
+// and MCPI_COMPACT before it includes any file of this folder.
 #pragma once
 
 #include "gpu/model/device/launch.h"

@@ -8,12 +8,12 @@
 //   next(words)                           the next coordinate of each sample
 //   skip(count)                           moves past that many coordinates
 //
-// The whole warp makes each call together.
+// The whole warp makes each call together. An offset may be past the leaf's end. Only Sfc32Runs can give a
+// leaf fewer lanes than the warp has.
 #pragma once
 
 #include "core/samplers/curand.h"
 #include "core/samplers/philox.h"
-#include "core/samplers/sfc32.h"
 #include "gpu/model/device/operations.cuh"
 
 namespace mcpi::gpu {
@@ -49,7 +49,7 @@ class PhiloxPoints : public InSteps {
   __device__ void start(u32 step) {
     const u64 point = first_ + step * kStepPoints;
     row_ = point / philox::kRowSamples;
-    lane_ = low_word(point / 2) % philox::kLanes + threadIdx.x * kBlocks;
+    lane_ = low_word(point / 2) % philox::kLanes + (kWidth == 1 ? threadIdx.x / 2 : threadIdx.x * kBlocks);
     column_ = 0;
     has_spare_ = false;
   }
@@ -57,6 +57,7 @@ class PhiloxPoints : public InSteps {
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
     if (!has_spare_) {
       for (int i = 0; i < kBlocks; ++i) blocks_[i] = make_block(keys_, column_, lane_ + i, row_);
+      if (kWidth == 1 && threadIdx.x % 2 == 1) blocks_[0] = {blocks_[0].word[2], blocks_[0].word[3]};
       ++column_;
     }
     for (int i = 0; i < kWidth; ++i) {
@@ -128,45 +129,6 @@ class CurandPoints : public InSteps {
   philox::Block blocks_[kWidth]{};
 };
 
-class Sfc32Points : public InStretches {
- public:
-  __device__ Sfc32Points(const ModelLaunch& launch, u64 first) : seed_(launch.seed) {
-    const u64 point = first + offset(launch, 0, threadIdx.x, 0);
-    run_ = point / kRunSamples;
-    used_ = low_word(point % kRunSamples);
-    generator_ = sfc32::for_run(seed_, run_);
-    for (u32 word = 0; word < used_ * kDimension; ++word) generator_.next();
-  }
-
-  __device__ void start(u32 /*step*/) {
-    if (used_ == kRunSamples) {
-      generator_ = sfc32::for_run(seed_, ++run_);
-      used_ = 0;
-      skipped_ = 0;
-    }
-    ++used_;
-  }
-
-  __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
-    if constexpr (kMayLeave) {
-#pragma unroll 1
-      for (; skipped_ != 0; --skipped_) generator_.next();
-    }
-    words[0] = generator_.next();
-  }
-
-  // It can only step, so it waits to see whether the run has any more words to give.
-  __device__ void skip(u32 count) { skipped_ += count; }
-
- private:
-  static constexpr u32 kRunSamples = sfc32::run_samples(kDimension > 0 ? kDimension : 1);
-
-  u64 seed_, run_;
-  u32 used_;         // Of the run's samples.
-  u32 skipped_ = 0;  // Words that the generator has yet to step past.
-  sfc32::Generator generator_;
-};
-
 class Mrg31k3pPoints : public InStretches {
  public:
   __device__ Mrg31k3pPoints(const ModelLaunch& launch, u64 first) : jumps_(launch.jumps) {
@@ -225,9 +187,11 @@ class SobolPoints : public InSteps {
     if constexpr (kWidth == 4) {
       const uint4 loaded = __ldg(reinterpret_cast<const uint4*>(head));
       memcpy(words, &loaded, sizeof words);
-    } else {
+    } else if constexpr (kWidth == 2) {
       const uint2 loaded = __ldg(reinterpret_cast<const uint2*>(head));
       memcpy(words, &loaded, sizeof words);
+    } else {
+      words[0] = __ldg(head);
     }
     for (u32& word : words) word ^= move;
   }

@@ -1,5 +1,5 @@
-// Division and exp for all but rare operands, with no branch. CUDA's own branch in every call, which keeps a
-// thread's samples from interleaving. This compiles for the host too, where tests check it.
+// Some functions for all but rare operands, with no branch. CUDA's own branch in every call, which keeps a
+// thread's samples from interleaving, or take longer. This compiles for the host too, where tests check it.
 #pragma once
 
 #include "core/numeric.h"
@@ -59,6 +59,68 @@ MCPI_PORTABLE Quick<double> quick_exp(double x, EntryOf entry_of) {
   const double power = numeric::from_bits(u64{high_word(entry) + (k << 15)} << 32 | low_word(entry));
   constexpr Polynomial<double, 6> kSeries = {{1, 0.5, 1.0 / 6, 1.0 / 24, 0x1.11111p-7, 0x1.6c16cp-10}};
   return {numeric::fma(power * r, kSeries(r), power), rough_size(x) < rough_size(700.0)};
+}
+
+MCPI_PORTABLE float with_sign_flipped(float value, u32 sign) {
+#ifdef __CUDA_ARCH__
+  return __uint_as_float(numeric::to_bits(value) ^ sign);
+#else
+  return std::bit_cast<float>(numeric::to_bits(value) ^ sign);
+#endif
+}
+
+// The hardware's own functions, which are within two ulps.
+MCPI_PORTABLE float rough_exp2(float x) {
+#ifdef __CUDA_ARCH__
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return std::exp2(x);
+#endif
+}
+
+MCPI_PORTABLE float rough_inverse_root(float x) {
+#ifdef __CUDA_ARCH__
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return 1 / std::sqrt(x);
+#endif
+}
+
+// The power of two, corrected for what rounding took from its exponent. Leaving out the low part of log(2)
+// adds a relative 2.8e-9 |x| to its error, which is a twentieth of what rounding x itself may.
+MCPI_PORTABLE Quick<float> quick_exp(float x) {
+  const float exponent = x * 0x1.715476p0f;
+  const float power = rough_exp2(exponent);
+  return {numeric::fma(power, numeric::fma(exponent, -0x1.62e43p-1f, x), power), rough_size(x) < 87};
+}
+
+// One step of Newton's method, as in CUDA's own, which rounds correctly. Infinity gives NaN here.
+MCPI_PORTABLE Quick<float> quick_root(float x) {
+  const float inverse = rough_inverse_root(x);
+  const float estimate = x * inverse;
+  const float root = numeric::fma(numeric::fma(-estimate, estimate, x), inverse * 0.5f, estimate);
+  return {root, root >= 0x1p-50f};
+}
+
+// sin(x + kQuarters * pi / 2), for kQuarters of 0 or 1. It is the sine of the distance to the nearest zero,
+// with pi in three parts. Within 2.5 ulps.
+template <int kQuarters>
+MCPI_PORTABLE Quick<float> quick_sine(float x) {
+  constexpr float kRounder = 0x1.8p23f;
+  constexpr float kInversePi = 0x1.45f306p-2f;
+  const float rounded =
+      kQuarters == 0 ? numeric::fma(x, kInversePi, kRounder) : numeric::fma(x, kInversePi, 0.5f) + kRounder;
+  const float turns = rounded - kRounder - 0.5f * kQuarters;
+  float r = numeric::fma(turns, -0x1.921fb6p1f, x);
+  r = numeric::fma(turns, 0x1.777a5cp-24f, r);
+  r = numeric::fma(turns, 0x1.ee59dap-49f, r);
+  r = with_sign_flipped(r, numeric::to_bits(rounded) << 31);
+  constexpr Polynomial<float, 4> kSeries = {
+      {-0x1.55554cp-3f, 0x1.110ec8p-7f, -0x1.9f6dcap-13f, 0x1.5d9d0ap-19f}};
+  const float square = r * r;
+  return {numeric::fma(r * square, kSeries(square), r), rough_size(x) < 0x1p15f};
 }
 
 }  // namespace mcpi::gpu

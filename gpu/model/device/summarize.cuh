@@ -32,10 +32,17 @@ __device__ __forceinline__ void write_rows(const ModelLaunch& launch, u64 first,
 // only a kernel for rows, or for a model with a pilot, has a branch that writes them.
 template <class Points, int kResults, int kPairs, bool kRows, class Evaluate>
 __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Evaluate evaluate) {
+  constexpr u32 kWarpLeaves = kWarp / kLeafLanes;
+  // From a shuffle, the compiler knows that it is the same in all lanes.
+  const u32 warp =
+      kBlockWarps == 1 ? blockIdx.x : blockIdx.x * kBlockWarps + __shfl_sync(~0U, threadIdx.y, 0);
 #pragma unroll 1
-  for (u32 leaf = blockIdx.x; leaf < launch.leaves; leaf += gridDim.x) {
+  for (u32 before = warp * kWarpLeaves; before < launch.leaves;
+       before += gridDim.x * kBlockWarps * kWarpLeaves) {
+    const u32 leaf = before + (kWarpLeaves == 1 ? 0 : threadIdx.x / kLeafLanes);
+    const bool exists = kWarpLeaves == 1 || leaf < launch.leaves;
     const u64 first = launch.begin + u64{leaf} * launch.leaf_samples;
-    const u32 count = low_word(numeric::smaller<u64>(launch.end - first, launch.leaf_samples));
+    const u32 count = exists ? low_word(numeric::smaller<u64>(launch.end - first, launch.leaf_samples)) : 0;
     Points points(launch, first);
     Columns<ResultColumn, kResults> results;
     Columns<PairColumn, kPairs> pairs;
@@ -46,7 +53,7 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
       Real outputs[kWidth][kResults + 2 * kPairs];
       points.start(step);
       evaluate(points, outputs);
-      const auto offset_of = [&](u32 lane, u32 sample) { return Points::offset(launch, step, lane, sample); };
+      const auto offset_of = [&](u32 lane, u32 sample) { return points.offset(launch, step, lane, sample); };
       if constexpr (kRows) {
         if (launch.rows != nullptr) write_rows<kResults>(launch, first, outputs, offset_of, count);
       }
@@ -57,8 +64,8 @@ __device__ __forceinline__ void summarize_leaves(const ModelLaunch& launch, Eval
     bins.write();
 
     const u64 earlier_leaves = u64{blockIdx.y} * launch.leaves;
-    results.write(first, launch.results + earlier_leaves * kResults + leaf, launch.leaves);
-    pairs.write(first, launch.pairs + earlier_leaves * kPairs + leaf, launch.leaves);
+    results.write(first, launch.results + earlier_leaves * kResults + leaf, launch.leaves, exists);
+    pairs.write(first, launch.pairs + earlier_leaves * kPairs + leaf, launch.leaves, exists);
   }
 }
 

@@ -85,7 +85,7 @@ __device__ __forceinline__ void summarize_wide_leaves(const ModelLaunch& launch,
     for (u32 step = 0; step < Points::steps(launch, count); ++step) {
       points.start(step);
       evaluate(points, outputs);
-      const auto offset_of = [&](u32 lane, u32 sample) { return Points::offset(launch, step, lane, sample); };
+      const auto offset_of = [&](u32 lane, u32 sample) { return points.offset(launch, step, lane, sample); };
       const auto merge_into = [&](auto* summaries, u64 columns) {
         return [&, summaries, columns](u32 c, const auto& column) {
           auto& summary = summaries[(blockIdx.y * columns + c) * launch.leaves + leaf];

@@ -70,13 +70,36 @@ struct Divide {
 
 __device__ const PowersOfTwo kPowersOfTwo;
 
-// For double precision alone: in single, CUDA's own has no branch. Each lane holds one entry of the table.
 template <class T>
 struct Exp {
   __device__ __forceinline__ static Quick<T> quick(T a) {
-    return quick_exp(a, [](u32 k) { return __shfl_sync(~0U, kPowersOfTwo.bits[threadIdx.x], k); });
+    if constexpr (numeric::kIsDouble<T>) {
+      // Each lane holds one entry of the table.
+      return quick_exp(a, [](u32 k) { return __shfl_sync(~0U, kPowersOfTwo.bits[threadIdx.x], k); });
+    } else {
+      return quick_exp(a);
+    }
   }
   __device__ static T slow(T a) { return exp(a); }
+};
+
+// These are for single precision alone.
+template <class T>
+struct Sqrt {
+  __device__ __forceinline__ static Quick<T> quick(T a) { return quick_root(a); }
+  __device__ static T slow(T a) { return sqrt(a); }
+};
+
+template <class T>
+struct Sin {
+  __device__ __forceinline__ static Quick<T> quick(T a) { return quick_sine<0>(a); }
+  __device__ static T slow(T a) { return sin(a); }
+};
+
+template <class T>
+struct Cos {
+  __device__ __forceinline__ static Quick<T> quick(T a) { return quick_sine<1>(a); }
+  __device__ static T slow(T a) { return cos(a); }
 };
 
 }  // namespace mcpi::gpu::op
