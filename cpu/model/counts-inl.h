@@ -34,9 +34,12 @@ HWY_INLINE CountSeries poisson_series(Doubles mean, Doubles /*b*/) {
 HWY_INLINE CountSeries binomial_series(Doubles n, Doubles p) {
   const auto is_whole = hn::And(is_within(n, 0, kMaxTrials), hn::Eq(n, hn::Floor(n)));
   const auto is_small = hn::And(is_within(p, 0, 0.5), hn::Le(hn::Mul(n, p), all(kAddBelowMean)));
-  const Doubles odds = hn::Div(p, hn::Sub(all(1), p));
-  return {hn::And(is_whole, is_small), hn::Mul(n, Doubles{libmvec::log1p(hn::Neg(p).raw)}), hn::Mul(n, odds),
-          hn::Neg(odds)};
+  const Doubles q = hn::Sub(all(1), p);
+  const Doubles odds = hn::Div(p, q);
+  // log1p(-p): what q rounded away is put back, over q.
+  const Doubles lost = hn::Sub(hn::Sub(all(1), q), p);
+  const Doubles log_q = hn::Add(log_of_ordinary<double>(q), hn::MulAdd(lost, odds, lost));
+  return {hn::And(is_whole, is_small), hn::Mul(n, log_q), hn::Mul(n, odds), hn::Neg(odds)};
 }
 
 // Gives NaN where it has no count.

@@ -147,7 +147,7 @@ int count_busy_rows(const model::Program& program, const RowLayout& layout) {
     std::set<int> rows = {kNoRow};
     double cost = 0;
     int at = start + 1;
-    for (; at < layout.partner[start]; ++at) {
+    for (; at <= layout.partner[start]; ++at) {
       const model::Instruction& step = program.code[at];
       if (step.op == kLoop || ((step.op == kLoad || step.op == kStore) && program.tables[step.n].writable))
         break;
@@ -155,7 +155,7 @@ int count_busy_rows(const model::Program& program, const RowLayout& layout) {
         rows.insert(r == model::kNoRegister ? kNoRow : layout.register_row[r]);
       cost += info(step.op).price.limit;
     }
-    if (at == layout.partner[start] &&
+    if (at > layout.partner[start] &&
         cost * program.code[start].passes > kNearlyAll * static_cast<double>(program.cost))
       return std::max(static_cast<int>(rows.size()) - 1, 1);
   }
