@@ -11,6 +11,7 @@ include(cmake/toolchain.cmake)
 include(cmake/cuda.cmake)
 include(cmake/embed.cmake)
 
+set(THREADS_PREFER_PTHREAD_FLAG ON) # Or a dependency sets it later, and the second configure rebuilds everything.
 find_package(Threads REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(Boost CONFIG REQUIRED)
