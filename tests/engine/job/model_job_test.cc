@@ -119,6 +119,17 @@ TEST(ModelJob, ARelativeToleranceIsNeverMetOnAHandfulOfHits) {
   }
 }
 
+// A run with a history makes every check.
+TEST(ModelJob, PassesOverOnlyChecksThatWouldFail) {
+  for (const char* text : {"exp(normal(0, 1))", "y = exponential(1); out m = y; report s = sd(y)"}) {
+    Request request = model_request(text, kMaxSamples);
+    const Estimate brisk = run_to(request, {}, 9e-4);
+    request.history = true;
+    EXPECT_GT(brisk.summary.samples, 4 << 20) << text;
+    EXPECT_EQ(test::bits_of(brisk.summary), test::bits_of(run_to(request, {}, 9e-4).summary)) << text;
+  }
+}
+
 TEST(ModelJob, AResultMayMeetEitherTolerance) {
   const Request request =
       model_request("z = normal(0, 1); out zero = z; out large = 1e6 * (10 + z)", 1 << 21);
