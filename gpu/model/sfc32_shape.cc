@@ -1,5 +1,8 @@
 #include "gpu/model/sfc32_shape.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "core/samplers/sfc32.h"
 #include "gpu/model/device/launch.h"
 
@@ -46,6 +49,9 @@ void shape_for_sfc32(const ModelProblem& problem, Shape& shape) {
   if (shape.may_leave) trial.width = 1;
 
   shape.width = 1;
+  // A Poisson draw mostly waits for its table, and the most warps hide that best.
+  if (std::ranges::count(program.code, model::Op::kDrawFixedPoisson, &model::Instruction::op) > 0) return;
+
   double best = kStretchesSpeed;
   for (double speed = 1; trial.width >= 1; trial.width /= 2, speed *= kSpeedAtHalfWidth) {
     trial.runs = can_hold_words(program, trial) ? 1 : trial.width;
