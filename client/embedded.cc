@@ -11,6 +11,7 @@ std::shared_ptr<grpc::Channel> start_embedded(const Options& options) {
     server::Server server;
     std::shared_ptr<grpc::Channel> channel = server.in_process_channel();
   };
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): mcpi sets no variable.
   const char* const kernel_cache = std::getenv("MCPI_KERNEL_CACHE");
   server::Options settings;
   settings.devices = options.cpu_only ? server::Devices::kCpu : server::Devices::kAuto;

@@ -128,7 +128,8 @@ void Job::put_off_checks(const Tolerance& tolerance, const Summary& summary) {
   const std::size_t reports = problem().model ? problem().model->model.program.reports.size() : 0;
   const auto means = std::span(summary.results).first(summary.results.size() - reports);
   const double fewest = fewest_for_tolerance(tolerance, means, summary.samples, plan_.confidence);
-  next_check_ = std::max<u64>(next_check_, static_cast<u64>(std::min<double>(fewest, kMaxSamples)));
+  next_check_ =
+      std::max<u64>(next_check_, static_cast<u64>(std::min(fewest, static_cast<double>(kMaxSamples))));
 }
 
 std::shared_ptr<Job> Job::learn() {

@@ -13,7 +13,7 @@ namespace {
 constexpr std::uintmax_t kMaxCacheBytes = 128 << 20;  // Some thousands of usual kernels.
 
 std::string variable_or_empty(const char* name) {
-  const char* const value = std::getenv(name);
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): mcpi sets none.
   return value == nullptr ? "" : value;
 }
 

@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Sets a variable while it lives.
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs meanwhile.
 class Variable {
  public:
   Variable(const char* name, const std::string& value) : name_(name) {
@@ -30,6 +31,7 @@ class Variable {
   const char* name_;
   std::optional<std::string> before_;
 };
+// NOLINTEND(concurrency-mt-unsafe)
 
 class OnDisk : public testing::Test {
  protected:
@@ -138,7 +140,8 @@ TEST_F(OnDisk, AKernelIsFoundOnlyForWhatMadeIt) {
 
 TEST_F(OnDisk, ALaterCompilerNeitherCompilesNorLoadsNvrtc) {
   for (const u64 later : {0, 1}) {
-    Compiler compiler({.compile = [](auto source, auto target) { return source + target; }, .disk = kernels});
+    Compiler compiler(
+        {.compile = [](const auto& source, const auto& target) { return source + target; }, .disk = kernels});
     const auto module = test::await<std::shared_ptr<Module>>(
         [&](const auto& done) { compiler.request(this, "source for ", "sm_90", done); });
     EXPECT_EQ(module->cubin(), "source for sm_90");

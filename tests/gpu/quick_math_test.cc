@@ -46,7 +46,8 @@ double worst_error(Quick<float> (*quick)(float), Truth truth, float reach) {
   for (u64 bits = 0; bits < u64{1} << 32; bits += 9973) {
     const auto x = std::bit_cast<float>(low_word(bits));
     const auto [value, valid] = quick(x);
-    EXPECT_TRUE(valid || !(x > 0x1p-60 && x < reach)) << x;
+    const bool is_usual = x > 0x1p-60 && x < reach;
+    EXPECT_TRUE(valid || !is_usual) << x;
     const double expected = truth(x);
     if (!valid || value == expected) continue;
     const double error = std::abs(value - expected) / std::ldexp(0x1p-23, std::ilogb(expected));
