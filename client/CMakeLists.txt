@@ -18,13 +18,13 @@ add_library(
   mcpi_cli STATIC
   cli/adaptation.cc cli/bars.cc cli/block_choice.cc cli/cell_block.cc cli/cell_number.cc cli/cell_range.cc
   cli/checkpoint.cc cli/column_choice.cc cli/compare.cc cli/comparison_table.cc cli/csv.cc cli/data_block.cc
-  cli/data_column.cc cli/data_input.cc cli/ending.cc cli/estimate.cc cli/header_row.cc cli/info.cc cli/jobs.cc
-  cli/methods.cc cli/model_input.cc cli/numbers.cc cli/output_file.cc cli/points.cc cli/ranking_table.cc
-  cli/report.cc cli/result_csv.cc cli/result_text.cc cli/sample.cc cli/separator.cc cli/sheet.cc
-  cli/summary_row.cc cli/sweep.cc cli/sweep_checkpoint.cc cli/sweep_grid.cc cli/sweep_table.cc
+  cli/data_column.cc cli/data_file.cc cli/data_input.cc cli/ending.cc cli/estimate.cc cli/header_row.cc
+  cli/info.cc cli/jobs.cc cli/methods.cc cli/model_input.cc cli/numbers.cc cli/output_file.cc cli/points.cc
+  cli/ranking_table.cc cli/report.cc cli/result_csv.cc cli/result_text.cc cli/sample.cc cli/separator.cc
+  cli/sheet.cc cli/summary_row.cc cli/sweep.cc cli/sweep_checkpoint.cc cli/sweep_grid.cc cli/sweep_table.cc
   cli/table_params.cc cli/terminal.cc cli/text_file.cc cli/warnings.cc histogram.cc plot/axis.cc plot/chart.cc
-  plot/curve.cc plot/histogram_chart.cc plot/picture.cc plot/plots.cc plot/ranking_chart.cc plot/sweep_plot.cc
-  ranking.cc result_tables.cc sweep_series.cc)
+  plot/curve.cc plot/histogram_chart.cc plot/picture.cc plot/plots.cc plot/ranking_chart.cc plot/svg.cc
+  plot/sweep_plot.cc ranking.cc result_tables.cc sweep_series.cc)
 set_target_properties(mcpi_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0) # Each unit would parse protobuf's headers.
 target_include_directories(mcpi_cli SYSTEM PRIVATE ${MCPI_UTF8_INCLUDE_DIR})
 target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings)

@@ -78,9 +78,12 @@ std::vector<Row> notes_on_adaptations(const RunList& runs) {
           {"pilots", format_pilot_cost(total) + ", in all"}};
 }
 
+bool should_try_adapting(const v1::EstimateRequest& request, const RunList& runs) {
+  return request.has_model() && !request.adapt() && std::ranges::any_of(runs, may_gain_by_adapting);
+}
+
 void suggest_adapting(const v1::EstimateRequest& request, const RunList& runs) {
-  if (!request.has_model() || request.adapt() || std::ranges::none_of(runs, may_gain_by_adapting)) return;
-  tell("try --adapt, which learns where the model's samples matter most");
+  if (should_try_adapting(request, runs)) tell(kTryAdapting);
 }
 
 }  // namespace mcpi::cli

@@ -19,7 +19,12 @@ std::string format_pilot_cost(const v1::Pilot& pilot);
 // Notes that sum up the runs of a sweep or a comparison. There are none unless they adapted.
 std::vector<Row> notes_on_adaptations(const RunList& runs);
 
-// Says so once, if a model's runs went without it and one has a trouble that it may cure.
+inline constexpr const char* kTryAdapting = "try --adapt, which learns where the model's samples matter most";
+
+// Whether a model's runs went without it, and one has a trouble that it may cure.
+bool should_try_adapting(const v1::EstimateRequest& request, const RunList& runs);
+
+// Says so once, if it should.
 void suggest_adapting(const v1::EstimateRequest& request, const RunList& runs);
 
 }  // namespace mcpi::cli

@@ -7,14 +7,12 @@
 #include <stdexcept>
 
 #include "client/cli/assignment.h"
-#include "client/cli/data_block.h"
-#include "client/cli/data_column.h"
+#include "client/cli/cell_range.h"
+#include "client/cli/data_file.h"
 #include "client/cli/data_refusal.h"
-#include "client/cli/numbers.h"
 #include "client/cli/table_params.h"
 #include "client/cli/terminal.h"
 #include "client/cli/text_file.h"
-#include "client/limits.h"
 
 namespace mcpi::cli {
 namespace {
@@ -44,64 +42,6 @@ bool is_bare_file(const std::string& word) {
   return path_exists(word) && !is_model_name(word.substr(0, word.find('=')));
 }
 
-class DataFile {
- public:
-  explicit DataFile(const std::string& path) : name_(printable(path)), text_(read_text(path)) {}
-
-  const std::string& name() const { return name_; }
-
-  bool has(const std::string& column) const {
-    return naming_the_file([&] { return has_column(text_, column); });
-  }
-
-  // `part` is what follows the path's colon.
-  v1::DataTable read(const TableParam& param, const std::string& part) const {
-    const DataValues found =
-        naming_the_file([&] { return param.matrix ? matrix(part) : vector(param.name, part); });
-    tell(fmt::format("read {} from {}: {}", printable(param.name), name_, found.account));
-    if (!found.doubt.empty()) tell(fmt::format("{}: {}", name_, found.doubt));
-
-    v1::DataTable table;
-    table.set_name(param.name);
-    table.mutable_values()->Add(found.values.begin(), found.values.end());
-    if (param.matrix) table.set_columns(found.columns);
-    return table;
-  }
-
- private:
-  template <class Step>
-  std::invoke_result_t<Step> naming_the_file(const Step& step) const {
-    try {
-      return step();
-    } catch (const std::invalid_argument& error) {
-      refuse_data("{}: {}", name_, error.what());
-    }
-  }
-
-  DataValues matrix(const std::string& part) const {
-    if (part.empty()) return read_block(text_);
-    const std::optional<CellRange> range = CellRange::parse(part);
-    if (!range)
-      refuse_data("a matrix takes the whole file or a range such as B2:F6, not {}", quoted_cell(part));
-    return read_range(text_, *range);
-  }
-
-  // A column may have a name such as A:B, which then comes first.
-  DataValues vector(const std::string& name, const std::string& part) const {
-    const std::optional<CellRange> range = CellRange::parse(part);
-    if (!range || has_column(text_, part)) return read_column(text_, part);
-    DataValues found = read_range(text_, *range);
-    if (found.columns > 1 && found.columns < found.values.size()) {
-      refuse_data("{0} has {1} rows and {2} columns; give one row or one column, or declare 'param {3}[,]'",
-                  printable(part), found.values.size() / found.columns, found.columns, printable(name));
-    }
-    return found;
-  }
-
-  std::string name_;
-  std::string text_;
-};
-
 class DataLoader {
  public:
   explicit DataLoader(v1::Model& model) : model_(model), params_(find_table_params(model.text())) {}
@@ -111,7 +51,7 @@ class DataLoader {
     const auto [path, part] = split_path_and_part(source);
     // The server refuses a name that the model lacks.
     const auto declared = std::ranges::find(params_, name, &TableParam::name);
-    add(DataFile(path).read(declared != params_.end() ? *declared : TableParam{name}, part));
+    add(DataFile(path), declared != params_.end() ? *declared : TableParam{name}, part);
   }
 
   // Gives each `param NAME[]` that is still empty its column, from the one file that has it.
@@ -125,7 +65,7 @@ class DataLoader {
     for (const TableParam& param : params_) {
       if (param.matrix || is_filled(param) || files.empty()) continue;
       used.push_back(&file_with(files, param.name));
-      add(used.back()->read(param, param.name));
+      add(*used.back(), param, param.name);
     }
     for (const DataFile& file : files) {
       if (std::ranges::count(used, &file) > 0) continue;
@@ -154,18 +94,15 @@ class DataLoader {
     return std::ranges::count(model_.data(), param.name, &v1::DataTable::name) > 0;
   }
 
-  void add(v1::DataTable table) {
-    values_ += table.values_size();
-    if (values_ > client::kMostDataValues) {
-      refuse_data("the tables have more than the limit of {} values in all",
-                  format_count(client::kMostDataValues));
-    }
-    *model_.add_data() = std::move(table);
+  void add(const DataFile& file, const TableParam& param, const std::string& part) {
+    const DataValues found = file.read(param, part);
+    tell(fmt::format("read {} from {}: {}", printable(param.name), file.name(), found.account));
+    if (!found.doubt.empty()) tell(fmt::format("{}: {}", file.name(), found.doubt));
+    add_table(param, found, model_);
   }
 
   v1::Model& model_;
   std::vector<TableParam> params_;
-  std::size_t values_ = 0;
 };
 
 }  // namespace

@@ -55,6 +55,8 @@ void add_operands(const ModelInput& input, v1::Model& model) {
   model.set_text(as_text(*expression));
 }
 
+}  // namespace
+
 v1::Setting read_setting(const std::string& word) {
   const auto [name, text] = split_assignment(word, "--set NAME=NUMBER");
   double value = 0;
@@ -66,8 +68,6 @@ v1::Setting read_setting(const std::string& word) {
   setting.set_value(value);
   return setting;
 }
-
-}  // namespace
 
 v1::Model load_model(const ModelInput& input) {
   v1::Model model;

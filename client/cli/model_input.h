@@ -22,6 +22,8 @@ struct ModelInput {
   }
 };
 
+v1::Setting read_setting(const std::string& word);
+
 // Says on stderr what it read from each data file.
 v1::Model load_model(const ModelInput& input);
 

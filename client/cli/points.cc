@@ -1,3 +1,5 @@
+#include "client/cli/points.h"
+
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
@@ -6,7 +8,6 @@
 #include "client/cli/commands.h"
 #include "client/cli/output_file.h"
 #include "client/cli/terminal.h"
-#include "client/plot/plots.h"
 #include "proto/text.h"
 
 namespace mcpi::cli {
@@ -38,6 +39,8 @@ std::string csv_rows(const v1::PointsResponse& batch) {
   return fmt::to_string(text);
 }
 
+}  // namespace
+
 void keep_for_plot(const v1::PointsResponse& batch, plot::Scatter& scatter) {
   const auto dimensions = static_cast<int>(batch.dimensions());
   for (int i = 0; i < batch.cells_size() / dimensions; ++i, ++scatter.total) {
@@ -47,8 +50,6 @@ void keep_for_plot(const v1::PointsResponse& batch, plot::Scatter& scatter) {
         .push_back({cell_centre(batch.cells(i * dimensions)), cell_centre(batch.cells(i * dimensions + 1))});
   }
 }
-
-}  // namespace
 
 int run_points(const CommandLine& line, const std::stop_token& stop) {
   const v1::PointsRequest& request = line.points;

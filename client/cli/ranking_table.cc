@@ -58,11 +58,11 @@ void add_ranking(const v1::EstimateResponse& run, const client::Ranking& ranking
 
 }  // namespace
 
-std::string format_rankings(const v1::EstimateResponse& run) {
+std::vector<Row> ranking_rows(const v1::EstimateResponse& run) {
   constexpr std::size_t kMostResults = 10;
   constexpr std::size_t kLinesInBrief = 40;
   const std::vector<client::Ranking> rankings = client::rankings_of(run);
-  if (rankings.empty()) return "";
+  if (rankings.empty()) return {};
   const bool many = has_many_indices(run);
   const std::size_t most_inputs =
       many ? kLinesInBrief / std::min(rankings.size(), kMostResults) : client::kLongestWholeTable;
@@ -77,7 +77,12 @@ std::string format_rankings(const v1::EstimateResponse& run) {
       add_ranking(run, rankings[line.result], most_inputs, remarks, table);
     }
   }
-  return format_section(table, table.front().size());
+  return table;
+}
+
+std::string format_rankings(const v1::EstimateResponse& run) {
+  const std::vector<Row> table = ranking_rows(run);
+  return table.empty() ? "" : format_section(table, table.front().size());
 }
 
 void note_on_rankings(const v1::EstimateResponse& run, std::vector<Row>& notes) {

@@ -11,6 +11,7 @@ namespace mcpi::cli {
 
 // A line and a bar for each result and input. Of many, it shows the inputs that matter most, for the first
 // and last few results. Nothing for a run without indices.
+std::vector<Row> ranking_rows(const v1::EstimateResponse& run);
 std::string format_rankings(const v1::EstimateResponse& run);
 
 // Adds a key to those bars, and how to get any lines that were left out.

@@ -21,29 +21,6 @@ namespace {
 // More would scroll the other results out of reach, so each takes one line instead.
 constexpr int kMostHistogramsInFull = 8;
 
-std::string format_results(const v1::EstimateResponse& estimate) {
-  const bool gains = std::ranges::any_of(estimate.results(), &v1::Result::has_gain);
-  std::vector<Row> table = {{"result", "estimate", "+/-", "interval"}};
-  if (gains) table.back().emplace_back("gain");
-  const bool derived = !estimate.derivatives().empty();
-  if (derived) table.back().emplace_back("method");
-  const std::vector<std::string> methods = methods_of(estimate);
-  const std::vector<std::string> remarks = remarks_on(estimate);
-  for (const client::BriefLine& line : client::in_brief(client::names_beside_rankings(estimate))) {
-    if (line.left_out > 0) {
-      table.push_back({format_gap(line)});
-      continue;
-    }
-    const v1::Result& result = estimate.results(line.result);
-    Row& row = table.emplace_back(Row{result.name()});
-    extend(row, result_cells(result));
-    if (gains) row.push_back(result.has_gain() ? format_scaled(result.gain()) : "");
-    if (derived) row.push_back(methods[line.result]);
-    row.push_back(in_brackets(remarks[line.result]));
-  }
-  return format_section(table, table.back().size());
-}
-
 std::string format_histograms(const v1::EstimateResponse& estimate) {
   if (estimate.histograms_size() <= kMostHistogramsInFull) {
     std::string text;
@@ -160,6 +137,37 @@ std::string format_progress(const v1::EstimateResponse& estimate) {
                      format_scaled(estimate.samples_per_second()), format_time(estimate.remaining_seconds()));
 }
 
+std::vector<Row> result_rows(const v1::EstimateResponse& estimate) {
+  const bool gains = std::ranges::any_of(estimate.results(), &v1::Result::has_gain);
+  std::vector<Row> table = {{"result", "estimate", "+/-", "interval"}};
+  if (gains) table.back().emplace_back("gain");
+  const bool derived = !estimate.derivatives().empty();
+  if (derived) table.back().emplace_back("method");
+  const std::vector<std::string> methods = methods_of(estimate);
+  const std::vector<std::string> remarks = remarks_on(estimate);
+  for (const client::BriefLine& line : client::in_brief(client::names_beside_rankings(estimate))) {
+    if (line.left_out > 0) {
+      table.push_back({format_gap(line)});
+      continue;
+    }
+    const v1::Result& result = estimate.results(line.result);
+    Row& row = table.emplace_back(Row{result.name()});
+    extend(row, result_cells(result));
+    if (gains) row.push_back(result.has_gain() ? format_scaled(result.gain()) : "");
+    if (derived) row.push_back(methods[line.result]);
+    row.push_back(in_brackets(remarks[line.result]));
+  }
+  return table;
+}
+
+std::vector<Row> notes_on_run(const v1::EstimateResponse& estimate) {
+  std::vector<Row> rows;
+  add_count_rows(estimate, rows);
+  add_adaptation_rows(estimate, rows);
+  add_run_rows(estimate, rows);
+  return rows;
+}
+
 std::string format_report(const v1::EstimateResponse& estimate) {
   std::string head;
   std::vector<Row> rows;
@@ -169,16 +177,16 @@ std::string format_report(const v1::EstimateResponse& estimate) {
     head = format_result(result) + (remarks.empty() ? "" : "  " + remarks) + "\n";
     add_result_rows(estimate, result, rows);
   } else {
-    head = format_results(estimate) + format_rankings(estimate) + format_histograms(estimate);
+    const std::vector<Row> table = result_rows(estimate);
+    head =
+        format_section(table, table.back().size()) + format_rankings(estimate) + format_histograms(estimate);
     note_if_brief(client::names_beside_rankings(estimate), rows);
     note_on_rankings(estimate, rows);
     for (const Row& note : notes_on_methods({&estimate})) rows.push_back(note);
     if (estimate.histograms_size() > kMostHistogramsInFull) rows.push_back(note_on_outlines());
     rows.push_back({"confidence", format_confidence(estimate) + ", for each result on its own"});
   }
-  add_count_rows(estimate, rows);
-  add_adaptation_rows(estimate, rows);
-  add_run_rows(estimate, rows);
+  for (const Row& note : notes_on_run(estimate)) rows.push_back(note);
   for (const std::string& warning : format_warnings(estimate)) rows.push_back({"warning", warning});
   return head + format_table(rows, 2, "  ");
 }

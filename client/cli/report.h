@@ -33,6 +33,12 @@ Row note_on_outlines();
 // One line, for a job that is running.
 std::string format_progress(const v1::EstimateResponse& estimate);
 
+// Headings, and then a row for each result that is neither a bin nor an index. A row's last cell is a remark.
+std::vector<Row> result_rows(const v1::EstimateResponse& estimate);
+
+// How it was run: its samples, sampler, seed, device and so on.
+std::vector<Row> notes_on_run(const v1::EstimateResponse& estimate);
+
 // Several lines, for a job that has ended.
 std::string format_report(const v1::EstimateResponse& estimate);
 

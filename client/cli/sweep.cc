@@ -19,9 +19,6 @@
 namespace mcpi::cli {
 namespace {
 
-// The table is held in memory until the sweep ends.
-constexpr std::size_t kMostSweepResults = 1'000'000;
-
 // However the sweep ends, the points so far are printed, saved and drawn.
 class SweepCommand {
  public:
@@ -98,18 +95,10 @@ class SweepCommand {
   }
 
   void note_progress(const v1::SweepPoint& point) {
-    check_size(point.estimate());
+    check_sweep_size(grid_.size(), point.estimate());
     show_live(fmt::format("{}/{} {} {}", current_ + 1, grid_.size(), client::format_point(point.settings()),
                           format_progress(point.estimate())));
     if (checkpoint_) checkpoint_->offer(current_, point);
-  }
-
-  void check_size(const v1::EstimateResponse& estimate) const {
-    if (grid_.size() * estimate.results_size() <= kMostSweepResults) return;
-    throw client::Error(client::Error::Kind::kBadInput,
-                        fmt::format("{} points of {} results are more than a sweep's limit of {} in all",
-                                    format_count(grid_.size()), format_count(estimate.results_size()),
-                                    format_count(kMostSweepResults)));
   }
 
   // The table needs no state, which is most of an estimate.

@@ -13,6 +13,7 @@
 #include "client/cli/assignment.h"
 #include "client/cli/numbers.h"
 #include "client/cli/table_params.h"
+#include "client/client.h"
 
 namespace mcpi::cli {
 namespace {
@@ -154,6 +155,15 @@ std::vector<Settings> sweep_grid(const std::vector<std::string>& words, const Se
     grid = std::move(wider);
   }
   return grid;
+}
+
+void check_sweep_size(std::size_t points, const v1::EstimateResponse& estimate) {
+  constexpr std::size_t kMostSweepResults = 1'000'000;
+  if (points * estimate.results_size() <= kMostSweepResults) return;
+  throw client::Error(
+      client::Error::Kind::kBadInput,
+      fmt::format("{} points of {} results are more than a sweep's limit of {} in all", format_count(points),
+                  format_count(estimate.results_size()), format_count(kMostSweepResults)));
 }
 
 }  // namespace mcpi::cli

@@ -17,4 +17,7 @@ using Settings = google::protobuf::RepeatedPtrField<v1::Setting>;
 // `fixed` is what --set gives. Throws std::invalid_argument, whose message names the cause.
 std::vector<Settings> sweep_grid(const std::vector<std::string>& words, const Settings& fixed);
 
+// Throws client::Error if so many estimates like this one are too much to hold until the sweep ends.
+void check_sweep_size(std::size_t points, const v1::EstimateResponse& estimate);
+
 }  // namespace mcpi::cli

@@ -37,39 +37,6 @@ Row with_swept_values(const std::string& first, const v1::SweepPoint& point) {
   return row;
 }
 
-// Each result's rows come together, since those are what the reader compares.
-std::string format_points(const Points& points, const client::SweepSeries& series) {
-  std::vector<std::vector<std::string>> remarks;
-  std::vector<std::vector<std::string>> methods;
-  for (const v1::SweepPoint& point : points) {
-    remarks.push_back(remarks_on(point.estimate()));
-    methods.push_back(methods_of(point.estimate()));
-  }
-  const bool derived = !points.front().estimate().derivatives().empty();
-  const bool weighted = points.front().estimate().has_effective_samples();
-
-  std::vector<Row> table = {with_swept_names("result", points)};
-  extend(table.back(), {"estimate", "+/-", "interval", "samples"});
-  if (weighted) table.back().emplace_back("effective");
-  if (derived) table.back().emplace_back("method");
-  for (const client::BriefLine& line : client::in_brief(series.names)) {
-    if (line.left_out > 0) {
-      table.push_back({format_gap(line)});
-      continue;
-    }
-    for (const auto [index, k] : series.entries[line.result]) {
-      const v1::EstimateResponse& run = points[index].estimate();
-      Row& row = table.emplace_back(with_swept_values(run.results(k).name(), points[index]));
-      extend(row, result_cells(run.results(k)));
-      row.push_back(format_count(run.samples()));
-      if (weighted) row.push_back(format_effective_samples(run));
-      if (derived) row.push_back(methods[index][k]);
-      row.push_back(in_brackets(remarks[index][k]));
-    }
-  }
-  return format_section(table, table.front().size() + 1);
-}
-
 std::string format_outlines_by_point(const Points& points) {
   const auto series = client::SweepSeries::of_histograms(points);
   std::vector<Row> table = {with_swept_names("histogram", points)};
@@ -120,7 +87,41 @@ std::string format_stops(const Points& points) {
 
 }  // namespace
 
-std::string format_sweep(const Points& points) {
+// Each result's rows come together, since those are what the reader compares.
+std::vector<Row> sweep_rows(const Points& points) {
+  const auto series = client::SweepSeries::of_results(points);
+  std::vector<std::vector<std::string>> remarks;
+  std::vector<std::vector<std::string>> methods;
+  for (const v1::SweepPoint& point : points) {
+    remarks.push_back(remarks_on(point.estimate()));
+    methods.push_back(methods_of(point.estimate()));
+  }
+  const bool derived = !points.front().estimate().derivatives().empty();
+  const bool weighted = points.front().estimate().has_effective_samples();
+
+  std::vector<Row> table = {with_swept_names("result", points)};
+  extend(table.back(), {"estimate", "+/-", "interval", "samples"});
+  if (weighted) table.back().emplace_back("effective");
+  if (derived) table.back().emplace_back("method");
+  for (const client::BriefLine& line : client::in_brief(series.names)) {
+    if (line.left_out > 0) {
+      table.push_back({format_gap(line)});
+      continue;
+    }
+    for (const auto [index, k] : series.entries[line.result]) {
+      const v1::EstimateResponse& run = points[index].estimate();
+      Row& row = table.emplace_back(with_swept_values(run.results(k).name(), points[index]));
+      extend(row, result_cells(run.results(k)));
+      row.push_back(format_count(run.samples()));
+      if (weighted) row.push_back(format_effective_samples(run));
+      if (derived) row.push_back(methods[index][k]);
+      row.push_back(in_brackets(remarks[index][k]));
+    }
+  }
+  return table;
+}
+
+std::vector<Row> notes_on_sweep(const Points& points) {
   const auto series = client::SweepSeries::of_results(points);
   const v1::EstimateResponse& last = points.back().estimate();
   std::vector<Row> notes;
@@ -133,9 +134,15 @@ std::string format_sweep(const Points& points) {
                              {"device", last.device()},
                              {"stopped", format_stops(points)}});
   for (const Row& note : notes_on_adaptations(runs_in(points))) notes.push_back(note);
+  return notes;
+}
+
+std::string format_sweep(const Points& points) {
+  const std::vector<Row> table = sweep_rows(points);
+  std::vector<Row> notes = notes_on_sweep(points);
   for (const std::string& warning : format_warnings(points)) notes.push_back({"warning", warning});
-  return format_points(points, series) + format_rankings_by_point(points) + format_outlines_by_point(points) +
-         format_table(notes, 2, "  ");
+  return format_section(table, table.front().size() + 1) + format_rankings_by_point(points) +
+         format_outlines_by_point(points) + format_table(notes, 2, "  ");
 }
 
 std::vector<std::string> format_warnings(const Points& points) {

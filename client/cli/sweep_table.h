@@ -4,9 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/table.h"
 #include "mcpi/v1/checkpoint.pb.h"
 
 namespace mcpi::cli {
+
+// As `result_rows` and `notes_on_run` are for one estimate.
+std::vector<Row> sweep_rows(const std::vector<v1::SweepPoint>& points);
+std::vector<Row> notes_on_sweep(const std::vector<v1::SweepPoint>& points);
 
 std::string format_sweep(const std::vector<v1::SweepPoint>& points);
 

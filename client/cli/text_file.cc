@@ -17,8 +17,10 @@ std::string printable(const std::string& text) {
   return quoted.substr(1, quoted.size() - 2);
 }
 
-std::string read_text(const std::string& path) {
-  const std::string text = as_text(proto::read_file(path));
+std::string read_text(const std::string& path) { return text_of_file(path, proto::read_file(path)); }
+
+std::string text_of_file(const std::string& path, const std::string& bytes) {
+  const std::string text = as_text(bytes);
   if (text.find('\0') != std::string::npos) {
     throw std::invalid_argument(printable(path) +
                                 " is not UTF-8 text; save it as UTF-8, not as UTF-16 or a workbook");

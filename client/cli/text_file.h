@@ -14,4 +14,7 @@ std::string printable(const std::string& text);
 // Without a byte-order mark. Throws std::invalid_argument if the file cannot be read or is not text.
 std::string read_text(const std::string& path);
 
+// The same, of a file that has been read already.
+std::string text_of_file(const std::string& path, const std::string& bytes);
+
 }  // namespace mcpi::cli

@@ -1,9 +1,11 @@
-// A chart with axes and a legend, as self-contained SVG.
+// A chart: its axes and its marks. svg.cc draws it for a file, and the page of `mcpi-client ui` for itself.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/plot/axis.h"
 
@@ -18,6 +20,16 @@ struct Pen {
   std::string_view colour;
   double width = 2;  // Of a line, or of a dot.
   bool dashed = false;
+};
+
+struct Mark {
+  enum class Kind : std::uint8_t { kLine, kDots, kBand, kErrorBars, kBars, kNote };
+
+  Kind kind;
+  Pen pen;  // Its width is the thickness of bars.
+  std::string label;
+  std::vector<Point> points;  // Or the lower ends, if there are upper ones.
+  std::vector<Point> upper;
 };
 
 // Marks are drawn in order and clipped to the axes. One with a label gets a line in the legend. Titles and
@@ -38,7 +50,14 @@ class Chart {
   void bars(std::span<const Point> ends, double thickness, std::string_view colour, std::string_view label);
 
   // A line of the legend that stands for no mark.
-  void note(std::string_view text) { add_to_legend("", text); }
+  void note(std::string_view text) { add(Mark::Kind::kNote, {}, text, {}); }
+
+  const std::string& title() const { return title_; }
+  const Axis& x() const { return x_; }
+  const Axis& y() const { return y_; }
+  int width() const { return width_; }
+  int height() const { return height_; }
+  const std::vector<Mark>& marks() const { return marks_; }
 
   std::string svg() const { return svg(title_, {this, 1}); }
 
@@ -46,21 +65,20 @@ class Chart {
   static std::string svg(std::string_view title, std::span<const Chart> charts);
 
  private:
-  double across(double x) const;
-  double down(double y) const;
-  std::string place(const Point& point) const;
-  void mark_open_ends(std::span<const Point> ends, std::string_view colour);
-  void add_to_legend(std::string_view swatch, std::string_view label);
-  int left_margin() const;
-  std::string frame() const;
+  void add(Mark::Kind kind, const Pen& pen, std::string_view label, std::span<const Point> points,
+           std::span<const Point> upper = {});
 
   std::string title_;
   Axis x_, y_;
   int width_, height_;  // Of the area inside the axes.
-  std::string marks_;
-  std::string legend_;
-  int legend_lines_ = 0;
-  bool has_open_end_ = false;
+  std::vector<Mark> marks_;
+};
+
+struct Picture {
+  std::string title;
+  std::vector<Chart> charts;
+
+  std::string svg() const { return Chart::svg(title, charts); }
 };
 
 }  // namespace mcpi::plot

@@ -25,14 +25,14 @@ Chart chart_among(std::size_t count, const std::string& title, const std::string
   return {name, std::move(x), std::move(y), 340, 240};
 }
 
-std::string picture_of(std::size_t count, std::string title, const std::function<Chart(std::size_t)>& draw) {
+Picture picture_of(std::size_t count, std::string title, const std::function<Chart(std::size_t)>& draw) {
   constexpr std::size_t kMostCharts = 256;
   const std::size_t drawn = std::min(count, kMostCharts);
   std::vector<Chart> charts;
   charts.reserve(drawn);
   for (std::size_t i = 0; i < drawn; ++i) charts.push_back(draw(i));
   if (drawn < count) title += fmt::format(" (the first {} of {} charts)", drawn, count);
-  return Chart::svg(title, charts);
+  return {std::move(title), std::move(charts)};
 }
 
 }  // namespace mcpi::plot

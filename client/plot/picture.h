@@ -21,6 +21,6 @@ Chart chart_among(std::size_t count, const std::string& title, const std::string
 
 // `draw` makes each of `count` charts from its number. If they are too many, the title says how many are
 // drawn.
-std::string picture_of(std::size_t count, std::string title, const std::function<Chart(std::size_t)>& draw);
+Picture picture_of(std::size_t count, std::string title, const std::function<Chart(std::size_t)>& draw);
 
 }  // namespace mcpi::plot

@@ -134,7 +134,7 @@ Chart comparison_chart(const std::vector<v1::EstimateResponse>& runs, int k, std
 
 }  // namespace
 
-std::string points(const Scatter& scatter) {
+Chart points_chart(const Scatter& scatter) {
   const std::size_t shown = scatter.hits.size() + scatter.others.size();
   const std::string title = fmt::format("{}{} {} points, seed {}", shown < scatter.total ? "The first " : "",
                                         fmt::group_digits(shown), scatter.sampler, scatter.seed);
@@ -143,7 +143,7 @@ std::string points(const Scatter& scatter) {
   const double size = std::clamp(150 / std::sqrt(static_cast<double>(shown)), 1.5, 7.0);
   if (!plane) {
     chart.dots(scatter.others, {kColours[0], size}, fmt::format("2 of {} coordinates", scatter.dimensions));
-    return chart.svg();
+    return chart;
   }
 
   chart.dots(scatter.hits, {kColours[0], size},
@@ -156,10 +156,10 @@ std::string points(const Scatter& scatter) {
     arc.push_back({std::cos(angle), std::sin(angle)});
   }
   chart.line(arc, {kReferencePen.colour, 1.5}, "the unit circle");
-  return chart.svg();
+  return chart;
 }
 
-std::string convergence(const v1::EstimateResponse& run) {
+Picture convergence_picture(const v1::EstimateResponse& run) {
   const std::string title = fmt::format("{} by {}, seed {}", subject(run), run.sampler(), run.seed());
   const std::vector<client::Ranking> rankings = client::rankings_of(run);
   const std::vector<client::ResultTable> subjects = chart_subjects(client::names_beside_rankings(run));
@@ -182,13 +182,14 @@ std::string comparison(const std::vector<v1::EstimateResponse>& runs) {
   std::vector<client::ResultTable> subjects = chart_subjects(client::result_names(first));
   for (const v1::Histogram& histogram : first.histograms())
     subjects.push_back(client::table_of_bins(histogram));
-  return picture_of(subjects.size(), title, [&](std::size_t i) {
+  const Picture picture = picture_of(subjects.size(), title, [&](std::size_t i) {
     const client::ResultTable& table = subjects[i];
     const int k = client::widest_cell(first, table);
     return comparison_chart(
         runs, k, subjects.size(),
         table.cells.size() == 1 ? title : fmt::format("{}: {}, the widest", title, first.results(k).name()));
   });
+  return picture.svg();
 }
 
 }  // namespace mcpi::plot

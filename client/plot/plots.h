@@ -1,4 +1,4 @@
-// What --plot draws, as SVG.
+// What --plot draws: as charts, and as SVG.
 #pragma once
 
 #include <cstdint>
@@ -20,11 +20,13 @@ struct Scatter {
 };
 
 // Hits and misses with the arc or, in more dimensions, the first two coordinates.
-std::string points(const Scatter& scatter);
+Chart points_chart(const Scatter& scatter);
+inline std::string points(const Scatter& scatter) { return points_chart(scatter).svg(); }
 
 // The estimate and its interval over the run's history, with a chart for each result. A table has one chart,
 // of its cells, and so has a histogram. Sobol' indices come first, as ranked bars.
-std::string convergence(const v1::EstimateResponse& run);
+Picture convergence_picture(const v1::EstimateResponse& run);
+inline std::string convergence(const v1::EstimateResponse& run) { return convergence_picture(run).svg(); }
 
 // Each run's error over its history, on logarithmic axes, with a chart for each result. A table or a
 // histogram has one chart, of the cell with the widest bound.

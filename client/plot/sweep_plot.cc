@@ -35,7 +35,7 @@ class SweepPicture {
     }
   }
 
-  std::string svg() const {
+  Picture picture() const {
     const std::vector<client::ResultTable> subjects = shown_subjects();
     const std::string title = title_of(subjects);
     const std::size_t count = subjects.size() + histograms_.names.size();
@@ -158,6 +158,6 @@ class SweepPicture {
 
 }  // namespace
 
-std::string sweep(const std::vector<v1::SweepPoint>& points) { return SweepPicture(points).svg(); }
+Picture sweep_picture(const std::vector<v1::SweepPoint>& points) { return SweepPicture(points).picture(); }
 
 }  // namespace mcpi::plot
