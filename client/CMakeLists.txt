@@ -29,7 +29,12 @@ set_target_properties(mcpi_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0) # Each unit 
 target_include_directories(mcpi_cli SYSTEM PRIVATE ${MCPI_UTF8_INCLUDE_DIR})
 target_link_libraries(mcpi_cli PUBLIC mcpi_client fmt::fmt absl::strings)
 
-add_executable(mcpi-client cli/command_line.cc cli/main.cc)
-target_compile_definitions(mcpi-client PRIVATE MCPI_VERSION="${PROJECT_VERSION}")
-target_compile_options(mcpi-client PRIVATE -O1) # CLI11 is slow to compile, and runs once.
-target_link_libraries(mcpi-client PRIVATE mcpi_cli CLI11::CLI11)
+add_library(mcpi_command_line STATIC cli/command_line.cc)
+target_compile_definitions(mcpi_command_line PRIVATE MCPI_VERSION="${PROJECT_VERSION}")
+target_compile_options(mcpi_command_line PRIVATE -O1) # CLI11 is slow to compile, and runs once.
+target_link_libraries(mcpi_command_line PUBLIC mcpi_cli PRIVATE CLI11::CLI11)
+
+add_subdirectory(ui)
+
+add_executable(mcpi-client cli/main.cc)
+target_link_libraries(mcpi-client PRIVATE mcpi_command_line mcpi_ui)

@@ -18,6 +18,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends libjs-chart.js libjs-codemirror
       - run: scripts/wheel
       - name: Try it outside the checkout
         working-directory: ${{ runner.temp }}

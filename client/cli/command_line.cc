@@ -231,6 +231,13 @@ void add_points_flags(CLI::App& app, CommandLine& line) {
   add_plot_flag(app, line, "Draw the first two coordinates");
 }
 
+void add_ui_flags(CLI::App& app, CommandLine& line) {
+  add_flag(app, "--port", "N", "The page's port on 127.0.0.1 [any free one]",
+           [&](Text text) { line.port = proto::parse_count_in(text, 0, 65535); });
+  app.add_flag("--no-browser", line.no_browser, "Print the page's address, and do not open it");
+  add_device_flag(app, line);
+}
+
 void add_cancel_flags(CLI::App& app, CommandLine& line) {
   add_flag(app, "ID", "N", "The job's id, as `jobs` shows it", [&](Text text) {
     line.job = parse_count(text);
@@ -276,7 +283,7 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
                                void (*add_flags)(CLI::App&, CommandLine&)) {
     CLI::App& subcommand = *app.add_subcommand(name, help);
     if (add_flags != nullptr) add_flags(subcommand, line);
-    if (command != Command::kHealth && command != Command::kCancel)
+    if (command != Command::kHealth && command != Command::kCancel && command != Command::kUi)
       subcommand.add_flag("--json", line.json, "Print the replies as JSON lines");
     if (command == Command::kEstimate || command == Command::kIntegrate || command == Command::kCompare)
       subcommand.add_flag("--csv", line.csv, "Print the final results as CSV")->excludes("--json");
@@ -291,6 +298,7 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
               add_compare_flags);
   add_command(Command::kSample, "sample", "Print each of a model's samples as CSV", add_sample_flags);
   add_command(Command::kPoints, "points", "Print a sampler's points as CSV", add_points_flags);
+  add_command(Command::kUi, "ui", "Open a page to write a model and watch it converge", add_ui_flags);
   add_command(Command::kJobs, "jobs", "List your jobs on the server, or everyone's for an operator", nullptr);
   add_command(Command::kCancel, "cancel", "End a job; its client gets the estimate so far", add_cancel_flags);
   add_command(Command::kInfo, "info", "Describe the server and its devices", nullptr);
@@ -305,6 +313,18 @@ std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line) 
     return 2;
   }
   return std::nullopt;
+}
+
+CommandLine parse_integrate_flags(const std::vector<std::string>& words) {
+  CommandLine line;
+  CLI::App app;
+  add_integrate_flags(app, line);
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(error.what());
+  }
+  return line;
 }
 
 }  // namespace mcpi::cli

@@ -17,6 +17,7 @@ enum class Command : std::uint8_t {
   kCompare,
   kSample,
   kPoints,
+  kUi,
   kJobs,
   kCancel,
   kInfo,
@@ -38,9 +39,14 @@ struct CommandLine {
   std::string plot;
   bool json = false;
   bool csv = false;
+  int port = 0;  // Of the page, or 0 for any.
+  bool no_browser = false;
 };
 
 // Fills in `line`. Returns an exit code if it has printed the help, the version or an error.
 std::optional<int> parse_command_line(int argc, char** argv, CommandLine& line);
+
+// Reads flags of `integrate` that came from elsewhere. It prints nothing, and throws std::invalid_argument.
+CommandLine parse_integrate_flags(const std::vector<std::string>& words);
 
 }  // namespace mcpi::cli

@@ -4,6 +4,7 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/terminal.h"
+#include "client/ui/command.h"
 #include "proto/library_log.h"
 
 namespace mcpi::cli {
@@ -42,6 +43,7 @@ int run_command(CommandLine& line, const std::stop_token& stop) {
     case Command::kCompare: return run_compare(line, stop);
     case Command::kSample: return run_sample(line, stop);
     case Command::kPoints: return run_points(line, stop);
+    case Command::kUi: return ui::run_ui(line, stop);
     case Command::kJobs: return run_jobs(line);
     case Command::kCancel: return run_cancel(line);
     case Command::kInfo: return run_info(line);

@@ -91,9 +91,9 @@ class Client:
         assert done.returncode == 0, done.stderr
         return last_json(done.stdout)
 
-    def start(self, *words, **options):
+    def start(self, *words, env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-        return subprocess.Popen(self.command(*words), env=ENVIRONMENT, **options)
+        return subprocess.Popen(self.command(*words), env=ENVIRONMENT | (env or {}), **options)
 
 
 LOCAL = Client("--local")

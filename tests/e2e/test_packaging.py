@@ -34,6 +34,7 @@ def test_the_debian_package_holds_everything_and_estimates_pi(tmp_path):
     assert "mpi" not in depends
     must("dpkg-deb", "--extract", package, tmp_path / "root")
     assert_estimates_pi(tmp_path / "root/usr")
+    assert b"Chart.js Contributors" in (tmp_path / "root/usr/bin/mcpi-client").read_bytes()
     names = {path.name for path in (tmp_path / "root").rglob("*")}
     assert {
         "mcpi-server",

@@ -52,17 +52,21 @@ def test_each_of_a_commands_flags_beats_its_variable(start_server, files, comman
         *(["x", "x=0:1"] if "EXPRESSION" in usage else []),
         *(["--samples=32"] if "--samples" in usage else []),
         *(["0"] if command == "cancel" else []),
+        *(["--no-browser"] if command == "ui" else []),
     ]
 
-    def answered(done):
-        return "there is no job 0" in done.stderr if command == "cancel" else done.returncode == 0
+    def assert_answered(*words, env):
+        with Client().start(command, *words, env=env) as client:
+            if command == "ui" and client.stdout.readline():  # It has reached the server, and would go on.
+                client.terminate()
+            _, said = client.communicate()
+        assert "there is no job 0" in said if command == "cancel" else client.returncode == 0, (env, said)
 
     for flag, value in flags.items():
         others = [*work, *as_words({name: each for name, each in flags.items() if name != flag})]
         for wrong in "no such value", "":
-            done = Client().run(command, *others, f"{flag}={value}", env={variable(flag): wrong})
-            assert answered(done), (flag, done.stderr)
-        assert answered(Client().run(command, *others, env={variable(flag): str(value)})), flag
+            assert_answered(*others, f"{flag}={value}", env={variable(flag): wrong})
+        assert_answered(*others, env={variable(flag): str(value)})
         assert_refused(Client().run(command, *others, env={variable(flag): "no such value"}), "no such value")
 
 

@@ -62,6 +62,14 @@ def venv(wheel, tmp_path_factory):
     return install(f"{wheel}[gpu]", tmp_path_factory.mktemp("venv"))
 
 
+@in_full
+def test_the_wheel_carries_the_page_with_its_editor_and_charts(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        program = archive.read("mcpi_programs/bin/mcpi-client")
+    assert b"CodeMirror, copyright" in program
+    assert b"Chart.js Contributors" in program
+
+
 def test_both_builds_of_the_package_have_one_name_and_the_same_needs():
     whole, client = (
         tomllib.loads((ROOT / each / "pyproject.toml").read_text()) for each in (".", "client/python")
