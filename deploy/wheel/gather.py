@@ -17,7 +17,7 @@ PROGRAMS = ["mcpi-server", "mcpi-client"]
 
 # conda-forge's libraries need a newer C++ runtime than an old host has. Ours gets file names and symbol
 # versions of its own, of the same lengths. So it can't be taken for the host's: neither by a plug-in of
-# glibc's that needs that one, nor by auditwheel, which holds every GLIBCXX version to be a demand on the host.
+# glibc's that needs that one, nor by auditwheel, which takes every GLIBCXX version for a demand on the host.
 PRIVATE_NAMES = {
     "libstdc++.so": "libmcpi++.so",
     "libgcc_s.so": "libmcp_s.so",
