@@ -94,7 +94,9 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
     const Step& step = steps[at];
     const auto& [action, op, n, next, chain, kernel, out, a, b, c] = step;
     switch (action) {
-      case Action::kChain: chain(rows_.data(), uniforms_.data(), width() * sizeof(T)); break;
+      case Action::kChain:
+        chain(static_cast<const void*>(rows_.data()), uniforms_.data(), width() * sizeof(T));
+        break;
       case Action::kMap: kernel({a.operand(), b.operand(), c.operand()}, out.lanes(), width()); break;
       case Action::kMapWords:
         kernel({a.operand(), b.operand(), {}, words_for(step, source)}, out.lanes(), width());

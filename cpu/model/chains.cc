@@ -25,7 +25,7 @@ class ChainFinder {
 
   std::vector<Chain> find() && {
     for (int at = 0; at < std::ssize(code_); ++at) {
-      if (row_of(code_[at].out) != kNoRow && limits_.takes(code_[at].op)) {
+      if (takes(at)) {
         if (!fits(with(open_, at))) close();
         open_ = with(std::move(open_), at);
       } else if (!may_go_first(code_[at])) {
@@ -38,6 +38,13 @@ class ChainFinder {
 
  private:
   int row_of(model::Register r) const { return r == model::kNoRegister ? kNoRow : layout_.register_row[r]; }
+
+  // Two rows trade places for nothing, so such a copy is worth taking only from a register of the chain.
+  bool takes(int at) const {
+    const model::Instruction& step = code_[at];
+    if (row_of(step.out) == kNoRow || !limits_.takes(step.op)) return false;
+    return layout_.shortcuts[at] != Shortcut::kMove || contains(open_.rows, row_of(step.a));
+  }
 
   Chain with(Chain chain, int at) const {
     const model::Instruction& step = code_[at];

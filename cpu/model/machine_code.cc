@@ -4,6 +4,7 @@
 #include <xbyak/xbyak_util.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 #include <map>
@@ -127,7 +128,7 @@ Rule rule_for(Op op) {
 MachineCode::Loop Writer::write(const Chain& chain, const BoundProgram& bound) {
   const auto entry = getCurr<MachineCode::Loop>();
   Xbyak::util::StackFrame frame(this, 3, static_cast<int>(chain.rows.size()), 0, false);
-  const Xbyak::Reg64 rows = frame.p[0], uniforms = frame.p[1], bytes = frame.p[2], done = rax;
+  const auto [rows, uniforms, bytes, done] = std::array{frame.p[0], frame.p[1], frame.p[2], rax};
 
   const auto place_in = [](const std::vector<int>& list, int item) {
     return static_cast<int>(std::ranges::find(list, item) - list.begin());

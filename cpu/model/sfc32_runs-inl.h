@@ -35,7 +35,10 @@ class Sfc32Runs {
 
   // Writes word k of sample `first + i` to rows[k][i].
   void write(u64 first, int count, WordRow* rows) {
-    if (run_samples_ == 1) return write_keys(first, count, rows);
+    if (run_samples_ == 1) {
+      write_keys(first, count, rows);
+      return;
+    }
     u64 run = first / run_samples_;
     u32 skipped = first % run_samples_;
     for (u32 at = 0; at < static_cast<u32>(count); ++run, skipped = 0) {
@@ -106,15 +109,15 @@ class Sfc32Runs {
     return numbers;
   }();
 
+  // By field, run and sample, and a vector to read past the end.
+  alignas(64) u32 turned_[(sfc32::run_samples(1) + kMostWords * kLanes + 1) * kLanes];
+
   u64 seed_;
   u32 dimensions_;
   u32 run_samples_;
   u32 fields_;
   u64 run_room_;        // Its samples, in whole vectors.
   u64 made_ = ~u64{0};  // The group of kLanes runs that is in turned_.
-
-  // By field, run and sample, and a vector to read past the end.
-  alignas(64) u32 turned_[(sfc32::run_samples(1) + kMostWords * kLanes + 1) * kLanes];
 };
 
 // For at most Sfc32Runs::kMostWords dimensions.

@@ -38,7 +38,9 @@ class PassColumns {
  private:
   void follow(int at) {
     const Instruction& step = program_.code[at];
-    const Column *a = find(step.a), *b = find(step.b), *c = find(step.c);
+    const Column* const a = find(step.a);
+    const Column* const b = find(step.b);
+    const Column* const c = find(step.c);
     if (!a || !b || !c || step.out == kNoRegister || program_.registers[step.out] == Type::kVarying) return;
     Column column = {.numbers = {}, .loop = std::max({a->loop, b->loop, c->loop})};
     const auto is_alien = [&](const Column* each) { return each->loop >= 0 && each->loop != column.loop; };
@@ -52,15 +54,15 @@ class PassColumns {
     } else if (column.loop >= 0) {
       column.work = std::min(kWorthATable, info(step.op).price.gpu + a->work + b->work + c->work);
     }
-    if (passes > kMostQuickenedValues || (held_ += passes) > kMostHeld) return;
+    if (passes > kMostQuickenedValues || held_ + passes > kMostHeld) return;
+    held_ += passes;
     column.numbers.reserve(passes);
-    for (std::size_t pass = 0; pass < passes; ++pass)
-      column.numbers.push_back(number(step, *a, *b, *c, pass));
+    for (std::size_t pass = 0; pass < passes; ++pass) column.numbers.push_back(number(step, pass));
     columns_[step.out] = std::move(column);
   }
 
-  double number(const Instruction& step, const Column& a, const Column& b, const Column& c,
-                std::size_t pass) const {
+  double number(const Instruction& step, std::size_t pass) const {
+    const Column& a = columns_.at(step.a);
     if (step.op == Op::kLoop) return a.at(0) + static_cast<double>(pass);
     if (step.op == Op::kLoad) {
       const Table& table = program_.tables[step.n];
@@ -68,9 +70,7 @@ class PassColumns {
           checked_index(a.at(pass) + 1, table.size);  // It is unchecked where no pass reaches it.
       return std::isnan(cell) ? cell : values_[table.offset + static_cast<int>(cell)];
     }
-    return plain_value(step, values_, [&](Register id) {
-      return (id == step.a ? a : id == step.b ? b : c).at(pass);
-    });
+    return plain_value(step, values_, [&](Register id) { return columns_.at(id).at(pass); });
   }
 
   static constexpr std::size_t kMostHeld = 16 * kMostQuickenedValues;

@@ -106,13 +106,15 @@ class Unroller {
       const auto may_change = [&](Register old) { return old == step.out || now(old) == now(step.a); };
       return std::ranges::any_of(carried_, may_change) ? std::nullopt : std::optional(now(step.a));
     }
-    if (!known(step.a) || !known(step.b) || !known(step.c)) return std::nullopt;
-    if (info(step.op).form == Form::kArithmetic)
-      return literal(calculate(step.op, *known(step.a), *known(step.b), *known(step.c)));
+    const std::optional<double> a = known(step.a);
+    const std::optional<double> b = known(step.b);
+    const std::optional<double> c = known(step.c);
+    if (!a || !b || !c) return std::nullopt;
+    if (info(step.op).form == Form::kArithmetic) return literal(calculate(step.op, *a, *b, *c));
     // In a loop that makes no pass, nothing has checked the index.
-    if (step.op != Op::kLoad || std::isnan(checked_index(*known(step.a) + 1, old_.tables[step.n].size)))
+    if (step.op != Op::kLoad || std::isnan(checked_index(*a + 1, old_.tables[step.n].size)))
       return std::nullopt;
-    const auto cell = static_cast<int>(*known(step.a));
+    const auto cell = static_cast<int>(*a);
     if (const Table& table = old_.tables[step.n]; !table.writable)
       return literal(values_[table.offset + cell]);
     const auto found = cells_.find({step.n, cell});
@@ -120,8 +122,8 @@ class Unroller {
   }
 
   void note_cells(const Instruction& step) {
-    if (step.op == Op::kStore && known(step.a)) {
-      cells_[{step.n, static_cast<int>(*known(step.a))}] = now(step.b);
+    if (const std::optional<double> cell = known(step.a); cell && step.op == Op::kStore) {
+      cells_[{step.n, static_cast<int>(*cell)}] = now(step.b);
     } else if (step.op == Op::kStore || step.op == Op::kCopy || step.op == Op::kLoop || step.op == Op::kEnd) {
       cells_.clear();
     }
