@@ -72,7 +72,10 @@ class Writer : public Xbyak::CodeGenerator {
   Vector vector(int number) const { return wide ? Xbyak::Zmm(number) : Vector(number); }
 
   void broadcast(const Vector& out, const Xbyak::Address& a_double) {
-    if (!single) return vbroadcastsd(out, a_double);
+    if (!single) {
+      vbroadcastsd(out, a_double);
+      return;
+    }
     const Xbyak::Xmm low(out.getIdx());
     vmovsd(low, a_double);
     vcvtsd2ss(low, low, low);
