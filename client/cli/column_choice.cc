@@ -53,17 +53,28 @@ ColumnChoice choose_by_position(const Sheet& sheet, std::size_t column) {
   return choice;
 }
 
+// Whether the header names a later column that has numbers, though most rows may end before it. One number
+// alone is more likely a note, such as a total.
+bool has_short_column(const ColumnChoice& table) {
+  for (std::size_t column = 1; table.header && column < table.header->width(); ++column) {
+    const auto has_number = [column](const CsvRow& row) { return is_number(row.cell(column)); };
+    if (!table.header->cell(column).empty() && std::ranges::count_if(table.rows, has_number) > 1) return true;
+  }
+  return false;
+}
+
 ColumnChoice choose_the_only_column(const Sheet& sheet) {
   ColumnChoice choice = choose_by_position(sheet, 0);
   const auto wide = std::ranges::find_if(choice.rows, is_wide);
-  if (sheet.width == 1 || wide == choice.rows.end()) return choice;
+  if ((sheet.width == 1 && !has_short_column(choice)) || wide == choice.rows.end()) return choice;
   // An index or row names, as pandas and R add, are no column of data.
   if (choice.header && choice.header->width() == 2 && choice.header->cell(0).empty()) {
     choice.column = 1;
     return choice;
   }
-  refuse_data("it has {} columns ({}); choose one by its name or position, as FILE:COLUMN", sheet.width,
-              quoted_cells(choice.header.value_or(*wide)));
+  const CsvRow shown = choice.header.value_or(*wide);
+  refuse_data("it has {} columns ({}); choose one by its name or position, as FILE:COLUMN",
+              std::max(sheet.width, shown.width()), quoted_cells(shown));
 }
 
 // Finds a name in either case, unless some cell has it exactly.

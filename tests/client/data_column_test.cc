@@ -168,6 +168,15 @@ TEST(DataColumn, ReadsWhatNumPyWrites) {
   });
 }
 
+TEST(DataColumn, CountsAColumnThatMostRowsLeaveBlank) {
+  expect_outcomes({
+      {"day,sales\n1,50\n2,60\n3,70\n4,\n5,\n6,\n7,\n", "", "it has 2 columns"},
+      {"day;sales\n1;50\n2;60\n3;\n4;\n5;\n6;\n", "", "it has 2 columns"},
+      {"day,sold,note\n1,5,\n2,6,rain\n3,7,\n4,8,\n5,9,\n", "", "it has 3 columns"},
+  });
+  expect_the_three_values({{"y,note\n1.5,checked\n-2,\n30.25,\n", ""}});
+}
+
 TEST(DataColumn, SkipsCommentsButNotWhatOnlyLooksLikeOne) {
   expect_the_three_values({
       {"y\n1.5\n# recalibrated\n-2\n#again!\n#\n30.25\n", "y"},
