@@ -104,6 +104,8 @@ def test_params_become_fields_that_set_and_sweep(page):
     )
     assert page.texts("#params .name") == ["a", "n"]
     page.fill(a="1:5:2", n="10", samples="1e4", derivatives="a")
+    page.run()
+    assert page.text("#failure") == "Tick “sweep” to give a several values."
     page.click("[aria-label='Sweep a']")
     page.run()
     rows = page.rows()
@@ -177,13 +179,13 @@ def test_awkward_text_stays_text_and_what_is_copied_repeats_the_run(page, tmp_pa
     assert "<b>$HOME</b>" in wait_for(lambda: page.text(".account"))
     assert page.texts("main img, main b") == []
 
-    saved = page.saved("#save-csv", "insurance-results.csv").decode()
+    saved = page.saved("#save-csv", "model-results.csv").decode()
     command = page.copied("command")
     assert "\x1b" not in command
     assert repeat_in_shell(command, tmp_path) == saved
     assert repeat_in_python(page.copied("python")) == values_in(saved)
     assert not (tmp_path / "ran").exists()
-    assert page.saved("#save-model", "insurance.mc").decode() == model
+    assert page.saved("#save-model", "model.mc").decode() == model
 
 
 def test_neither_a_reload_nor_an_example_loses_what_was_typed(page):
@@ -239,7 +241,7 @@ def test_it_carries_on_when_the_server_is_lost_and_keeps_the_model_when_the_prog
     assert_near(page.rows()[0], 5)
     page.run()
     assert "does not answer" in page.text("#failure")
-    assert page.saved("#save-model", "insurance.mc") == b"normal(5, 1)"
+    assert page.saved("#save-model", "model.mc") == b"normal(5, 1)"
 
 
 def test_a_server_that_stays_away_leaves_the_results_so_far_and_a_later_run_works(open_page, start_server):

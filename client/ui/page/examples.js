@@ -33,6 +33,15 @@ export function open(next) {
   draft.restore(next);
 }
 
+/**
+ * What to call its files. An example that was changed no longer has its name.
+ * @param {Draft} shown
+ */
+export function fileName(shown) {
+  const example = [...examples.values()].find((each) => each.name === shown.name);
+  return example && !isExample(shown, example) ? "model" : shown.name;
+}
+
 export function markCurrent() {
   const shown = draft.current();
   for (const [button, example] of examples) button.ariaCurrent = String(isExample(shown, example));

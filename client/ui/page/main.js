@@ -49,7 +49,9 @@ function listen() {
     "click",
     ({ target }) => target instanceof HTMLButtonElement && reset(READY),
   );
-  byId("save-model").addEventListener("click", () => save(`${draft.current().name}.mc`, editor.text()));
+  byId("save-model").addEventListener("click", () =>
+    save(`${examples.fileName(draft.current())}.mc`, editor.text()),
+  );
   onFileChosen(typedById("open-model", HTMLInputElement), (file) => openModel(file).catch(showFailure));
   onFileDropped((file, target) => {
     byId("failure").textContent = "";

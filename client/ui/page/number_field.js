@@ -45,6 +45,9 @@ export class NumberField {
     if (!value && this.#sweep.checked) {
       throw new Error(`Give the values of ${this.#name} to sweep, as FROM:TO:STEP or A,B,C.`);
     }
+    if (value.includes(":") && !this.#sweep.checked) {
+      throw new Error(`Tick “sweep” to give ${this.#name} several values.`);
+    }
     if (value)
       form.flags.push({ name: this.#sweep.checked ? "sweep" : "set", value: `${this.#name}=${value}` });
   }

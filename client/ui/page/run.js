@@ -3,6 +3,7 @@ import * as api from "./api.js";
 import { byId } from "./dom.js";
 import * as draft from "./draft.js";
 import * as editor from "./editor.js";
+import { fileName } from "./examples.js";
 import { offerExports } from "./exports.js";
 import { findPlace } from "./language.js";
 import * as results from "./results.js";
@@ -36,7 +37,7 @@ export function showFailure(error) {
  */
 function conclude({ view, exports, failure }, ran) {
   if (view) results.show(view);
-  offerExports(exports, ran.name);
+  offerExports(exports, fileName(ran));
   if (!failure) return;
   const place = failure.in_model && editor.text() === ran.model && findPlace(failure.message);
   if (!exports)
