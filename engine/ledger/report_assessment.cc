@@ -18,7 +18,8 @@ constexpr double kErrorPrecision = 0x1p-24;
 
 constexpr const char* kCancellation =
     "the rounding of its means outweighs the sampling error, and sets the bound; if they cancel, "
-    "subtract in each sample instead, as in (x - c)^2 with c near the mean of x";
+    "subtract in each sample instead, as in (x - c)^2 with c near the mean of x; in single precision, "
+    "try double";
 
 bool has_warning(const std::vector<Warning>& warnings, Warning::Code code) {
   return std::ranges::count(warnings, code, &Warning::code) > 0;
