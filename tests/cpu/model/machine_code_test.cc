@@ -49,14 +49,14 @@ int expect_bits_of_the_kernels(const model::Model& model, int size) {
   return covered;
 }
 
-// The operation, of three numbers that each sample picks from the values, and then a copy of that.
+// Each sample picks three of the values. A chain negates the first, applies the operation, and copies that.
 model::Model awkward_model(model::Op op) {
   using enum model::Op;
   constexpr int kChoices = 200;
   const Row<double> numbers = awkward_numbers<double>(1);
   model::Model model{.values = {numbers.begin(), numbers.begin() + kChoices}};
   model::Program& program = model.program;
-  program.registers.assign(9, model::Type::kVarying);
+  program.registers.assign(10, model::Type::kVarying);
   program.registers[0] = model::Type::kInteger;
   program.tables = {{.size = kChoices}};
   program.code = {{.op = kLiteral, .out = 0, .number = kChoices}};
@@ -66,7 +66,8 @@ model::Model awkward_model(model::Op op) {
         {{.op = kNext}, {.op = kDrawInteger, .out = r + 3, .a = 0}, {.op = kLoad, .out = r, .a = r + 3}});
   }
   const auto operand = [op](model::Register r) { return r <= info(op).operands ? r : model::kNoRegister; };
-  program.code.push_back({.op = op, .out = 7, .a = operand(1), .b = operand(2), .c = operand(3)});
+  program.code.push_back({.op = kNegate, .out = 9, .a = 1});
+  program.code.push_back({.op = op, .out = 7, .a = 9, .b = operand(2), .c = operand(3)});
   program.code.push_back({.op = kCopy, .out = 8, .a = 7});
   program.results = {{.value = 8}};
   return model;
@@ -76,8 +77,8 @@ TEST_P(MachineCodeTest, EachOperationHasItsKernelsBitsOverTheWholeRange) {
   for (const model::Operation& operation : model::kOperations) {
     if (operation.form != model::Form::kArithmetic || !operation.always_inlined) continue;
     SCOPED_TRACE(operation.name);
-    EXPECT_EQ(expect_bits_of_the_kernels<double>(awkward_model(operation.op), kMaxBatch), 2);
-    EXPECT_EQ(expect_bits_of_the_kernels<float>(awkward_model(operation.op), kMaxBatch), 2);
+    EXPECT_EQ(expect_bits_of_the_kernels<double>(awkward_model(operation.op), kMaxBatch), 3);
+    EXPECT_EQ(expect_bits_of_the_kernels<float>(awkward_model(operation.op), kMaxBatch), 3);
   }
 }
 
