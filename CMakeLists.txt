@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(mcpi VERSION 0.3.0 DESCRIPTION "Monte Carlo estimation on GPUs, as a gRPC service" LANGUAGES C CXX)
 
-option(MCPI_CUDA "Build the GPU back end if the CUDA toolkit is found" ON)
+option(MCPI_CUDA "Build the CUDA back end if the toolkit is found" ON)
 option(MCPI_MPI "Build mcpi-cluster if MPI is found" ON)
 option(MCPI_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(MCPI_WERROR "Treat warnings as errors" OFF)

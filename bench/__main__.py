@@ -28,6 +28,7 @@ SUITES = list(rates.SUITES | OTHER_SUITES)
 EPILOG = """suites:
   pi          rates of pi on the GPU
   models      rates of the example models on the GPU
+  opencl      rates of both through OpenCL, beside CUDA's
   cpu         rates of both on one core
   jobs        rates of every example and everyday job on one core, beside NumPy's
   statistics  rates of quantiles and histograms, on the GPU and on one core
@@ -115,6 +116,11 @@ def measure(options: argparse.Namespace) -> Results:
             except NotServingError as error:
                 report = session.results.failures.append if options.device else session.results.skip
                 report(f"Everything on a GPU: {error}")
+        if "gpu" in session.servers and "opencl" in (options.suites or SUITES):
+            try:
+                session.servers["opencl"] = servers.enter_context(serve(session.programs, "--device=opencl"))
+            except NotServingError as error:
+                session.results.skip(f"Everything through OpenCL: {error}")
         with session.results.surviving("Describing the machine"):
             session.results.setting = setting.describe(session)
         run_suites(session, options.suites or SUITES, options.out / "bench.json")

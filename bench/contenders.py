@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 SAMPLERS = ("philox", "sfc32", "mrg31k3p", "sobol", "lattice")
 ADAPT = "mcpi adapt"
+OPENCL = "mcpi OpenCL"
 PYTHON = "mcpi from Python"
 PSEUDO_RANDOM = ("mcpi philox", "mcpi sfc32")  # The faster of these stands for mcpi in a race.
 KERNEL = "fused CUDA kernel"
@@ -20,6 +21,7 @@ class Contender:
     # It can miss part of a rare event. So its forms are chosen by their errors as well as their speed, and a
     # wrong answer is a finding about the method, which does not fail the run.
     fallible: bool = False
+    server: str = ""  # The key of its own server, if that is not its device's.
 
 
 CONTENDERS = {
@@ -28,6 +30,7 @@ CONTENDERS = {
         for name in SAMPLERS
     },
     ADAPT: Contender("mcpi", "sobol", plain_sampling=False),
+    OPENCL: Contender("mcpi", "philox", server="opencl"),
     PYTHON: Contender("python_client", package="grpc"),
     "fused cuRAND Philox": Contender("native", "philox"),
     "fused cuRAND XORWOW": Contender("native", "xorwow"),

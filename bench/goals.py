@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from . import adaptation, derivatives, latency, rates, same_error, units
-from .contenders import ADAPT, AUTODIFF, COMPILERS, KERNEL, PSEUDO_RANDOM, PYTHON
+from .contenders import ADAPT, AUTODIFF, COMPILERS, KERNEL, OPENCL, PSEUDO_RANDOM, PYTHON
 from .problems import ASIAN_STATISTICS, MODELS, NORMAL_RACES, PRECISIONS
 from .results import (
     BILLION,
@@ -209,6 +209,11 @@ def outcomes(results: Results) -> Iterator[Outcome]:
         for model in MODELS:
             ours, theirs = (Entry("gpu", model, name, precision) for name in (f"mcpi {sampler}", peer))
             yield _race(results, f"{model}, {precision}, {sampler}", RATE, ours, theirs, factor)
+
+    for ours in rates.SUITES["opencl"]:
+        if ours.contender == OPENCL:
+            case, theirs = f"{ours.problem}, {ours.precision}, OpenCL", replace(ours, contender="mcpi philox")
+            yield _race(results, case, RATE, ours, theirs, 0.8 if ours.problem == "pi" else 0.6)
 
     yield from _latencies(results)
     yield from _models(results)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from .contenders import AUTODIFF, COMPILERS, CONTENDERS, KERNEL, PSEUDO_RANDOM, SAMPLERS
+from .contenders import AUTODIFF, COMPILERS, CONTENDERS, KERNEL, OPENCL, PSEUDO_RANDOM, SAMPLERS
 from .problems import (
     ASIAN_STATISTICS,
     JOBS,
@@ -22,7 +22,7 @@ from .worker import Worker
 _OURS_ON_PI = [f"mcpi {sampler}" for sampler in SAMPLERS]
 _OURS = [*PSEUDO_RANDOM, "mcpi sobol"]
 _CURAND = ["fused cuRAND Philox", "fused cuRAND XORWOW", "cuRAND + CUB", "cuRAND Sobol + CUB"]
-_CLOSE_RACES = [*PSEUDO_RANDOM, *_CURAND[:2]]
+_CLOSE_RACES = [*PSEUDO_RANDOM, OPENCL, *_CURAND[:2]]
 
 SUITES = {
     "pi": [Entry("gpu", "pi", name) for name in (*_OURS_ON_PI, *_CURAND, "torch.compile", "JAX", "CuPy")],
@@ -39,6 +39,12 @@ SUITES = {
             for name in (*PSEUDO_RANDOM, KERNEL, "Numba CUDA", "Dr.Jit")
         ),
         Entry("gpu", "strikes", _OURS[0]),
+    ],
+    "opencl": [
+        Entry("gpu", problem, name, precision)
+        for problem in ("pi", "asian", "keister")
+        for precision in (("double",) if problem == "pi" else PRECISIONS["gpu"])
+        for name in (_OURS[0], OPENCL)
     ],
     "cpu": [
         *(Entry("cpu", "pi", name) for name in (*_OURS_ON_PI, "C++ loop", "Random123 loop", "NumPy")),

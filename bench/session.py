@@ -44,6 +44,10 @@ QUICK = Effort(
 )
 
 
+def server_key(entry: Entry) -> str:
+    return CONTENDERS[entry.contender].server or entry.device
+
+
 @dataclass
 class Session:
     programs: Path
@@ -56,7 +60,7 @@ class Session:
     def admits(self, entry: Entry) -> bool:
         """Whether it is wanted and can run. The results say why one can't."""
         package = CONTENDERS[entry.contender].package
-        if entry.device not in self.servers or (
+        if server_key(entry) not in self.servers or (
             self.only and not entry.contender.startswith(tuple(self.only))
         ):
             return False
@@ -73,7 +77,8 @@ class Session:
         patience = max(PATIENCE_SECONDS, 2 * self.effort.long_search_seconds)
         with ExitStack() as stack:
             tasks = [
-                Task(each, self.programs, self.servers[each.device], self.effort.quick) for each in entries
+                Task(each, self.programs, self.servers[server_key(each)], self.effort.quick)
+                for each in entries
             ]
             started = [stack.enter_context(closing(Worker(task, patience))) for task in tasks]
             for worker in started:

@@ -40,7 +40,7 @@ struct Options {
   std::string server;
 
   bool local = false;     // Run in this process, whatever servers there are.
-  bool cpu_only = false;  // In this process: do not start the GPUs, which takes a third of a second.
+  bool cpu_only = false;  // In this process: start neither CUDA, which takes a third of a second, nor OpenCL.
   int threads = 0;        // In this process: CPU threads, or 0 for one for each processor.
 
   bool tls = false;         // With the system's authorities. Any of the next three implies it.
@@ -54,6 +54,8 @@ struct Options {
 
   // Hears sentences for the user, such as that the job runs embedded or that the connection was lost.
   std::function<void(const std::string&)> on_notice;
+
+  bool opencl_only = false;  // In this process, unless `cpu_only`: start OpenCL alone, or fail without it.
 };
 
 // Thread-safe. Callbacks run on the calling thread; an exception from one cancels the call and passes

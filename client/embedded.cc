@@ -14,7 +14,8 @@ std::shared_ptr<grpc::Channel> start_embedded(const Options& options) {
   // NOLINTNEXTLINE(concurrency-mt-unsafe): mcpi sets no variable.
   const char* const kernel_cache = std::getenv("MCPI_KERNEL_CACHE");
   server::Options settings;
-  settings.devices = options.cpu_only ? server::Devices::kCpu : server::Devices::kAuto;
+  if (options.opencl_only) settings.devices = server::Devices::kOpenCl;
+  if (options.cpu_only) settings.devices = server::Devices::kCpu;
   settings.threads = options.threads;
   settings.kernel_cache = kernel_cache == nullptr ? "on" : kernel_cache;
   settings.drain_time = {};

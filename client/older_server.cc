@@ -17,6 +17,7 @@ using google::protobuf::Message;
 // The words of every released server.
 constexpr std::string_view kUnknownField = "the request has a field, number ";
 constexpr std::string_view kUnknownSampler = "unknown sampler ";
+constexpr std::string_view kUnknownOpenCl = "3 is not a kind of device";
 
 struct SentField {
   std::string path;  // Such as "model.precision".
@@ -69,6 +70,7 @@ std::optional<std::string> explain_older_server(const grpc::Status& status, cons
   if (status.error_code() == grpc::StatusCode::UNIMPLEMENTED && message.empty()) return explain_call(request);
   if (status.error_code() != grpc::StatusCode::INVALID_ARGUMENT) return std::nullopt;
   if (message.starts_with(kUnknownSampler)) return message + ", and any other needs a newer server";
+  if (message == kUnknownOpenCl) return "the device opencl needs a newer server";
   if (message.starts_with(kUnknownField) && request != nullptr) {
     return explain_field(std::string_view(message).substr(kUnknownField.size()), *request);
   }

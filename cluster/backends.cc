@@ -110,6 +110,7 @@ Backends join_backends(Backends own, const std::vector<wire::Hello>& hellos, Cal
     joined.why_no_gpu = own.why_no_gpu;
     joined.gpu_is_unusable = own.gpu_is_unusable;
   }
+  if (std::ranges::none_of(all, &Device::is_opencl)) joined.why_no_opencl = own.why_no_opencl;
   for (auto& backend : own.list) {
     Device device = in_cluster(backend->device(), 0, all);
     joined.list.push_back(std::make_unique<OwnBackend>(std::move(device), std::move(backend)));

@@ -81,7 +81,11 @@ wire::Device encode(const Backend& backend) {
   out.set_workers(device.workers);
   out.set_slots(device.slots);
   out.set_slice_seconds(device.slice_time.count());
+  out.set_may_hang(device.may_hang);
   out.set_slow_doubles(device.slow_doubles);
+  out.set_doubles(device.doubles);
+  out.set_platform(device.platform);
+  out.set_driver(device.driver);
   *out.mutable_usage() = encode_usage(backend);
   return out;
 }
@@ -94,7 +98,11 @@ Device decode(const wire::Device& device) {
           .workers = device.workers(),
           .slots = device.slots(),
           .slice_time = Seconds(device.slice_seconds()),
-          .slow_doubles = device.slow_doubles()};
+          .may_hang = device.may_hang(),
+          .slow_doubles = device.slow_doubles(),
+          .doubles = device.doubles(),
+          .platform = device.platform(),
+          .driver = device.driver()};
 }
 
 wire::Usage encode_usage(const Backend& backend) {

@@ -35,7 +35,7 @@ Device in_cluster(Device device, int rank, std::span<const Device> all) {
   if (rank != 0) device.slots = std::max(device.slots, 2 * device.workers);  // The next one is there already.
 
   // A rank that hangs falls silent, and is found by that.
-  if (rank != 0) device.may_hang = device.kind != DeviceKind::kCpu;
+  if (rank != 0 && device.kind == DeviceKind::kCpu) device.may_hang = false;
   return device;
 }
 

@@ -1,9 +1,9 @@
-# Sets MCPI_HAS_CUDA, and enables the language, where there is a toolkit that can build the GPU back end.
+# Sets MCPI_HAS_CUDA, and enables the language, where there is a toolkit that can build the CUDA back end.
 include(CheckLanguage)
 
 set(MCPI_HAS_CUDA OFF)
 if(NOT MCPI_CUDA)
-  message(NOTICE "mcpi: MCPI_CUDA is off, so this build is CPU-only.")
+  message(NOTICE "mcpi: MCPI_CUDA is off, so this build reaches GPUs only through OpenCL.")
   return()
 endif()
 
@@ -12,10 +12,10 @@ if(NOT CMAKE_CUDA_COMPILER)
   unset(CMAKE_CUDA_COMPILER CACHE) # Look again next time: the toolkit may have been installed.
   find_program(nvcc nvcc NO_CACHE NO_DEFAULT_PATH PATHS ENV PATH)
   if(nvcc)
-    message(NOTICE "mcpi: ${nvcc} cannot compile a test program, so this build is CPU-only. The logs in "
+    message(NOTICE "mcpi: ${nvcc} cannot compile a test program, so this build reaches GPUs only through OpenCL. The logs in "
                    "${CMAKE_BINARY_DIR}/CMakeFiles say why. With glibc 2.42 or later, use CUDA 13.2 or later.")
   else()
-    message(NOTICE "mcpi: nvcc is not on the PATH, so this build is CPU-only.")
+    message(NOTICE "mcpi: nvcc is not on the PATH, so this build reaches GPUs only through OpenCL.")
   endif()
   return()
 endif()
@@ -24,7 +24,7 @@ execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_ba
 string(REGEX MATCH "release ([0-9.]+)" _ "${nvcc_banner}")
 if(CMAKE_MATCH_1 VERSION_LESS 12.9) # The first whose NVRTC has --no-cache.
   unset(CMAKE_CUDA_COMPILER CACHE)
-  message(NOTICE "mcpi: the GPU back end needs CUDA 12.9 and nvcc is ${CMAKE_MATCH_1}, so this build is CPU-only.")
+  message(NOTICE "mcpi: the CUDA back end needs CUDA 12.9 and nvcc is ${CMAKE_MATCH_1}, so this build reaches GPUs only through OpenCL.")
   return()
 endif()
 

@@ -46,7 +46,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS libprotobuf-dev) # To compile against the C++ client.
+  # To compile against the C++ client, and for OpenCL, which is loaded only if it is there.
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libprotobuf-dev, ocl-icd-libopencl1 | libopencl1, opencl-icd")
   # mcpi-cluster is left out: it must be built against the MPI of the cluster that it runs on.
   set(CPACK_DEB_COMPONENT_INSTALL ON)
   set(CPACK_COMPONENTS_GROUPING ALL_COMPONENTS_IN_ONE)

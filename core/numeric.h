@@ -1,7 +1,11 @@
-// Floating-point basics under one name on the host, in nvcc and in NVRTC.
+// Floating-point basics under one name on the host, in nvcc, in NVRTC and in OpenCL.
 #pragma once
 
 #include "core/portable.h"
+
+#ifdef __OPENCL_C_VERSION__
+#include "core/numeric.cl"
+#else
 
 #ifndef __CUDACC_RTC__
 #include <bit>
@@ -9,7 +13,8 @@
 #include <cstring>
 #endif
 
-namespace mcpi::numeric {
+// Code that OpenCL shares can't name it.
+namespace mcpi::inline numeric {
 
 #ifdef __CUDACC_RTC__
 using ::erf, ::erfc, ::exp, ::expm1, ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::log, ::log1p, ::sqrt, ::tan,
@@ -27,7 +32,7 @@ MCPI_PORTABLE u64 to_bits(double value) {
 #endif
 }
 
-MCPI_PORTABLE u32 to_bits(float value) {
+MCPI_PORTABLE u32 float_bits(float value) {
 #ifdef __CUDA_ARCH__
   return __float_as_uint(value);
 #else
@@ -43,9 +48,6 @@ MCPI_PORTABLE double from_bits(u64 bits) {
 #endif
 }
 
-MCPI_PORTABLE double infinity() { return from_bits(0x7FF0000000000000); }
-MCPI_PORTABLE double not_a_number() { return from_bits(0x7FF8000000000000); }
-
 template <class T>
 inline constexpr bool kIsDouble = sizeof(T) == sizeof(double);
 
@@ -59,13 +61,6 @@ template <class T>
 MCPI_PORTABLE T larger(T a, T b) {
   return b > a ? b : a;
 }
-
-template <class T>
-MCPI_PORTABLE T clamp(T value, T low, T high) {
-  return smaller(larger(value, low), high);
-}
-
-MCPI_PORTABLE bool is_positive_and_finite(double value) { return value > 0 && value < infinity(); }
 
 // Fused on the device whatever the compiler's flags. Not on the host, where fusing may be a library call.
 template <class T>
@@ -111,7 +106,7 @@ MCPI_PORTABLE u32 whole_part(double value, u32 most) {
 }
 
 // From memory that does not change while a kernel runs.
-MCPI_PORTABLE u32 load(const u32* address) {
+MCPI_PORTABLE u32 load_word(const u32* address) {
 #ifdef __CUDA_ARCH__
   return __ldg(address);
 #else
@@ -119,15 +114,20 @@ MCPI_PORTABLE u32 load(const u32* address) {
 #endif
 }
 
-// Two doubles that are stored as four words, from an address that is a multiple of 16.
 struct Pair {
   double first;
   double second;
 };
 
-MCPI_PORTABLE Pair load_pair(const u32* address) {
+struct FloatPair {
+  float first;
+  float second;
+};
+
+// Likewise, from an address that is a multiple of the pair's size.
+MCPI_PORTABLE Pair load_pair(const void* address) {
 #ifdef __CUDA_ARCH__
-  const double2 pair = __ldg(reinterpret_cast<const double2*>(address));
+  const double2 pair = __ldg(static_cast<const double2*>(address));
   return {pair.x, pair.y};
 #else
   Pair pair;
@@ -136,34 +136,45 @@ MCPI_PORTABLE Pair load_pair(const u32* address) {
 #endif
 }
 
-}  // namespace mcpi::numeric
+MCPI_PORTABLE FloatPair load_float_pair(const void* address) {
+#ifdef __CUDA_ARCH__
+  const float2 pair = __ldg(static_cast<const float2*>(address));
+  return {pair.x, pair.y};
+#else
+  FloatPair pair;
+  std::memcpy(&pair, address, sizeof(pair));
+  return pair;
+#endif
+}
 
-namespace mcpi {
-
-// A value, unless the operands were among the rare ones that need a slower way.
-template <class T>
-struct Quick {
-  T value;
-  bool valid;
-};
-
+// The lowest power comes first.
 template <class T, int kTerms>
-struct Polynomial {
-  T coefficient[kTerms];  // Lowest power first.
+MCPI_PORTABLE T polynomial(const T (&terms)[kTerms], T x) {
+  T sum = terms[kTerms - 1];
+  for (int i = kTerms - 2; i >= 0; --i) sum = multiply_add(sum, x, terms[i]);
+  return sum;
+}
 
-  MCPI_PORTABLE T operator()(T x) const {
-    T sum = coefficient[kTerms - 1];
-    for (int i = kTerms - 2; i >= 0; --i) sum = numeric::multiply_add(sum, x, coefficient[i]);
-    return sum;
-  }
-};
+template <int kTerms>
+MCPI_PORTABLE float float_polynomial(const float (&terms)[kTerms], float x) {
+  return polynomial(terms, x);
+}
 
-template <class T, int kTerms>
-struct Rational {
-  Polynomial<T, kTerms> numerator;
-  Polynomial<T, kTerms> denominator;
+}  // namespace mcpi::inline numeric
 
-  MCPI_PORTABLE T operator()(T x) const { return numeric::quick_divide(numerator(x), denominator(x)); }
-};
+#endif
 
-}  // namespace mcpi
+#if MCPI_DOUBLES
+MCPI_BEGIN(mcpi::inline numeric)
+
+MCPI_PORTABLE double infinity() { return from_bits(0x7FF0000000000000); }
+MCPI_PORTABLE double not_a_number() { return from_bits(0x7FF8000000000000); }
+
+MCPI_PORTABLE double clamped(double value, double low, double high) {
+  return smaller(larger(value, low), high);
+}
+
+MCPI_PORTABLE bool is_positive_and_finite(double value) { return value > 0 && value < infinity(); }
+
+MCPI_END
+#endif

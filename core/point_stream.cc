@@ -15,43 +15,43 @@ namespace {
 
 PointStream philox_stream(u64 seed, u64 sample) {
   return [=](std::span<u32> cells) mutable {
-    for (u32 j = 0; j < cells.size(); ++j) cells[j] = philox::coordinate(seed, sample, j);
+    for (u32 j = 0; j < cells.size(); ++j) cells[j] = philox_coordinate(seed, sample, j);
     ++sample;
   };
 }
 
 PointStream curand_stream(u64 seed, u64 sample) {
-  return [keys = philox::round_keys(seed), sample](std::span<u32> cells) mutable {
+  return [keys = philox_keys(seed), sample](std::span<u32> cells) mutable {
     for (u32 j = 0; j < cells.size(); ++j) {
-      cells[j] = curand::block(keys, sample, j / curand::kBlockWords).word[j % curand::kBlockWords];
+      cells[j] = curand_block(keys, sample, j / kCurandBlockWords).word[j % kCurandBlockWords];
     }
     ++sample;
   };
 }
 
 PointStream sfc32_stream(u64 seed, u32 dimensions, u64 sample) {
-  const u32 run = sfc32::run_samples(dimensions);
-  sfc32::Generator generator = sfc32::for_run(seed, sample / run);
-  for (u64 words = sample % run * dimensions; words > 0; --words) generator.next();
+  const u32 run = sfc32_run_samples(dimensions);
+  Sfc32 generator = sfc32_for_run(seed, sample / run);
+  for (u64 words = sample % run * dimensions; words > 0; --words) sfc32_next(&generator);
   return [=](std::span<u32> cells) mutable {
-    for (u32& cell : cells) cell = generator.next();
-    if (++sample % run == 0) generator = sfc32::for_run(seed, sample / run);
+    for (u32& cell : cells) cell = sfc32_next(&generator);
+    if (++sample % run == 0) generator = sfc32_for_run(seed, sample / run);
   };
 }
 
 PointStream mrg31k3p_stream(u64 seed, u32 dimensions, u64 sample) {
-  mrg31k3p::Generator generator = mrg31k3p::skip_samples(mrg31k3p::stream(seed), sample, dimensions);
+  Mrg generator = mrg_skip_samples(mrg_stream(seed), sample, dimensions);
   return [=](std::span<u32> cells) mutable {
-    for (u32& cell : cells) cell = generator.next();
+    for (u32& cell : cells) cell = mrg_next(&generator);
   };
 }
 
-template <class MakeAxis>
-PointStream quasi_random_stream(u32 dimensions, u64 point, MakeAxis make_axis) {
+template <class MakeAxis, class At>
+PointStream quasi_random_stream(u32 dimensions, u64 point, At at, MakeAxis make_axis) {
   std::vector<decltype(make_axis(0))> axes(dimensions);
   for (u32 j = 0; j < dimensions; ++j) axes[j] = make_axis(j);
-  return [axes = std::move(axes), point](std::span<u32> cells) mutable {
-    for (u32 j = 0; j < cells.size(); ++j) cells[j] = axes[j].at(low_word(point));
+  return [axes = std::move(axes), point, at](std::span<u32> cells) mutable {
+    for (u32 j = 0; j < cells.size(); ++j) cells[j] = at(axes[j], low_word(point));
     ++point;
   };
 }
@@ -66,11 +66,11 @@ PointStream point_stream(const Sampling& sampling, u32 dimensions, u64 replicate
     case Sampler::kSfc32: return sfc32_stream(seed, dimensions, first);
     case Sampler::kMrg31k3p: return mrg31k3p_stream(seed, dimensions, first);
     case Sampler::kSobol:
-      return quasi_random_stream(dimensions, first,
-                                 [&](u32 j) { return sobol::scrambled_axis(seed, replicate, j); });
+      return quasi_random_stream(dimensions, first, sobol_at,
+                                 [&](u32 j) { return scrambled_axis(seed, replicate, j); });
     case Sampler::kLattice:
-      return quasi_random_stream(dimensions, first, [&](u32 j) {
-        return lattice::shifted_axis(seed, replicate, j, sampling.lattice_vector()[j]);
+      return quasi_random_stream(dimensions, first, lattice_at, [&](u32 j) {
+        return lattice_axis(seed, replicate, j, sampling.lattice_vector()[j]);
       });
   }
   __builtin_unreachable();
@@ -80,9 +80,9 @@ std::vector<u32> model_words(const Sampling& sampling, u32 dimensions, u64 repli
   const u32 own = sampling.own_dimensions(dimensions);
   std::vector<u32> words(own);
   if (own > 0) point_stream(sampling, own, replicate, point)(words);
-  if (sampling.sampler == Sampler::kLattice) std::ranges::transform(words, words.begin(), lattice::tent);
+  if (sampling.sampler == Sampler::kLattice) std::ranges::transform(words, words.begin(), tent);
   for (u32 j = own; j < dimensions; ++j) {
-    words.push_back(padding::coordinate(sampling.seed, replicate, low_word(point), j));
+    words.push_back(padding_coordinate(sampling.seed, replicate, low_word(point), j));
   }
   return words;
 }

@@ -19,7 +19,9 @@
 
 namespace mcpi {
 
-enum class DeviceKind : std::uint8_t { kCpu, kGpu };
+// A job may ask for any of these. A device is of kind kOpenCl only if no other job should take it: it is a
+// CPU behind OpenCL, or a card that CUDA serves too.
+enum class DeviceKind : std::uint8_t { kCpu, kGpu, kOpenCl };
 
 struct Device {
   DeviceKind kind = DeviceKind::kCpu;
@@ -31,6 +33,11 @@ struct Device {
   Seconds slice_time{};       // How long a slice should last.
   bool may_hang = true;       // If not, a slice that is overdue is only slow.
   bool slow_doubles = false;  // Whether single precision is many times as fast.
+  bool doubles = true;        // Whether it has double precision at all.
+  std::string platform;       // The OpenCL platform that reaches it, if one does.
+  std::string driver;         // That platform's release.
+
+  bool is_opencl() const { return !platform.empty(); }
 };
 
 struct ModelProblem {
@@ -134,6 +141,7 @@ struct Backends {
   std::vector<std::unique_ptr<Backend>> list;
   std::string why_no_gpu;        // For the error that a request for one gets.
   bool gpu_is_unusable = false;  // There is one, so a job that goes to the CPU for want of it is told why.
+  std::string why_no_opencl;     // Likewise, for a request for OpenCL.
 };
 
 }  // namespace mcpi

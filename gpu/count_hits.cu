@@ -18,7 +18,7 @@ namespace {
 // set-up.
 constexpr u32 kBlocksPerMultiprocessor = 32;
 
-static_assert(kGroupPoints <= HitFilter::kMaxPoints);
+static_assert(kGroupPoints <= kMostScores);
 
 // The reduction across a replicate's thread blocks. The last of them sends the sum to the host and leaves
 // zeros behind. A second kernel for this would queue behind the next slice's thread blocks.
@@ -50,18 +50,20 @@ __global__ void __launch_bounds__(kThreads, Walk::kTuning.resident_blocks)
 #pragma unroll 1
     for (u32 group = 0; group < kThreadPoints / kGroupPoints; ++group) {
       typename Walk::Cursor before = cursor;
-      HitFilter filter;
+      float scores = 0;
       int converted = 0;
-      const auto convert = [&](u32 word) {  // Those that round up are evenly spaced.
+      // A conversion that rounds up runs on the idle special-function unit, and the usual one on the integer
+      // unit. The former are evenly spaced.
+      const auto convert = [&](u32 word) {
         constexpr int kShare = Walk::kTuning.rounded_up;
-        return HitFilter::convert(word, converted++ * kShare % 4 < kShare);
+        return converted++ * kShare % 4 < kShare ? __uint2float_ru(word) : static_cast<float>(word);
       };
       walk.template visit_group<kGroupPoints>(cursor, group, [&](u32 x, u32 y, u32) {
         const float across = convert(x);
-        filter.add(across, convert(y));
+        scores += hit_score(across, convert(y));
       });
-      if (whole && filter.sure()) [[likely]] {
-        tile_hits += filter.hits();
+      if (whole && is_sure(scores)) [[likely]] {
+        tile_hits += static_cast<u32>(scores);
       } else {
         walk.template visit_group<1>(before, group, [&](u32 x, u32 y, u32 offset) {
           tile_hits += begin <= offset && offset < end && is_hit(x, y);

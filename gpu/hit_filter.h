@@ -1,11 +1,9 @@
 // The hit test in single precision, which knows when it cannot be trusted.
 #pragma once
 
-#include <cmath>
+#include "core/numeric.h"
 
-#include "core/portable.h"
-
-namespace mcpi::gpu {
+MCPI_BEGIN(mcpi::gpu)
 
 // On a GPU, float arithmetic is nearly free beside a generator's integer work, and the exact test is not.
 //
@@ -15,43 +13,20 @@ namespace mcpi::gpu {
 //
 // The constants make each fraction 2^-11 more than a multiple of 1/16, to within 2^-23. Up to 64 additions
 // round by less than 2^-13 in all, so the sum is a whole number only if no score is a fraction.
-class HitFilter {
- public:
-  static constexpr u32 kMaxPoints = 64;
+MCPI_SIZE(kMostScores, 64);
 
-  // A conversion that rounds up runs on the idle special-function unit, and the usual one on the integer
-  // unit.
-  MCPI_PORTABLE static float convert(u32 word, bool round_up) {
-    return round_up ? rounded_up(word) : static_cast<float>(word);
-  }
-
-  MCPI_PORTABLE void add(float x, float y) {
-    const float lowered = fmaf(x, x, fmaf(y, y, -0x1p56f));
-    sum_ += saturate(fmaf(lowered, -0x1.000002p-44f, 0x1p20f - 0x1p12f + 0.625f));
-  }
-
-  MCPI_PORTABLE bool sure() const { return (sum_ + 0x1p23f) - 0x1p23f == sum_; }
-  MCPI_PORTABLE u32 hits() const { return static_cast<u32>(sum_); }
-
- private:
-  MCPI_PORTABLE static float rounded_up(u32 word) {
+// The conversions of a point's words may round to the nearest, or up.
+MCPI_PORTABLE float hit_score(float x, float y) {
+  const float lowered = fma(x, x, fma(y, y, -0x1p56f));
+  const float score = fma(lowered, -0x1.000002p-44f, 0x1p20f - 0x1p12f + 0.625f);
 #ifdef __CUDA_ARCH__
-    return __uint2float_ru(word);
+  return __saturatef(score);
 #else
-    const auto nearest = static_cast<float>(word);
-    return static_cast<double>(nearest) < word ? nextafterf(nearest, INFINITY) : nearest;
+  return fmin(fmax(score, 0.0f), 1.0f);
 #endif
-  }
+}
 
-  MCPI_PORTABLE static float saturate(float value) {
-#ifdef __CUDA_ARCH__
-    return __saturatef(value);
-#else
-    return fminf(fmaxf(value, 0), 1);
-#endif
-  }
+// Whether a sum of scores is the count of hits.
+MCPI_PORTABLE bool is_sure(float sum) { return (sum + 0x1p23f) - 0x1p23f == sum; }
 
-  float sum_ = 0;
-};
-
-}  // namespace mcpi::gpu
+MCPI_END

@@ -6,7 +6,7 @@ Needs mpmath and NumPy:
     scripts/fit_quantiles.py | clang-format-19 --assume-filename=fits.h > core/distributions/fits.h
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -96,48 +96,58 @@ def poisson_rows() -> tuple[list[list[float]], float]:
 
 def braces(values: Iterable[Real], kind: str) -> str:
     texts = (f"{np.float32(float(v))!s}f" if kind == "float" else repr(float(v)) for v in values)
-    return "{{" + ", ".join(texts) + "}}"
+    return "{" + ", ".join(texts) + "}"
 
 
-def rational_function(name: str, kind: str, fit: Rational) -> str:
-    return f"""// Relative error {fit.error:.1e} before rounding.
-MCPI_PORTABLE constexpr Rational<{kind}, {len(fit.numerator)}> {name}({kind} /*precision*/) {{
-  return {{{braces(fit.numerator, kind)}, {braces(fit.denominator, kind)}}};
+def fit_function(name: str, function: str, kind: str, rows: dict[str, Sequence[Real]]) -> str:
+    members = "".join(f"{kind} {member}[{len(row)}];" for member, row in rows.items())
+    return f"""MCPI_STRUCT({name}) {{ {members} }};
+
+MCPI_PORTABLE constexpr {name} {function}() {{
+  const {name} fit = {{{", ".join(braces(row, kind) for row in rows.values())}}};
+  return fit;
 }}
 """
+
+
+def normal_fit(kind: str, centre: Rational, tail: Rational) -> str:
+    rows: dict[str, Sequence[Real]] = {
+        "centre_above": centre.numerator,
+        "centre_below": centre.denominator,
+        "tail_above": tail.numerator,
+        "tail_below": tail.denominator,
+    }
+    errors = f"// Relative errors {centre.error:.1e} and {tail.error:.1e} before rounding.\n"
+    return errors + fit_function(f"{kind.title()}NormalFit", f"{kind}_normal_fit", kind, rows)
 
 
 def main() -> None:
     mp.mp.dps = 80
     rows, error = poisson_rows()
-    members = "".join(f"Polynomial<double, {n}> {m};" for m, n in zip("abcde", POISSON_TERMS, strict=True))
     print(f"""// Written by scripts/fit_quantiles.py. Change that, not this.
 #pragma once
 
 #include "core/numeric.h"
 
-namespace mcpi::fits {{
+MCPI_BEGIN(mcpi)
 
-// With x = 2u - 1 and q = 1 - x^2, the normal quantile of u is x * normal_centre(q) from this q up.
-// Below it, the quantile's size is normal_tail(-log(1 - |x|)).
-inline constexpr double kNormalTailBelow = {NORMAL_TAIL_BELOW};
+// With x = 2u - 1 and q = 1 - x^2, the normal quantile of u is x * centre(q) from this q up. Below it, the
+// quantile's size is tail(-log(1 - |x|)). Each of the two is one polynomial above another.
+MCPI_CONSTANT float kNormalTailBelow = {NORMAL_TAIL_BELOW}f;
 
-{rational_function("normal_centre", "double", normal_centre(11))}
-{rational_function("normal_centre", "float", normal_centre(7))}
-{rational_function("normal_tail", "double", normal_tail(5))}
-{rational_function("normal_tail", "float", normal_tail(3))}
+{normal_fit("float", normal_centre(7), normal_tail(3))}
+#if MCPI_DOUBLES
+
+{normal_fit("double", normal_centre(11), normal_tail(5))}
 // From this mean m up, with z the normal quantile and v = z / sqrt(m), the Poisson quantile is the floor of
 // m + z sqrt(m) + z^2 a(v) + b(v) + c(v) / m + d(v) / m^2 + e(v) / m^3.
-inline constexpr double kPoissonFrom = {POISSON_FIT_FROM};
-
-struct PoissonExpansion {{ {members} }};
+MCPI_CONSTANT double kPoissonFrom = {POISSON_FIT_FROM};
 
 // Error {error:.1e} in probability.
-MCPI_PORTABLE constexpr PoissonExpansion poisson_expansion() {{
-  return {{{", ".join(braces(row, "double") for row in rows)}}};
-}}
+{fit_function("PoissonExpansion", "poisson_expansion", "double", dict(zip("abcde", rows, strict=True)))}
+#endif
 
-}}  // namespace mcpi::fits""")
+MCPI_END""")
 
 
 if __name__ == "__main__":

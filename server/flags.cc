@@ -31,7 +31,10 @@ void add_network_flags(CLI::App& app, Options& options) {
 
 void add_work_flags(CLI::App& app, Options& options) {
   add_choice<Devices>(app, "--device", "What to run jobs on; auto is the CPU and any GPUs [auto]",
-                      {{"auto", Devices::kAuto}, {"cpu", Devices::kCpu}, {"gpu", Devices::kGpu}},
+                      {{"auto", Devices::kAuto},
+                       {"cpu", Devices::kCpu},
+                       {"gpu", Devices::kGpu},
+                       {"opencl", Devices::kOpenCl}},
                       options.devices);
   add_flag(app, "--threads", "N", "CPU threads for sampling [one for each processor]",
            [&](Text text) { options.threads = proto::parse_count_in(text, 1, 4096); });

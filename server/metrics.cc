@@ -102,9 +102,10 @@ void Metrics::add_device_series(const Backend& backend) {
                      .Add({{"device", device.id}});
   add_gauge("mcpi_device_info", "Always 1; its labels describe a device.",
             {{"device", device.id}, {"name", device.name}}, [] { return 1; });
-  if (device.kind == DeviceKind::kGpu) {
-    add_gauge("mcpi_device_memory_bytes", "A GPU's memory in use, by every process.", {{"device", device.id}},
-              [&backend] { return static_cast<double>(backend.memory_used()); });
+  if (device.kind != DeviceKind::kCpu) {
+    add_gauge("mcpi_device_memory_bytes",
+              "A device's memory in use: under CUDA by every process, and under OpenCL by this one.",
+              {{"device", device.id}}, [&backend] { return static_cast<double>(backend.memory_used()); });
   }
 }
 

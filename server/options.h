@@ -8,7 +8,7 @@
 
 namespace mcpi::server {
 
-enum class Devices : std::uint8_t { kAuto, kCpu, kGpu };
+enum class Devices : std::uint8_t { kAuto, kCpu, kGpu, kOpenCl };
 
 struct AccessOptions {
   std::string tls_cert;

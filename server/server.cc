@@ -6,12 +6,14 @@
 #include <grpcpp/server_builder.h>
 #include <prometheus/exposer.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "cpu/cpu_backend.h"
+#include "engine/schedule/devices.h"
 #include "engine/schedule/machine.h"
 #include "engine/version.h"
-#include "gpu/gpu_backend.h"
+#include "gpu/backends.h"
 #include "proto/endpoint.h"
 #include "server/handoff.h"
 #include "server/log.h"
@@ -46,18 +48,47 @@ void log_devices(const Backends& backends) {
   }
 }
 
+Backends open_wanted(gpu::Wanted wanted, const Options& options) {
+  return gpu::make_backends({.wanted = wanted,
+                             .process = options.process,
+                             .processes = options.processes,
+                             .kernel_cache = options.kernel_cache});
+}
+
+// Gives the flag as the reason for each kind that is missing, and has no other.
+Backends limited_by(std::string_view device_flag, Backends backends) {
+  const std::string why = fmt::format("it was started with --device {}", device_flag);
+  if (backends.why_no_gpu.empty() && !has_device(backends, DeviceKind::kGpu)) backends.why_no_gpu = why;
+  if (backends.why_no_opencl.empty() && !has_device(backends, DeviceKind::kOpenCl))
+    backends.why_no_opencl = why;
+  return backends;
+}
+
+Backends demanding(DeviceKind kind, Backends backends) {
+  if (!has_device(backends, kind)) fail_for_want_of(backends, kind);
+  return backends;
+}
+
+// The first in the list stays a device that ordinary jobs take.
+Backends with_cpu(int threads, Backends backends) {
+  const auto place = std::ranges::find_if(
+      backends.list, [](const auto& backend) { return backend->device().kind == DeviceKind::kOpenCl; });
+  backends.list.insert(place, cpu::make_backend(threads));
+  return backends;
+}
+
 }  // namespace
 
 Backends open_backends(const Options& options) {
-  Backends backends = options.devices == Devices::kCpu
-                          ? Backends{.why_no_gpu = "it was started with --device cpu"}
-                          : gpu::make_backends(options.process, options.processes, options.kernel_cache);
-  if (options.devices != Devices::kGpu) {
-    backends.list.push_back(cpu::make_backend(options.threads));
-  } else if (backends.list.empty()) {
-    fail(Error::Kind::kNoDevice, "there is no GPU to run on: {}", backends.why_no_gpu);
+  switch (options.devices) {
+    case Devices::kAuto: return with_cpu(options.threads, open_wanted(gpu::Wanted::kAuto, options));
+    case Devices::kCpu: return with_cpu(options.threads, limited_by("cpu", {}));
+    case Devices::kGpu:
+      return limited_by("gpu", demanding(DeviceKind::kGpu, open_wanted(gpu::Wanted::kGpus, options)));
+    case Devices::kOpenCl:
+      return limited_by("opencl", demanding(DeviceKind::kOpenCl, open_wanted(gpu::Wanted::kOpenCl, options)));
   }
-  return backends;
+  __builtin_unreachable();
 }
 
 struct Server::Parts {

@@ -17,7 +17,7 @@ struct Backends;
 
 namespace mcpi::server {
 
-// The devices that the options name. Throws Error if they demand a GPU and there is none.
+// The devices that the options name. Throws Error if they demand a GPU or OpenCL, and there is none.
 Backends open_backends(const Options& options);
 
 class Server {

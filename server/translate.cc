@@ -20,6 +20,7 @@ std::optional<DeviceKind> device_kind(v1::DeviceKind kind) {
     case v1::DEVICE_KIND_UNSPECIFIED: return std::nullopt;
     case v1::DEVICE_KIND_CPU: return DeviceKind::kCpu;
     case v1::DEVICE_KIND_GPU: return DeviceKind::kGpu;
+    case v1::DEVICE_KIND_OPENCL: return DeviceKind::kOpenCl;
     default: refuse("{} is not a kind of device", static_cast<int>(kind));
   }
 }
@@ -48,7 +49,12 @@ ModelRequest model_request(const v1::Model& message) {
 }
 
 v1::DeviceKind to_proto(DeviceKind kind) {
-  return kind == DeviceKind::kGpu ? v1::DEVICE_KIND_GPU : v1::DEVICE_KIND_CPU;
+  switch (kind) {
+    case DeviceKind::kCpu: return v1::DEVICE_KIND_CPU;
+    case DeviceKind::kGpu: return v1::DEVICE_KIND_GPU;
+    case DeviceKind::kOpenCl: return v1::DEVICE_KIND_OPENCL;
+  }
+  __builtin_unreachable();
 }
 
 v1::WarningCode to_proto(Warning::Code code) {
@@ -349,8 +355,12 @@ v1::DescribeResponse describe(const Engine& engine) {
     device.set_kind(to_proto(backend->device().kind));
     device.set_name(backend->device().name);
     device.set_architecture(backend->device().architecture);
+    device.set_platform(backend->device().platform);
+    device.set_driver(backend->device().driver);
+    device.set_double_precision(backend->device().doubles);
   }
   message.set_gpu_note(engine.backends().why_no_gpu);
+  message.set_opencl_note(engine.backends().why_no_opencl);
   for (const SamplerInfo& entry : kSamplers) {
     v1::Sampler& sampler = *message.add_samplers();
     sampler.set_name(std::string(entry.name));

@@ -25,7 +25,7 @@ typedef enum mcpi_status {
   MCPI_FAILED = 7           /* Anything else. */
 } mcpi_status;
 
-enum { MCPI_DEVICE_AUTO = 0, MCPI_DEVICE_CPU = 1, MCPI_DEVICE_GPU = 2 };
+enum { MCPI_DEVICE_AUTO = 0, MCPI_DEVICE_CPU = 1, MCPI_DEVICE_GPU = 2, MCPI_DEVICE_OPENCL = 3 };
 
 enum {
   MCPI_RUNNING = 0,
@@ -71,7 +71,7 @@ typedef struct mcpi_options {
   const char* server;      /* HOST:PORT. Without it: this host's default port, or else this process. */
   int32_t local;           /* Run in this process, whatever servers there are. */
   int32_t threads;         /* In this process: CPU threads. One for each processor by default. */
-  int32_t cpu_only;        /* In this process: do not start the GPUs. */
+  int32_t cpu_only;        /* In this process: start neither CUDA nor OpenCL. */
   int32_t tls;             /* With the system's authorities. Any of the next three implies it. */
   const char* tls_ca;      /* The path of a PEM authority to trust instead. */
   const char* client_cert; /* The path of a PEM certificate to present, */

@@ -12,7 +12,8 @@ namespace mcpi::c {
 namespace {
 
 // The header's numbers are the API's.
-static_assert(int{MCPI_DEVICE_CPU} == v1::DEVICE_KIND_CPU && int{MCPI_DEVICE_GPU} == v1::DEVICE_KIND_GPU);
+static_assert(int{MCPI_DEVICE_CPU} == v1::DEVICE_KIND_CPU && int{MCPI_DEVICE_GPU} == v1::DEVICE_KIND_GPU &&
+              int{MCPI_DEVICE_OPENCL} == v1::DEVICE_KIND_OPENCL);
 static_assert(int{MCPI_STOP_SAMPLES} == v1::STOP_REASON_SAMPLES &&
               int{MCPI_STOP_TOLERANCE} == v1::STOP_REASON_TOLERANCE &&
               int{MCPI_STOP_TIME} == v1::STOP_REASON_TIME &&
@@ -74,7 +75,7 @@ std::vector<const T*> pointers_to(const std::vector<T>& items) {
 // The fields that both kinds of request have.
 template <class Request>
 Request request_of(const mcpi_job& job) {
-  if (job.device < MCPI_DEVICE_AUTO || job.device > MCPI_DEVICE_GPU) {
+  if (job.device < MCPI_DEVICE_AUTO || job.device > MCPI_DEVICE_OPENCL) {
     throw std::invalid_argument("the device is not an MCPI_DEVICE_ value");
   }
   if (job.replicates < 0) throw std::invalid_argument("the number of replicates is negative");

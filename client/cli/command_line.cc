@@ -100,7 +100,10 @@ void add_job_flags(CLI::App& app, v1::EstimateRequest& request) {
 }
 
 std::vector<std::pair<std::string, DeviceChoice>> device_choices() {
-  return {{"auto", DeviceChoice::kAuto}, {"cpu", DeviceChoice::kCpu}, {"gpu", DeviceChoice::kGpu}};
+  return {{"auto", DeviceChoice::kAuto},
+          {"cpu", DeviceChoice::kCpu},
+          {"gpu", DeviceChoice::kGpu},
+          {"opencl", DeviceChoice::kOpenCl}};
 }
 
 void add_device_flag(CLI::App& app, CommandLine& line) {
@@ -207,7 +210,7 @@ void add_compare_flags(CLI::App& app, CommandLine& line) {
   add_job_flags(app, request);
   auto choices = device_choices();
   choices.emplace_back("all", DeviceChoice::kAll);
-  add_choice(app, "--device", "What to run on; all sets the CPU beside the GPUs [auto]", choices,
+  add_choice(app, "--device", "What to run on; all sets each kind beside the others [auto]", choices,
              line.device);
   add_plot_flag(app, line, "Draw each sampler's error against its samples");
 }

@@ -23,7 +23,7 @@ enum class Command : std::uint8_t {
   kInfo,
   kHealth
 };
-enum class DeviceChoice : std::uint8_t { kAuto, kCpu, kGpu, kAll };
+enum class DeviceChoice : std::uint8_t { kAuto, kCpu, kGpu, kOpenCl, kAll };
 
 struct CommandLine {
   Command command = Command::kEstimate;

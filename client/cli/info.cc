@@ -10,6 +10,24 @@
 namespace mcpi::cli {
 namespace {
 
+std::vector<Row> device_rows(const v1::DescribeResponse& server) {
+  std::vector<Row> rows = {{"device", "architecture", "doubles", "name"}};
+  const auto note = [&](const std::string& label, const std::string& text) {
+    if (!text.empty()) rows.push_back({label, "", "", text});
+  };
+  for (const v1::Device& device : server.devices()) {
+    const bool doubles = !device.has_double_precision() || device.double_precision();
+    rows.push_back({device.id(), device.architecture(), doubles ? "yes" : "no", device.name()});
+    if (!device.platform().empty()) {
+      note("", fmt::format("platform {}, driver {}", device.platform(), device.driver()));
+    }
+    if (is_on_request(device, server)) note("", "only --device opencl takes it");
+  }
+  note("no GPU", server.gpu_note());
+  note("no OpenCL", server.opencl_note());
+  return rows;
+}
+
 std::string format_description(const v1::DescribeResponse& server, const std::string& address) {
   std::string caps = format_count(server.max_samples()) + " samples";
   if (server.has_max_seconds()) caps += ", " + format_time(server.max_seconds());
@@ -19,18 +37,13 @@ std::string format_description(const v1::DescribeResponse& server, const std::st
       {"jobs", fmt::format("{} of {}", server.active_jobs(), server.max_jobs())},
       {"caps", caps}};
 
-  std::vector<Row> devices = {{"device", "architecture", "name"}};
-  for (const v1::Device& device : server.devices()) {
-    devices.push_back({device.id(), device.architecture(), device.name()});
-  }
-  if (!server.gpu_note().empty()) devices.push_back({"no GPU", "", server.gpu_note()});
-
   std::vector<Row> samplers = {{"sampler", "kind", "what", "dimensions"}};
   for (const v1::Sampler& sampler : server.samplers()) {
     samplers.push_back({sampler.name(), sampler.quasi_random() ? "quasi-random" : "pseudo-random",
                         sampler.summary(), format_count(sampler.max_dimensions())});
   }
-  return format_table(summary, 2) + "\n" + format_table(devices, 3) + "\n" + format_table(samplers, 3);
+  return format_table(summary, 2) + "\n" + format_table(device_rows(server), 4) + "\n" +
+         format_table(samplers, 3);
 }
 
 }  // namespace

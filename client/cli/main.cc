@@ -34,6 +34,7 @@ std::stop_token stop_on_signal() {
 int run_command(CommandLine& line, const std::stop_token& stop) {
   line.connection.on_notice = tell;
   line.connection.cpu_only = line.device == DeviceChoice::kCpu || line.command == Command::kPoints;
+  line.connection.opencl_only = line.device == DeviceChoice::kOpenCl;
   if (line.command == Command::kIntegrate || line.command == Command::kSample || !line.model.empty()) {
     *line.estimate.mutable_model() = load_model(line.model);
   }

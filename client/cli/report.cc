@@ -92,9 +92,12 @@ std::string format_confidence(const v1::EstimateResponse& estimate) {
                      estimate.anytime() ? ", at every update at once" : "");
 }
 
-std::string kind_name(const v1::EstimateResponse& estimate) {
-  return estimate.device_kind() == v1::DEVICE_KIND_GPU ? "gpu" : "cpu";
+std::string kind_name(v1::DeviceKind kind) {
+  if (kind == v1::DEVICE_KIND_OPENCL) return "opencl";
+  return kind == v1::DEVICE_KIND_GPU ? "gpu" : "cpu";
 }
+
+std::string kind_name(const v1::EstimateResponse& estimate) { return kind_name(estimate.device_kind()); }
 
 std::string_view stop_in_words(v1::StopReason reason) {
   switch (reason) {

@@ -15,7 +15,8 @@ namespace mcpi::cli {
 bool has_one_result(const v1::EstimateResponse& estimate);
 
 std::string format_confidence(const v1::EstimateResponse& estimate);
-std::string kind_name(const v1::EstimateResponse& estimate);  // "cpu" or "gpu"
+std::string kind_name(v1::DeviceKind kind);  // "cpu", "gpu" or "opencl"
+std::string kind_name(const v1::EstimateResponse& estimate);
 std::string_view stop_in_words(v1::StopReason reason);
 
 // As a count. Nothing for a model without weights.

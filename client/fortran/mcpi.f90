@@ -9,7 +9,8 @@ module mcpi
 
   integer, parameter, public :: mcpi_ok = 0, mcpi_bad_input = 1, mcpi_bad_state = 2, mcpi_no_device = 3, &
                                 mcpi_full = 4, mcpi_unauthenticated = 5, mcpi_unavailable = 6, mcpi_failed = 7
-  integer, parameter, public :: mcpi_device_auto = 0, mcpi_device_cpu = 1, mcpi_device_gpu = 2
+  integer, parameter, public :: mcpi_device_auto = 0, mcpi_device_cpu = 1, mcpi_device_gpu = 2, &
+                                mcpi_device_opencl = 3
   integer, parameter, public :: mcpi_running = 0, mcpi_stop_samples = 1, mcpi_stop_tolerance = 2, &
                                 mcpi_stop_time = 3, mcpi_stop_server_cap = 4, mcpi_stop_cancelled = 6
   integer, parameter, public :: mcpi_warning_count_rounded = 1, mcpi_warning_few_hits = 2, &

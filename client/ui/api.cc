@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "client/cli/commands.h"
 #include "client/cli/text_file.h"
 #include "client/ui/assets.h"
 #include "client/ui/job.h"
@@ -54,11 +55,14 @@ page::Update failure_of(const std::exception& error) {
   return update;
 }
 
-page::About about(const client::Client& client) {
+page::About about(const client::Client& client, v1::DeviceKind asked) {
   const v1::DescribeResponse server = client.describe();
   page::About about;
   std::vector<std::string> devices;
-  for (const v1::Device& device : server.devices()) devices.push_back(device.name());
+  for (const v1::Device& device : server.devices()) {
+    if (asked == v1::DEVICE_KIND_OPENCL || !cli::is_on_request(device, server))
+      devices.push_back(device.name());
+  }
   about.set_where(fmt::format("{} · {}", client.address().empty() ? "this computer" : client.address(),
                               fmt::join(devices, ", ")));
   for (const v1::Sampler& sampler : server.samplers()) about.add_samplers(sampler.name());
@@ -69,7 +73,7 @@ page::About about(const client::Client& client) {
 }  // namespace
 
 Api::Api(Access& access, const client::Options& options, v1::DeviceKind device)
-    : access_(access), client_(options), options_(options), device_(device), about_(about(client_)) {
+    : access_(access), client_(options), options_(options), device_(device), about_(about(client_, device)) {
   options_.server = client_.address();
 }
 

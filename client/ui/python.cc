@@ -11,6 +11,8 @@
 #include <set>
 #include <span>
 
+#include "client/cli/report.h"
+
 namespace mcpi::ui {
 namespace {
 
@@ -93,7 +95,7 @@ void add_options(const v1::EstimateRequest& request, Items& arguments) {
   add("derivatives", !request.derivatives().empty(), python_list(request.derivatives(), python_string));
   add("second_derivatives", !request.second_derivatives().empty(),
       python_list(request.second_derivatives(), python_string));
-  add("device", true, python_string(request.device() == v1::DEVICE_KIND_GPU ? "gpu" : "cpu"));
+  add("device", true, python_string(cli::kind_name(request.device())));
 }
 
 }  // namespace

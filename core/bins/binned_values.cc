@@ -9,8 +9,8 @@ namespace mcpi {
 BinnedValues::BinnedValues(const QuantileRule& rule, std::span<const BinTotal> by_bin)
     : centre_(rule.centre) {
   const auto count = static_cast<u32>(by_bin.size());
-  const u32 first = by_bin.front().count > 0 ? rule.bin_of(rule.near_low, count, true) : 1;
-  const u32 last = by_bin.back().count > 0 ? rule.bin_of(rule.near_high, count, true) : count - 2;
+  const u32 first = by_bin.front().count > 0 ? quantile_bin(rule, rule.near_low, count, true) : 1;
+  const u32 last = by_bin.back().count > 0 ? quantile_bin(rule, rule.near_high, count, true) : count - 2;
   for (u32 index = 0; index < count; ++index) {
     const BinTotal& total = by_bin[index];
     if (index < first) {

@@ -62,17 +62,16 @@ struct Binning {
     if (is_weighted() && !(numeric::fabs(its_weight) > 0)) return;
     u32 bin = 0;
     if (is_even()) {
-      bin = even_rule(all).bin_of(value, bins);
+      bin = even_bin(even_rule(all), value, bins);
     } else {
       const QuantileRule own = quantile_rule(all);
-      bin = own.bin_of(value, bins, own.is_early(point));
-      if (bin != 0 && bin != bins / 2 && bin != bins - 1) note_ends(bin, value, words);
+      bin = quantile_bin(own, value, bins, is_early(own, point));
+      if (has_ends(bin, bins)) note_ends(bin, value, words);
     }
     const u32 count = sum_of(bin);
     words.add(count, 1);
     if (!is_weighted()) return;
-    const double scaled =
-        numeric::fmax(numeric::fmin(its_weight * all[rule], kLargestBinWeight), -kLargestBinWeight);
+    const double scaled = scaled_weight(its_weight, all[rule]);
     WeightSum::add(scaled, [&](int limb, u64 digit) { words.add(count + 1 + limb, digit); });
     SquareSum::add(scaled * scaled,
                    [&](int limb, u64 digit) { words.add(count + 1 + WeightSum::kLimbs + limb, digit); });

@@ -1,31 +1,24 @@
 // Sums of real numbers in fixed point, which are the same in any order. For the host and the device.
 #pragma once
 
-#include "core/numeric.h"
+#include "core/bins/digits.h"
 
 namespace mcpi {
 
-// A sum is kLimbs signed 64-bit words, the lowest first, of which word k counts units of
-// 2^(28 * (k - kFractionLimbs)). A term adds less than 2^28 to each, so 2^35 of them need no carry.
 template <int kFractionLimbs, int kLimbCount, int kDigits>
 struct FixedSum {
   static constexpr int kLimbs = kLimbCount;
-  static constexpr int kBits = 28;
+  static constexpr int kBits = kDigitBits;
 
-  MCPI_PORTABLE static double unit(int limb) {
-    return numeric::from_bits(static_cast<u64>(1023 + kBits * (limb - kFractionLimbs)) << 52);
-  }
+  MCPI_PORTABLE static double unit(int limb) { return limb_unit(limb, kFractionLimbs); }
 
   // Calls add(limb, digit) for the leading digits of a term that fits the limbs.
   template <class Add>
   MCPI_PORTABLE static void add(double term, Add add) {
-    const int exponent = static_cast<int>(numeric::to_bits(term) >> 52 & 0x7FF) - 1023;
-    const int top = numeric::clamp((exponent + kBits * kFractionLimbs) / kBits, 0, kLimbs - 1);
-    double rest = term * unit(2 * kFractionLimbs - top);
-    for (int limb = top; limb >= 0 && limb > top - kDigits; --limb) {
-      const auto digit = static_cast<int>(rest);
-      if (digit != 0) add(limb, static_cast<u64>(static_cast<long long>(digit)));
-      rest = (rest - digit) * (1 << kBits);
+    const Digits digits = digits_of(term, kFractionLimbs, kLimbs);
+    for (int k = 0; k < kDigits; ++k) {
+      if (digits.digit[k] != 0)
+        add(digits.top - k, static_cast<u64>(static_cast<long long>(digits.digit[k])));
     }
   }
 
@@ -46,10 +39,7 @@ struct FixedSum {
   }
 };
 
-// Weights are scaled so that the pilot's largest is about 1. Beyond this they are cut short, with a warning.
-inline constexpr double kLargestBinWeight = 0x1p42;
-
-using WeightSum = FixedSum<3, 5, 3>;
-using SquareSum = FixedSum<6, 10, 2>;  // Only error bounds need it, so 28 bits will do.
+using WeightSum = FixedSum<kWeightFractionLimbs, kWeightLimbs, kWeightDigits>;
+using SquareSum = FixedSum<kSquareFractionLimbs, kSquareLimbs, kSquareDigits>;
 
 }  // namespace mcpi

@@ -8,144 +8,141 @@
 #include "core/distributions/gamma.h"
 #include "core/distributions/normal.h"
 
-namespace mcpi {
+MCPI_BEGIN(mcpi)
 
 // Up to here every count is a whole number in double.
-inline constexpr double kMaxTrials = 1e15;
+MCPI_CONSTANT double kMaxTrials = 1e15;
 
-// In both distributions, the probability of k + 1 is that of k times (first + k * change) / (k + 1).
-struct CountRatio {
+// The successes in n trials, or if `negative`, the failures before n successes, which need not be whole. But
+// for `are_legal`, the functions here need 0 < p < 1.
+MCPI_STRUCT(Counts) {
+  bool negative;
+  double n;
+  double p;
+};
+
+MCPI_PORTABLE Counts binomial_counts(double trials, double p) {
+  const Counts counts = {false, trials, p};
+  return counts;
+}
+
+MCPI_PORTABLE Counts negative_binomial_counts(double successes, double p) {
+  const Counts counts = {true, successes, p};
+  return counts;
+}
+
+MCPI_PORTABLE bool are_legal(Counts c) {
+  if (c.negative) return is_positive_and_finite(c.n) && c.p > 0 && c.p <= 1;
+  return c.n >= 0 && c.n <= kMaxTrials && c.n == floor(c.n) && c.p >= 0 && c.p <= 1;
+}
+
+MCPI_PORTABLE double highest_count(Counts c) { return c.negative ? infinity() : c.n; }
+MCPI_PORTABLE double mean_count(Counts c) { return c.negative ? c.n * (1 - c.p) / c.p : c.n * c.p; }
+
+// The probability of k + 1 is that of k times (first + k * change) / (k + 1).
+MCPI_STRUCT(CountRatio) {
   double first;
   double change;
 };
 
-struct CountStep {
+MCPI_PORTABLE CountRatio count_ratio(Counts c) {
+  const CountRatio of_failures = {c.n * (1 - c.p), 1 - c.p};
+  const CountRatio of_successes = {c.n * (c.p / (1 - c.p)), -c.p / (1 - c.p)};
+  return c.negative ? of_failures : of_successes;
+}
+
+MCPI_STRUCT(CountStep) {
   Tails tails;  // Up to and with a count, and past it.
   double mass;  // Of the count itself.
-
-  // By how much its cumulative probability passes the wanted one, as the smaller tail tells it.
-  MCPI_PORTABLE double spare(Tails wanted) const {
-    return wanted.below < wanted.above ? tails.below - wanted.below : wanted.above - tails.above;
-  }
 };
 
-// The successes in n trials. But for `legal`, its functions need 0 < p < 1.
-struct Binomial {
-  double n;
-  double p;
+// For any real k between -1 and the highest count.
+MCPI_PORTABLE CountStep count_step(Counts c, double k) {
+  const double shape = c.negative ? c.n : c.n - k;
+  const double odds = c.negative ? c.p * (k + 1) / ((1 - c.p) * shape) : (1 - c.p) * (k + 1) / (c.p * shape);
+  const Nearby nearby = log_ratio_at(log_ratio(shape, k + 1), log(odds));
+  const CountStep step = {tails_nearby(nearby),
+                          exp(nearby.log_density) / (c.negative ? (1 - c.p) * (c.n + k) : c.p * shape)};
+  return step;
+}
 
-  MCPI_PORTABLE bool legal() const {
-    return n >= 0 && n <= kMaxTrials && n == numeric::floor(n) && p >= 0 && p <= 1;
+// By how much the step's cumulative probability passes the wanted one, as the smaller tail tells it.
+MCPI_PORTABLE double spare_at(CountStep step, Tails wanted) {
+  return wanted.below < wanted.above ? step.tails.below - wanted.below : wanted.above - step.tails.above;
+}
+
+// Failures by the shifted gamma distribution that has the same three moments, and successes by Cornish and
+// Fisher's expansion.
+MCPI_PORTABLE double rough_count(Counts c, Tails tails) {
+  const double p = c.p;
+  if (c.negative) {
+    const double shape = c.n * (4 * (1 - p) / ((2 - p) * (2 - p)));
+    return gamma_quantile(shape, tails) * (2 - p) / (2 * p) - c.n * (1 - p) / (2 - p);
   }
+  const double z = normal_double((u32)(tails.below * 0x1p32));
+  return mean_count(c) + z * sqrt(mean_count(c) * (1 - p)) + (1 - 2 * p) * (z * z - 1) / 6;
+}
 
-  MCPI_PORTABLE double highest() const { return n; }
-  MCPI_PORTABLE double mean() const { return n * p; }
-  MCPI_PORTABLE double log_mass_of_zero() const { return n * numeric::log1p(-p); }
-  MCPI_PORTABLE CountRatio ratio() const { return {n * (p / (1 - p)), -p / (1 - p)}; }
+MCPI_CONSTANT int kMostAddedCounts = 150;  // Its factorial fits a double.
 
-  // For any real k between -1 and n.
-  MCPI_PORTABLE CountStep step(double k) const {
-    const auto local = LogRatio(n - k, k + 1).at(numeric::log((1 - p) * (k + 1) / (p * (n - k))));
-    return {local.tails(), numeric::exp(local.log_density) / (p * (n - k))};
-  }
-
-  // By Cornish and Fisher's expansion.
-  MCPI_PORTABLE double guess(Tails tails) const {
-    const auto z = standard_normal<double>(static_cast<u32>(tails.below * 0x1p32));
-    return mean() + z * numeric::sqrt(mean() * (1 - p)) + (1 - 2 * p) * (z * z - 1) / 6;
-  }
-};
-
-// The failures before so many successes, which need not be whole. But for `legal`, its functions need p < 1.
-struct NegativeBinomial {
-  double successes;
-  double p;
-
-  MCPI_PORTABLE bool legal() const { return numeric::is_positive_and_finite(successes) && p > 0 && p <= 1; }
-
-  MCPI_PORTABLE static double highest() { return numeric::infinity(); }
-  MCPI_PORTABLE double mean() const { return successes * (1 - p) / p; }
-  MCPI_PORTABLE double log_mass_of_zero() const { return successes * numeric::log(p); }
-  MCPI_PORTABLE CountRatio ratio() const { return {successes * (1 - p), 1 - p}; }
-
-  // For any real k above -1.
-  MCPI_PORTABLE CountStep step(double k) const {
-    const auto local = LogRatio(successes, k + 1).at(numeric::log(p * (k + 1) / ((1 - p) * successes)));
-    return {local.tails(), numeric::exp(local.log_density) / ((1 - p) * (successes + k))};
-  }
-
-  // By the shifted gamma distribution that has the same three moments.
-  MCPI_PORTABLE double guess(Tails tails) const {
-    const double shape = successes * (4 * (1 - p) / ((2 - p) * (2 - p)));
-    return gamma_quantile(shape, tails) * (2 - p) / (2 * p) - successes * (1 - p) / (2 - p);
-  }
-};
-
-// Adds up probabilities from 0. Both sides are kept multiplied by count!, to spare a division, so it gives up
-// before that overflows.
-template <class Counts>
-MCPI_PORTABLE Quick<double> count_by_adding(Counts counts, double u) {
-  constexpr double kMostCounts = 150;
-  const CountRatio ratio = counts.ratio();
-  double term = numeric::exp(counts.log_mass_of_zero());
+// Adds up probabilities from 0, or gives -1 if that takes too many. Both sides are kept multiplied by count!,
+// to spare a division.
+MCPI_PORTABLE double count_by_adding(Counts c, double u) {
+  const CountRatio ratio = count_ratio(c);
+  double term = exp(c.n * (c.negative ? log(c.p) : log1p(-c.p)));
   double shortfall = u - term;
   double count = 0;
-  while (shortfall > 0 && count < kMostCounts) {
-    term *= numeric::multiply_add(count, ratio.change, ratio.first);
+  while (shortfall > 0 && count < kMostAddedCounts) {
+    term *= multiply_add(count, ratio.change, ratio.first);
     count += 1;
-    shortfall = numeric::multiply_add(shortfall, count, -term);
+    shortfall = multiply_add(shortfall, count, -term);
   }
-  return {count, shortfall <= 0};
+  return shortfall <= 0 ? count : -1;
 }
 
 // Tries the guess, which is seldom wrong. Otherwise it strides away, ever faster, and then bisects.
-template <class Counts>
 MCPI_PORTABLE double count_by_trying(Counts counts, Tails tails) {
   constexpr int kMostTries = 110;
   double low = 0;
-  double high = counts.highest();
-  double count = numeric::floor(counts.guess(tails) + 0.5);
+  double high = highest_count(counts);
+  double count = floor(rough_count(counts, tails) + 0.5);
   if (count > 2 * kMaxTrials) return count;  // Rounding would hide a step.
   double stride = 1;
   for (int i = 0; i < kMostTries && low < high; ++i, stride *= 2) {
-    count = numeric::clamp(count, low, high - 1);
-    const CountStep step = counts.step(count);
-    const double spare = step.spare(tails);
+    count = clamped(count, low, high - 1);
+    const CountStep step = count_step(counts, count);
+    const double spare = spare_at(step, tails);
     if (spare >= 0 && spare < step.mass) return count;
     if (spare >= 0) {
       high = count;
-      count = numeric::larger(count - stride, numeric::floor((low + high) / 2));
+      count = larger(count - stride, floor((low + high) / 2));
     } else {
       low = count + 1;
-      count = numeric::smaller(count + stride, numeric::floor((low + high) / 2));
+      count = smaller(count + stride, floor((low + high) / 2));
     }
   }
   return low;
 }
 
-template <class Counts>
 MCPI_PORTABLE double count_quantile(Counts counts, Tails tails) {
   constexpr double kAddBelowMean = 100;
-  if (counts.mean() < kAddBelowMean) {
-    const Quick<double> count = count_by_adding(counts, tails.below);
-    if (count.valid) return count.value;
-  }
-  return count_by_trying(counts, tails);
+  const double count = mean_count(counts) < kAddBelowMean ? count_by_adding(counts, tails.below) : -1;
+  return count >= 0 ? count : count_by_trying(counts, tails);
 }
 
 // NaN unless n is a whole number from 0 to kMaxTrials, and p is from 0 to 1.
 MCPI_PORTABLE double binomial_quantile(double n, double p, Tails tails) {
-  if (!Binomial{n, p}.legal()) return numeric::not_a_number();
+  if (!are_legal(binomial_counts(n, p))) return not_a_number();
   const bool by_failures = p > 0.5;
   const double count =
-      count_quantile(Binomial{n, by_failures ? 1 - p : p}, by_failures ? tails.mirrored() : tails);
+      count_quantile(binomial_counts(n, by_failures ? 1 - p : p), by_failures ? mirrored(tails) : tails);
   return by_failures ? n - count : count;
 }
 
 // NaN unless the successes are positive and finite, and p is above 0 and at most 1.
 MCPI_PORTABLE double negative_binomial_quantile(double successes, double p, Tails tails) {
-  const NegativeBinomial counts = {successes, p};
-  return counts.legal() ? count_quantile(counts, tails) : numeric::not_a_number();
+  const Counts counts = negative_binomial_counts(successes, p);
+  return are_legal(counts) ? count_quantile(counts, tails) : not_a_number();
 }
 
-}  // namespace mcpi
+MCPI_END

@@ -3,52 +3,41 @@
 
 #include "core/distributions/normal.h"
 
-namespace mcpi {
+MCPI_BEGIN(mcpi)
 
 // A word's place is x = 2u in the lower half and 2u - 2 in the upper, so that both tails keep their digits.
 // The sign and exponent of x pick one of 64 octaves, which is cut into as many equal pieces as it needs, a
 // power of two. The leading bits of x then pick a piece. Its polynomial is in the distance from its inner
 // end, the one that is further from 0.
 //
-// The table is one array: for each octave an Octave, and then for each piece its coefficients, lowest first.
-class CurveTable {
- public:
-  static constexpr u32 kOctaves = 64;
-  static constexpr u32 kExponentShift = 20;  // In the high word of a double.
-  static constexpr int kTerms = 6;
-  static constexpr u32 kPieceWords = 2 * kTerms;
+// The table is one array, from make_curve_table, that starts at a multiple of 16 bytes. It has two words for
+// each octave: the shift that leaves the bits of x's high word that are the same throughout a piece, and what
+// to add to those for the piece's number. Then come each piece's coefficients, lowest first.
+MCPI_CONSTANT u32 kCurveOctaves = 64;
+MCPI_CONSTANT u32 kExponentShift = 20;  // In the high word of a double.
+MCPI_SIZE(kCurveTerms, 6);
 
-  struct Octave {
-    u32 shift;   // Leaves the bits of x's high word that are the same throughout a piece.
-    u32 offset;  // Adding it to those gives the piece's number.
-  };
+// The sign, and enough of the exponent.
+MCPI_PORTABLE u32 curve_octave(u32 high) { return (high >> kExponentShift & 31) | (high >> 26 & 32); }
 
-  // The words come from make_curve_table, and start at a multiple of 16 bytes.
-  MCPI_PORTABLE explicit CurveTable(const u32* words) : words_(words) {}
+MCPI_PORTABLE MCPI_GLOBAL const u32* curve_piece(MCPI_GLOBAL const u32* curve, u32 number) {
+  return curve + (2 * kCurveOctaves + number * (2 * kCurveTerms));
+}
 
-  // The sign, and enough of the exponent.
-  MCPI_PORTABLE static u32 octave_of(u32 high) { return (high >> kExponentShift & 31) | (high >> 26 & 32); }
+MCPI_PORTABLE double look_up_curve(MCPI_GLOBAL const u32* curve, u32 word) {
+  const double x = centre_double(word);
+  const u32 high = high_word(to_bits(x));
+  MCPI_GLOBAL const u32* octave = curve + (u64)2 * curve_octave(high);
+  const u32 shift = load_word(octave);
+  const u32 leading = high >> shift;
+  const double step = x - from_bits((u64)((leading + 1) << shift) << 32);
 
-  MCPI_PORTABLE const u32* octaves() const { return words_; }
-  MCPI_PORTABLE const u32* piece(u32 number) const { return words_ + (2 * kOctaves + number * kPieceWords); }
+  MCPI_GLOBAL const u32* piece = curve_piece(curve, leading + load_word(octave + 1));
+  const Pair a = load_pair(piece);
+  const Pair b = load_pair(piece + 4);
+  const Pair c = load_pair(piece + 8);
+  const double terms[kCurveTerms] = {a.first, a.second, b.first, b.second, c.first, c.second};
+  return polynomial(terms, step);
+}
 
-  MCPI_PORTABLE double value(u32 word) const {
-    const auto x = signed_centre<double>(word);
-    const u32 high = high_word(numeric::to_bits(x));
-    const u32* entry = words_ + u64{2} * octave_of(high);
-    const Octave octave = {numeric::load(entry), numeric::load(entry + 1)};
-    const u32 leading = high >> octave.shift;
-    const double step = x - numeric::from_bits(u64{(leading + 1) << octave.shift} << 32);
-
-    const u32* terms = piece(leading + octave.offset);
-    const auto [c0, c1] = numeric::load_pair(terms);
-    const auto [c2, c3] = numeric::load_pair(terms + 4);
-    const auto [c4, c5] = numeric::load_pair(terms + 8);
-    return Polynomial<double, kTerms>{{c0, c1, c2, c3, c4, c5}}(step);
-  }
-
- private:
-  const u32* words_;
-};
-
-}  // namespace mcpi
+MCPI_END

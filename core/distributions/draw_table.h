@@ -4,43 +4,36 @@
 #include "core/distributions/count_table.h"
 #include "core/distributions/curve_table.h"
 
-namespace mcpi {
+MCPI_BEGIN(mcpi)
 
-// A header, which holds the kind and the origin as doubles, and then a CountTable or a CurveTable.
-class DrawTable {
- public:
-  static constexpr u32 kHeaderWords = 4;
+// The kinds.
+MCPI_CONSTANT int kBlankTable = 0;
+MCPI_CONSTANT int kCurveTable = 1;
+MCPI_CONSTANT int kCountsTable = 2;  // The origin plus the count.
+MCPI_CONSTANT int kWholeCurveTable =
+    3;  // The origin plus the curve's floor, where there are too many counts to list.
 
-  enum class Kind : unsigned char {
-    kBlank,
-    kCurve,
-    kCounts,      // The origin plus the count.
-    kWholeCurve,  // The origin plus the curve's floor, where there are too many counts to list.
-  };
-
-  // The words come from tabulate.h, and start at a multiple of 16 bytes.
-  MCPI_PORTABLE explicit DrawTable(const u32* words) : body_(words + kHeaderWords) {
-    const numeric::Pair header = numeric::load_pair(words);
-    kind_ = static_cast<Kind>(static_cast<int>(header.first));
-    origin_ = header.second;
-  }
-
-  MCPI_PORTABLE Kind kind() const { return kind_; }
-  MCPI_PORTABLE double origin() const { return origin_; }
-  MCPI_PORTABLE CountTable counts() const { return CountTable(body_); }
-  MCPI_PORTABLE CurveTable curve() const { return CurveTable(body_); }
-
-  // The table must not be blank.
-  MCPI_PORTABLE double value(u32 word) const {
-    if (kind_ == Kind::kCounts) return origin_ + counts().count(word);
-    const double height = curve().value(word);
-    return kind_ == Kind::kCurve ? height : origin_ + numeric::floor(height);
-  }
-
- private:
-  const u32* body_;
-  Kind kind_;
-  double origin_;
+// Its words are a header, which holds the kind and the origin as doubles, and then a CountTable or a curve.
+MCPI_STRUCT(DrawTable) {
+  MCPI_GLOBAL const u32* body;
+  int kind;
+  double origin;
 };
 
-}  // namespace mcpi
+MCPI_CONSTANT u32 kDrawHeaderWords = 4;
+
+// The words come from tabulate.h, and start at a multiple of 16 bytes.
+MCPI_PORTABLE DrawTable draw_table(MCPI_GLOBAL const u32* words) {
+  const Pair header = load_pair(words);
+  const DrawTable table = {words + kDrawHeaderWords, (int)header.first, header.second};
+  return table;
+}
+
+// The table must not be blank.
+MCPI_PORTABLE double look_up_draw(DrawTable table, u32 word) {
+  if (table.kind == kCountsTable) return table.origin + look_up_count(count_table(table.body), word);
+  const double height = look_up_curve(table.body, word);
+  return table.kind == kCurveTable ? height : table.origin + floor(height);
+}
+
+MCPI_END

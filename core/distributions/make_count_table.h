@@ -39,7 +39,7 @@ inline std::vector<u32> make_count_table(u32 first, std::vector<double> weights)
     while (last_words[step] < first_word) ++step;
     u32 entry = (step << shift) - first_word;
     if (last_words[step] < last_word) {
-      entry += last_words[step + 1] < last_word ? CountTable::kSearch : last_word - last_words[step];
+      entry += last_words[step + 1] < last_word ? kSearchBit : last_word - last_words[step];
     }
     table.push_back(entry);
   }

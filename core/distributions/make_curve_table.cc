@@ -11,11 +11,14 @@
 namespace mcpi {
 namespace {
 
-constexpr int kTerms = CurveTable::kTerms;
+constexpr int kTerms = kCurveTerms;
 constexpr std::size_t kMaxPieces = 16'000;
 constexpr double kNegligibleHeight = 1e-290;  // The coefficients of a lower one would underflow.
 
-using Piece = Polynomial<double, kTerms>;
+struct Piece {
+  double terms[kTerms];
+};
+
 using Heights = std::array<double, kTerms>;
 
 // Chebyshev's points from a piece's inner end to its outer. With both ends among them, the pieces join.
@@ -45,8 +48,8 @@ Piece through(Heights heights) {
 
 bool is_surely_monotone(const Piece& piece) {
   double others = 0;
-  for (int i = 2; i < kTerms; ++i) others += i * std::abs(piece.coefficient[i]);
-  return std::abs(piece.coefficient[1]) > others;
+  for (int i = 2; i < kTerms; ++i) others += i * std::abs(piece.terms[i]);
+  return std::abs(piece.terms[1]) > others;
 }
 
 // On a piece that spans `width` of x, and over which the curve changes by `rise`.
@@ -70,11 +73,11 @@ std::optional<Piece> fit_piece(const Curve& curve, double inner, double span, do
 
   for (const double share : kChecks) {
     const double height = height_at(curve, inner + share * span);
-    const bool close = std::abs(piece(share) - height) <=
+    const bool close = std::abs(polynomial(piece.terms, share) - height) <=
                        allowed_error(curve, height, std::abs(last - first), std::abs(span));
     if (!close) return std::nullopt;
   }
-  for (double scale = 1; double& term : piece.coefficient) {
+  for (double scale = 1; double& term : piece.terms) {
     term *= scale;
     scale /= span;
   }
@@ -90,7 +93,7 @@ std::vector<Piece> fit_octave(const Curve& curve, double outer, int bits) {
     const double inner = outer + i * width;
     const double first = height_at(curve, inner);
     const std::optional<Piece> piece = fit_piece(curve, inner, -width, first, last);
-    if (!piece || !std::ranges::all_of(piece->coefficient, [](double term) { return std::isfinite(term); })) {
+    if (!piece || !std::ranges::all_of(piece->terms, [](double term) { return std::isfinite(term); })) {
       return {};
     }
     pieces.push_back(*piece);
@@ -102,7 +105,7 @@ std::vector<Piece> fit_octave(const Curve& curve, double outer, int bits) {
 }  // namespace
 
 std::vector<u32> make_curve_table(const Curve& curve) {
-  std::vector<u32> words(std::size_t{2} * CurveTable::kOctaves);
+  std::vector<u32> words(std::size_t{2} * kCurveOctaves);
   std::size_t count = 0;
   for (const double sign : {1, -1}) {
     int bits = 0;
@@ -117,11 +120,11 @@ std::vector<u32> make_curve_table(const Curve& curve) {
       if (pieces.empty()) return {};
 
       const u32 high = high_word(numeric::to_bits(outer));
-      const std::size_t entry = std::size_t{2} * CurveTable::octave_of(high);
-      words[entry] = CurveTable::kExponentShift - bits;
+      const std::size_t entry = std::size_t{2} * curve_octave(high);
+      words[entry] = kExponentShift - bits;
       words[entry + 1] = low_word(count) - (high >> words[entry]);
       for (const Piece& piece : pieces) {
-        const auto terms = std::bit_cast<std::array<u32, CurveTable::kPieceWords>>(piece);
+        const auto terms = std::bit_cast<std::array<u32, sizeof(Piece) / sizeof(u32)>>(piece);
         words.insert(words.end(), terms.begin(), terms.end());
       }
       count += pieces.size();

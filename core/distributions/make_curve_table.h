@@ -1,4 +1,4 @@
-// Builds the words of a CurveTable. Host only.
+// Builds the words of the table in curve_table.h. Host only.
 #pragma once
 
 #include <functional>

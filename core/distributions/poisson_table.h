@@ -1,4 +1,4 @@
-// Builds the table for PoissonTable. Host only.
+// Builds the CountTable of a Poisson distribution. Host only.
 #pragma once
 
 #include <algorithm>
@@ -15,9 +15,7 @@ namespace mcpi {
 inline constexpr double kMaxPoissonTableMean = 0x1p20;
 
 // One whose every guess is invalid, to stand in where a mean has no table.
-inline std::vector<u32> blank_poisson_table() {
-  return {PoissonTable::kBlankShift, 0, PoissonTable::kSearch, 0};
-}
+inline std::vector<u32> blank_poisson_table() { return {kBlankShift, 0, kSearchBit, 0}; }
 
 // Empty if the mean is bad or above kMaxPoissonTableMean: call poisson() for those.
 inline std::vector<u32> make_poisson_table(double mean) {

@@ -17,10 +17,10 @@
 namespace mcpi {
 namespace {
 
-std::vector<u32> with_header(DrawTable::Kind kind, double origin, std::vector<u32> body) {
+std::vector<u32> with_header(int kind, double origin, std::vector<u32> body) {
   if (body.empty()) return {};
-  const auto header = std::bit_cast<std::array<u32, DrawTable::kHeaderWords>>(
-      numeric::Pair{static_cast<double>(kind), origin});
+  const auto header =
+      std::bit_cast<std::array<u32, kDrawHeaderWords>>(numeric::Pair{static_cast<double>(kind), origin});
   body.insert(body.begin(), header.begin(), header.end());
   body.resize(4 * divide_up(body.size(), 4));
   return body;
@@ -28,7 +28,7 @@ std::vector<u32> with_header(DrawTable::Kind kind, double origin, std::vector<u3
 
 std::vector<u32> tabulate_curve(std::function<double(Tails)> quantile) {
   if (std::isnan(quantile({0.5, 0.5}))) return {};
-  return with_header(DrawTable::Kind::kCurve, 0, make_curve_table({std::move(quantile)}));
+  return with_header(kCurveTable, 0, make_curve_table({std::move(quantile)}));
 }
 
 // In proportion to the probabilities of the counts from `first` on.
@@ -38,29 +38,27 @@ struct CountWeights {
 };
 
 // Outward from the mean, as far as they matter. None if that is too far.
-template <class Counts>
 CountWeights weigh(Counts counts) {
   constexpr double kNegligible = 1e-20;
   constexpr std::size_t kMostWeights = 40'000;
-  const CountRatio ratio = counts.ratio();
+  const CountRatio ratio = count_ratio(counts);
   const auto growth = [&](double k) { return (ratio.first + k * ratio.change) / (k + 1); };
 
-  double first = std::floor(counts.mean());
+  double first = std::floor(mean_count(counts));
   std::vector<double> weights = {1};
   const auto goes_on = [&] { return weights.back() > kNegligible && weights.size() < kMostWeights; };
   while (first > 0 && goes_on()) weights.push_back(weights.back() / growth(--first));
   std::ranges::reverse(weights);
   const auto last = [&] { return first + static_cast<double>(weights.size() - 1); };
-  while (last() < counts.highest() && goes_on()) weights.push_back(weights.back() * growth(last()));
+  while (last() < highest_count(counts) && goes_on()) weights.push_back(weights.back() * growth(last()));
   if (weights.size() == kMostWeights) return {};
   return {first, std::move(weights)};
 }
 
 // The distribution function runs smoothly between the counts. This is 1 more than where it has the tails, so
 // its floor is their count.
-template <class Counts>
 double smooth_count(Counts counts, Tails tails) {
-  const auto spare = [&](double k) { return counts.step(k).spare(tails); };
+  const auto spare = [&](double k) { return spare_at(count_step(counts, k), tails); };
   const double count = count_quantile(counts, tails);
   const double low = std::max(count - 1, 1e-6 - 1);
   const double at_low = spare(low);
@@ -75,30 +73,29 @@ double smooth_count(Counts counts, Tails tails) {
 }
 
 // Of the counts, or if `from_top` of the highest less the counts.
-template <class Counts>
 std::vector<u32> tabulate_counts(Counts counts, bool from_top) {
-  if (counts.mean() > kMaxTrials) return {};
+  if (mean_count(counts) > kMaxTrials) return {};
   if (auto [first, weights] = weigh(counts); !weights.empty()) {
     if (from_top) {
-      first = counts.highest() - (first + static_cast<double>(weights.size() - 1));
+      first = highest_count(counts) - (first + static_cast<double>(weights.size() - 1));
       std::ranges::reverse(weights);
     }
     std::vector<u32> listed = make_count_table(0, std::move(weights));
-    if (!listed.empty()) return with_header(DrawTable::Kind::kCounts, first, std::move(listed));
+    if (!listed.empty()) return with_header(kCountsTable, first, std::move(listed));
   }
   const auto quantile = [&](Tails tails) {
-    return from_top ? -smooth_count(counts, tails.mirrored()) : smooth_count(counts, tails);
+    return from_top ? -smooth_count(counts, mirrored(tails)) : smooth_count(counts, tails);
   };
-  return with_header(DrawTable::Kind::kWholeCurve, from_top ? counts.highest() + 1 : 0,
+  return with_header(kWholeCurveTable, from_top ? highest_count(counts) + 1 : 0,
                      make_curve_table({.quantile = quantile, .floored = true}));
 }
 
 }  // namespace
 
-std::vector<u32> blank_draw_table() { return with_header(DrawTable::Kind::kBlank, 0, blank_poisson_table()); }
+std::vector<u32> blank_draw_table() { return with_header(kBlankTable, 0, blank_poisson_table()); }
 
 std::vector<u32> tabulate_poisson(double mean) {
-  return with_header(DrawTable::Kind::kCounts, 0, make_poisson_table(mean));
+  return with_header(kCountsTable, 0, make_poisson_table(mean));
 }
 
 std::vector<u32> tabulate_gamma(double shape) {
@@ -119,13 +116,13 @@ std::vector<u32> tabulate_truncated_normal(double low, double high) {
 
 // The rarer outcome is the one to count, since a large count would round the fractions away.
 std::vector<u32> tabulate_binomial(double n, double p) {
-  if (!Binomial{n, p}.legal()) return {};
-  return tabulate_counts(Binomial{n, std::min(p, 1 - p)}, p > 0.5);
+  if (!are_legal(binomial_counts(n, p))) return {};
+  return tabulate_counts(binomial_counts(n, std::min(p, 1 - p)), p > 0.5);
 }
 
 std::vector<u32> tabulate_negative_binomial(double successes, double p) {
-  const NegativeBinomial counts = {successes, p};
-  return counts.legal() ? tabulate_counts(counts, false) : std::vector<u32>();
+  const Counts counts = negative_binomial_counts(successes, p);
+  return are_legal(counts) ? tabulate_counts(counts, false) : std::vector<u32>();
 }
 
 }  // namespace mcpi

@@ -3,78 +3,79 @@
 
 #include "core/distributions/special.h"
 
-namespace mcpi {
+MCPI_BEGIN(mcpi)
 
 // The normal distribution beyond a point at or above 0. Its probabilities are kept as depths, -log of the
 // share that lies further out, which neither underflow nor lose a short distance.
-class NormalTail {
- public:
-  MCPI_PORTABLE explicit NormalTail(double start)
-      : start_(start), hazard_(1 / mills_ratio(start)), rise_(rise_of(hazard_, start)) {}
-
-  MCPI_PORTABLE double depth_at(double distance) const {
-    return distance == numeric::infinity() ? distance : depth_at(distance, mills_ratio(start_ + distance));
-  }
-
-  // By Halley's method, from the parabola that fits at the start.
-  MCPI_PORTABLE double distance_at(double depth) const {
-    constexpr int kMostSteps = 8;
-    const double straight = depth / hazard_;
-    double distance = 2 * straight / (1 + numeric::sqrt(1 + 2 * rise_ * straight / hazard_));
-    for (int i = 0; i < kMostSteps; ++i) {
-      const double mills = mills_ratio(start_ + distance);
-      const double newton = (depth - depth_at(distance, mills)) * mills;
-      distance += newton / (1 + newton * mills * rise_of(1 / mills, start_ + distance) / 2);
-      if (numeric::fabs(newton) <= 1e-5 * distance) break;
-    }
-    return distance;
-  }
-
- private:
-  // The hazard's slope at x. It nears 1, and far out the difference would be all rounding.
-  MCPI_PORTABLE static double rise_of(double hazard, double x) { return x < 1e4 ? hazard * (hazard - x) : 1; }
-
-  // Over a short distance the two Mills ratios would cancel, so Taylor's series takes over.
-  MCPI_PORTABLE double depth_at(double distance, double mills) const {
-    if (distance > 5e-4) return distance * (start_ + distance / 2) - numeric::log(mills * hazard_);
-    const double bend = (rise_ - 1) * hazard_ + rise_ * rise_ / hazard_;
-    return distance * (hazard_ + distance * (rise_ / 2 + distance * bend / 6));
-  }
-
-  double start_;
-  double hazard_;  // The depth's slope at the start.
-  double rise_;
+MCPI_STRUCT(NormalTail) {
+  double start;
+  double hazard;  // The depth's slope at the start.
+  double rise;
 };
+
+// The hazard's slope at x. It nears 1, and far out the difference would be all rounding.
+MCPI_PORTABLE double rise_of_hazard(double hazard, double x) { return x < 1e4 ? hazard * (hazard - x) : 1; }
+
+MCPI_PORTABLE NormalTail normal_tail(double start) {
+  const double hazard = 1 / mills_ratio(start);
+  const NormalTail tail = {start, hazard, rise_of_hazard(hazard, start)};
+  return tail;
+}
+
+// Given the Mills ratio there. Over a short distance it would cancel the start's, so Taylor's series takes
+// over.
+MCPI_PORTABLE double depth_with_mills(NormalTail tail, double distance, double mills) {
+  if (distance > 5e-4) return distance * (tail.start + distance / 2) - log(mills * tail.hazard);
+  const double bend = (tail.rise - 1) * tail.hazard + tail.rise * tail.rise / tail.hazard;
+  return distance * (tail.hazard + distance * (tail.rise / 2 + distance * bend / 6));
+}
+
+MCPI_PORTABLE double depth_at(NormalTail tail, double distance) {
+  return distance == infinity() ? distance
+                                : depth_with_mills(tail, distance, mills_ratio(tail.start + distance));
+}
+
+// By Halley's method, from the parabola that fits at the start.
+MCPI_PORTABLE double distance_at(NormalTail tail, double depth) {
+  constexpr int kMostSteps = 8;
+  const double straight = depth / tail.hazard;
+  double distance = 2 * straight / (1 + sqrt(1 + 2 * tail.rise * straight / tail.hazard));
+  for (int i = 0; i < kMostSteps; ++i) {
+    const double mills = mills_ratio(tail.start + distance);
+    const double newton = (depth - depth_with_mills(tail, distance, mills)) * mills;
+    distance += newton / (1 + newton * mills * rise_of_hazard(1 / mills, tail.start + distance) / 2);
+    if (fabs(newton) <= 1e-5 * distance) break;
+  }
+  return distance;
+}
 
 // The quantile's distance from the mode, which is the point of the interval that is nearest to 0. Far out in
 // a tail, the quantile itself would round most of that away. NaN unless low < high.
 MCPI_PORTABLE double truncated_normal_from_mode(double low, double high, Tails tails) {
   const bool legal = low < high;
-  if (!legal) return numeric::not_a_number();
+  if (!legal) return not_a_number();
 
   // Twice the probabilities on each side of 0, if it lies inside.
   const bool straddles = low < 0 && high > 0;
-  const double left = straddles ? numeric::erf(-low * kRootHalf) : 0;
-  const double right = straddles ? numeric::erf(high * kRootHalf) : 0;
-  const double both =
-      numeric::smaller(left, right);  // Taken apart, so that a symmetric cut keeps its middle.
+  const double left = straddles ? erf(-low * kRootHalf) : 0;
+  const double right = straddles ? erf(high * kRootHalf) : 0;
+  const double both = smaller(left, right);  // Taken apart, so that a symmetric cut keeps its middle.
   const double past_zero =
       (tails.below - tails.above) * both + tails.below * (right - both) - tails.above * (left - both);
 
   const bool downward = straddles ? past_zero < 0 : high <= 0;
-  const double start = numeric::larger(downward ? -high : low, 0.0);
+  const double start = larger(downward ? -high : low, 0.0);
   const double end = downward ? -low : high;
-  if (downward) tails = tails.mirrored();
+  if (downward) tails = mirrored(tails);
 
   // The shares of the tail from `start` that lie before the quantile and after it.
-  const NormalTail tail(start);
-  const double end_depth = tail.depth_at(end - start);
-  const double kept = straddles ? left + right : -numeric::expm1(-end_depth);
-  const double before = straddles ? numeric::fabs(past_zero) : tails.below * kept;
-  const double depth =
-      before < 0.5 ? -numeric::log1p(-before) : -numeric::log(numeric::exp(-end_depth) + tails.above * kept);
-  const double distance = numeric::smaller(tail.distance_at(depth), end - start);
+  const NormalTail tail = normal_tail(start);
+  const double end_depth = depth_at(tail, end - start);
+  const double kept = straddles ? left + right : -expm1(-end_depth);
+  const double before = straddles ? fabs(past_zero) : tails.below * kept;
+  const double depth = before < 0.5 ? -log1p(-before) : -log(exp(-end_depth) + tails.above * kept);
+  const double distance = smaller(distance_at(tail, depth), end - start);
   return downward ? -distance : distance;
 }
 
-}  // namespace mcpi
+MCPI_END

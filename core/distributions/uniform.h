@@ -3,43 +3,42 @@
 
 #include "core/numeric.h"
 
-namespace mcpi {
+MCPI_BEGIN(mcpi)
 
-inline constexpr float kLargestFloatBelowOne = 1 - 0x1p-24f;
+MCPI_CONSTANT float kLargestFloatBelowOne = 1 - 0x1p-24f;
 
-// The centre of the word's cell: exact in double, and never rounded to 1 in float.
-template <class T>
-MCPI_PORTABLE T standard_uniform(u32 word) {
-  const T u = numeric::multiply_add(static_cast<T>(word), T{0x1p-32}, T{0x1p-33});
-  if constexpr (numeric::kIsDouble<T>) {
-    return u;
-  } else {
-    return u < kLargestFloatBelowOne ? u : kLargestFloatBelowOne;
-  }
+// The centre of the word's cell, but never rounded to 1. That of ~word is 1 - u, with the digits that a
+// subtraction would lose.
+MCPI_PORTABLE float uniform_float(u32 word) {
+  const float u = multiply_add((float)word, 0x1p-32f, 0x1p-33f);
+  return u < kLargestFloatBelowOne ? u : kLargestFloatBelowOne;
 }
 
-// 1 - u, with the digits that a subtraction in float would lose.
-template <class T>
-MCPI_PORTABLE T uniform_complement(u32 word) {
-  return standard_uniform<T>(~word);
-}
+#if MCPI_DOUBLES
+
+// It is exact.
+MCPI_PORTABLE double uniform_double(u32 word) { return multiply_add((double)word, 0x1p-32, 0x1p-33); }
 
 // The word whose cell holds u, given as itself or as u - 1, whichever is nearer to 0.
 MCPI_PORTABLE u32 word_at_tail(double tail) {
-  const u32 cells = numeric::whole_part(numeric::fabs(tail) * 0x1p32, ~u32{0});
+  const u32 cells = whole_part(fabs(tail) * 0x1p32, ~0U);
   return tail < 0 ? ~cells : cells;
 }
 
 // The probabilities on the two sides of a point. They add up to 1, and the smaller keeps all its digits.
-struct Tails {
+MCPI_STRUCT(Tails) {
   double below;
   double above;
-
-  MCPI_PORTABLE Tails mirrored() const { return {above, below}; }
 };
 
-MCPI_PORTABLE Tails tails_of(u32 word) {
-  return {standard_uniform<double>(word), uniform_complement<double>(word)};
+MCPI_PORTABLE Tails make_tails(double below, double above) {
+  const Tails tails = {below, above};
+  return tails;
 }
 
-}  // namespace mcpi
+MCPI_PORTABLE Tails mirrored(Tails tails) { return make_tails(tails.above, tails.below); }
+MCPI_PORTABLE Tails tails_of(u32 word) { return make_tails(uniform_double(word), uniform_double(~word)); }
+
+#endif
+
+MCPI_END

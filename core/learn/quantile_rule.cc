@@ -53,7 +53,7 @@ QuantileRule quantile_rule(const PilotValues& pilot, double share, ValueRange ra
   // A side may have no width, at an atom or at the end of the pilot's values.
   const auto scale_for = [&](double end, double other_end) {
     for (const double each : {end, other_end, pilot.least(), pilot.greatest(), 0.0}) {
-      const double scale = kWindowDistance / rule.distance_to(each);
+      const double scale = kWindowDistance / distance_from_centre(rule, each);
       if (std::isnormal(scale)) return scale;
     }
     return 1.0;

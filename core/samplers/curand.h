@@ -4,13 +4,14 @@
 #include "core/portable.h"
 #include "core/samplers/philox.h"
 
-namespace mcpi::curand {
+MCPI_BEGIN(mcpi)
 
-inline constexpr u32 kBlockWords = 4;
+MCPI_CONSTANT u32 kCurandBlockWords = 4;
 
-// Coordinates `kBlockWords * column` and the next three.
-MCPI_PORTABLE philox::Block block(const philox::RoundKeys& keys, u64 sample, u32 column) {
-  return philox::encrypt({column, 0, low_word(sample), high_word(sample)}, keys);
+// Coordinates `kCurandBlockWords * column` and the next three.
+MCPI_PORTABLE PhiloxBlock curand_block(MCPI_IN(PhiloxKeys) keys, u64 sample, u32 column) {
+  const PhiloxBlock counter = {{column, 0, low_word(sample), high_word(sample)}};
+  return philox(counter, keys);
 }
 
-}  // namespace mcpi::curand
+MCPI_END

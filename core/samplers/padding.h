@@ -5,18 +5,19 @@
 #include "core/portable.h"
 #include "core/samplers/philox.h"
 
-namespace mcpi::padding {
+MCPI_BEGIN(mcpi)
 
-inline constexpr u32 kBlockWords = 4;
+MCPI_CONSTANT u32 kPaddingBlockWords = 4;
 
-// Coordinates `kBlockWords * column` and the next three, counted from the model's first.
-MCPI_PORTABLE philox::Block block(const philox::RoundKeys& keys, u64 replicate, u32 point, u32 column) {
-  return philox::block(keys, point, philox::kFirstPaddingLane + column, replicate);
+// Coordinates `kPaddingBlockWords * column` and the next three, counted from the model's first.
+MCPI_PORTABLE PhiloxBlock padding_block(MCPI_IN(PhiloxKeys) keys, u64 replicate, u32 point, u32 column) {
+  return philox_block(keys, point, kFirstPaddingLane + column, replicate);
 }
 
-MCPI_PORTABLE u32 coordinate(u64 seed, u64 replicate, u32 point, u32 dimension) {
-  return block(philox::round_keys(seed), replicate, point, dimension / kBlockWords)
-      .word[dimension % kBlockWords];
+MCPI_PORTABLE u32 padding_coordinate(u64 seed, u64 replicate, u32 point, u32 dimension) {
+  const PhiloxBlock words =
+      padding_block(philox_keys(seed), replicate, point, dimension / kPaddingBlockWords);
+  return words.word[dimension % kPaddingBlockWords];
 }
 
-}  // namespace mcpi::padding
+MCPI_END

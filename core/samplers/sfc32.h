@@ -4,27 +4,28 @@
 #include "core/portable.h"
 #include "core/samplers/philox.h"
 
-namespace mcpi::sfc32 {
+MCPI_BEGIN(mcpi)
 
 // A run takes about 1024 words, which makes its Philox block a small share of its cost.
-MCPI_PORTABLE constexpr u32 run_samples(u32 dimensions) { return dimensions < 1024 ? 1024 / dimensions : 1; }
-
-struct Generator {
-  u32 a, b, c, counter;
-
-  MCPI_PORTABLE u32 next() {
-    const u32 word = a + b + counter++;
-    a = b ^ (b >> 9);
-    b = c + (c << 3);
-    c = ((c << 21) | (c >> 11)) + word;
-    return word;
-  }
-};
-
-// The state is already well mixed, so no words are thrown away.
-MCPI_PORTABLE Generator for_run(u64 seed, u64 run) {
-  const philox::Block key = philox::block(seed, 0, philox::kSfc32KeyLane, run);
-  return {key.word[0], key.word[1], key.word[2], 0};
+MCPI_PORTABLE constexpr u32 sfc32_run_samples(u32 dimensions) {
+  return dimensions < 1024 ? 1024 / dimensions : 1;
 }
 
-}  // namespace mcpi::sfc32
+MCPI_STRUCT(Sfc32) { u32 a, b, c, counter; };
+
+MCPI_PORTABLE u32 sfc32_next(Sfc32* state) {
+  const u32 word = state->a + state->b + state->counter++;
+  state->a = state->b ^ (state->b >> 9);
+  state->b = state->c + (state->c << 3);
+  state->c = ((state->c << 21) | (state->c >> 11)) + word;
+  return word;
+}
+
+// The state is already well mixed, so no words are thrown away.
+MCPI_PORTABLE Sfc32 sfc32_for_run(u64 seed, u64 run) {
+  const PhiloxBlock key = philox_block(philox_keys(seed), 0, kSfc32KeyLane, run);
+  const Sfc32 state = {key.word[0], key.word[1], key.word[2], 0};
+  return state;
+}
+
+MCPI_END

@@ -112,7 +112,7 @@ void Batch<T>::run(CoordinateSource& source, u64 first, const std::stop_token& s
       case Action::kIndex: fill(out, model::checked_index(*a.uniform, n)); break;
       case Action::kDraw: draw(step, words_for(step, source)); break;
       case Action::kLookUp:
-        kernels_.look_up(DrawTable(&bound_.draw_tables[n]), words_for(step, source), out.lanes(), width());
+        kernels_.look_up(draw_table(&bound_.draw_tables[n]), words_for(step, source), out.lanes(), width());
         break;
       case Action::kNext:
         ++coordinates_;

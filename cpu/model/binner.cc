@@ -23,7 +23,7 @@ template <class T>
 void count_about_quantile(const Kernels<T>& kernels, const Binning& binning, const double* all,
                           const T* values, u64 first, int count, BinWords words) {
   const QuantileRule rule = binning.quantile_rule(all);
-  const int whole = rule.is_early(first) ? 0 : count / kMinBatch * kMinBatch;
+  const int whole = is_early(rule, first) ? 0 : count / kMinBatch * kMinBatch;
   std::array<T, kMaxBatch + kMinBatch> near;  // NOLINT(cppcoreguidelines-pro-type-member-init)
   const Sifted sifted = kernels.sift(values, whole, rule, near.data());
   words.add(binning.sum_of(0), sifted.below);
@@ -59,7 +59,7 @@ void add_weighted(const Kernels<T>& kernels, const Binning& binning, const doubl
     return;
   }
   const QuantileRule rule = binning.quantile_rule(all);
-  const bool may_be_far = !rule.is_early(first);
+  const bool may_be_far = !is_early(rule, first);
   const u32 last_bin = binning.bins - 1;
   for (int i = 0; i < count; ++i) {
     // Counted, since a branch on the side would be a toss-up at a median.
@@ -68,8 +68,8 @@ void add_weighted(const Kernels<T>& kernels, const Binning& binning, const doubl
     if (may_be_far && above + below == 1) {
       add(i, above * last_bin);
     } else if (std::abs(weights[i]) > 0) {
-      const u32 bin = rule.bin_of(values[i], binning.bins, rule.is_early(first + i));
-      if (bin != 0 && bin != binning.bins / 2 && bin != last_bin) binning.note_ends(bin, values[i], words);
+      const u32 bin = quantile_bin(rule, values[i], binning.bins, is_early(rule, first + i));
+      if (has_ends(bin, binning.bins)) binning.note_ends(bin, values[i], words);
       add(i, bin);
     }
   }

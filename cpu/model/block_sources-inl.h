@@ -63,8 +63,8 @@ class PhiloxSource final : public BlockSource<2> {
     }
 
     // Two samples share a block, but no longer lie side by side. So each takes its half of one.
-    const u64 row = first() / philox::kRowSamples;
-    const Words start = splat(first() % philox::kRowSamples);
+    const u64 row = first() / kPhiloxRowSamples;
+    const Words start = splat(first() % kPhiloxRowSamples);
     const u32* samples = lanes.samples;
     visit_blocks(
         seed_, std::span(samples, lanes.count),
@@ -92,7 +92,7 @@ HWY_INLINE void fill_blocks(u64 seed, const Lanes& lanes, u32 (&blocks)[4][kMaxB
                });
 }
 
-class CurandSource final : public BlockSource<curand::kBlockWords> {
+class CurandSource final : public BlockSource<kCurandBlockWords> {
  public:
   explicit CurandSource(u64 seed) : seed_(seed) {}
 
@@ -108,7 +108,7 @@ class CurandSource final : public BlockSource<curand::kBlockWords> {
 };
 
 // A quasi-random source derives from this, and leaves it the dimensions past its own.
-class PaddingSource : public BlockSource<padding::kBlockWords> {
+class PaddingSource : public BlockSource<kPaddingBlockWords> {
  public:
   PaddingSource(u64 seed, u64 replicate) : seed_(seed), replicate_(replicate) {}
 
@@ -119,7 +119,7 @@ class PaddingSource : public BlockSource<padding::kBlockWords> {
  private:
   void fill(u32 column, const Lanes& lanes, Blocks& blocks) final {
     fill_blocks(seed_, lanes, blocks, [column, start = first(), row = replicate_](Words sample) HWY_ATTR {
-      return PhiloxWords{hn::Add(splat(low_word(start)), sample), splat(philox::kFirstPaddingLane + column),
+      return PhiloxWords{hn::Add(splat(low_word(start)), sample), splat(kFirstPaddingLane + column),
                          splat(high_word(row)), splat(low_word(row))};
     });
   }

@@ -20,7 +20,7 @@ struct BoundProgram {
   u32 table_start(const model::Instruction& draw) const {
     if (draw_tables.empty()) return 0;
     const u32 start = draw_tables[draw.out];
-    return DrawTable(&draw_tables[start]).kind() == DrawTable::Kind::kBlank ? 0 : start;
+    return draw_table(&draw_tables[start]).kind == kBlankTable ? 0 : start;
   }
 };
 

@@ -44,12 +44,11 @@ HWY_INLINE CountSeries binomial_series(Doubles n, Doubles p) {
 
 // Gives NaN where it has no count.
 HWY_INLINE Doubles count_by_adding(const CountSeries& series, Doubles u) {
-  constexpr int kMostCounts = 150;
   Doubles term = any_exp<double>(hn::IfThenElseZero(series.is_short, series.log_mass_of_zero));
   Doubles shortfall = hn::Sub(u, term);
   Doubles count = all(0);
   auto going = hn::And(series.is_short, hn::Gt(shortfall, all(0)));
-  for (int k = 0; k < kMostCounts && !hn::AllFalse(Tag<double>(), going); ++k) {
+  for (int k = 0; k < kMostAddedCounts && !hn::AllFalse(Tag<double>(), going); ++k) {
     term = hn::Mul(term, hn::MulAdd(all(k), series.change, series.first));
     count = hn::IfThenElse(going, all(k + 1), count);
     shortfall = hn::MulSub(shortfall, all(k + 1), term);

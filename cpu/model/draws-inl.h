@@ -84,17 +84,18 @@ void draw_exponential(const Operands<T>& in, T* out, int size) {
 }
 
 template <class T, int kTerms>
-HWY_INLINE Group<T> evaluate(const Rational<T, kTerms>& fit, const Group<T>& x) {
+HWY_INLINE Group<T> evaluate(const T (&numerator)[kTerms], const T (&denominator)[kTerms],
+                             const Group<T>& x) {
   const Tag<T> d;
   Group<T> above;
   Group<T> below;
-  above.fill(hn::Set(d, fit.numerator.coefficient[kTerms - 1]));
-  below.fill(hn::Set(d, fit.denominator.coefficient[kTerms - 1]));
+  above.fill(hn::Set(d, numerator[kTerms - 1]));
+  below.fill(hn::Set(d, denominator[kTerms - 1]));
   HWY_UNROLL(16)
   for (int term = kTerms - 2; term >= 0; --term) {
     for (std::size_t k = 0; k < x.size(); ++k) {
-      above[k] = hn::MulAdd(above[k], x[k], hn::Set(d, fit.numerator.coefficient[term]));
-      below[k] = hn::MulAdd(below[k], x[k], hn::Set(d, fit.denominator.coefficient[term]));
+      above[k] = hn::MulAdd(above[k], x[k], hn::Set(d, numerator[term]));
+      below[k] = hn::MulAdd(below[k], x[k], hn::Set(d, denominator[term]));
     }
   }
   for (std::size_t k = 0; k < x.size(); ++k) above[k] = hn::Div(above[k], below[k]);
@@ -104,7 +105,8 @@ HWY_INLINE Group<T> evaluate(const Rational<T, kTerms>& fit, const Group<T>& x) 
 // One word in 500 lies in a tail. Those are redone afterwards, which keeps the main loop free of branches.
 template <class T>
 void draw_normal(const Operands<T>& in, T* out, int size) {
-  static constexpr auto kFit = fits::normal_centre(T{});
+  static constexpr auto kFit =
+      std::get<numeric::kIsDouble<T>>(std::pair(float_normal_fit(), double_normal_fit()));
   const Tag<T> d;
   const u32* words = in.words;
   int vectors_with_tails[kMaxBatch];
@@ -119,10 +121,10 @@ void draw_normal(const Operands<T>& in, T* out, int size) {
       q[k] = numeric::kIsDouble<T> ? hn::NegMulAdd(x[k], x[k], hn::Set(d, 1))
                                    : hn::MulAdd(outside, hn::Abs(x[k]), outside);
     }
-    const Group<T> ratio = evaluate(kFit, q);
+    const Group<T> ratio = evaluate(kFit.centre_above, kFit.centre_below, q);
     for (int k = 0; k < std::ssize(x); ++k) {
       const int i = start + k * lane_count<T>();
-      const auto in_tail = hn::Lt(q[k], hn::Set(d, T{fits::kNormalTailBelow}));
+      const auto in_tail = hn::Lt(q[k], hn::Set(d, T{kNormalTailBelow}));
       hn::Store(hn::IfThenZeroElse(in_tail, hn::Mul(x[k], ratio[k])), d,
                 out + i);  // No word's quantile is 0.
       vectors_with_tails[count] = i;

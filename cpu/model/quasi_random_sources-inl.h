@@ -31,18 +31,16 @@ class QuasiRandomSource : public PaddingSource {
   alignas(64) u32 words_[kMaxBatch];
 };
 
-class SobolSource final : public QuasiRandomSource<sobol::Axis> {
+class SobolSource final : public QuasiRandomSource<SobolAxis> {
  public:
   using QuasiRandomSource::QuasiRandomSource;
 
  private:
-  sobol::Axis make_axis(u32 dimension) const override {
-    return sobol::scrambled_axis(seed(), replicate(), dimension);
-  }
+  SobolAxis make_axis(u32 dimension) const override { return scrambled_axis(seed(), replicate(), dimension); }
 
   // A word is linear in the bits of its index, so two short tables give any of a batch's.
-  void read_axis(const sobol::Axis& axis, Lanes lanes, u32* HWY_RESTRICT words) const override {
-    const u32 start = axis.at(low_word(first()));
+  void read_axis(const SobolAxis& axis, Lanes lanes, u32* HWY_RESTRICT words) const override {
+    const u32 start = sobol_at(axis, low_word(first()));
     if (lanes.in_order) {
       spread(axis, start, 0, words, lanes.count);
       return;
@@ -59,7 +57,7 @@ class SobolSource final : public QuasiRandomSource<sobol::Axis> {
 
   // Writes points that lie 2^bit apart, up to a power of two of them. In Gray-code order, the second half of
   // an aligned block differs from the first by one word throughout.
-  static HWY_INLINE void spread(const sobol::Axis& axis, u32 start, int bit, u32* words, int count) {
+  static HWY_INLINE void spread(const SobolAxis& axis, u32 start, int bit, u32* words, int count) {
     words[0] = start;
     for (int half = 1; half < count; half *= 2, ++bit) {
       const u32 leap = axis.direction[bit] ^ (bit == 0 ? 0 : axis.direction[bit - 1]);
@@ -69,22 +67,22 @@ class SobolSource final : public QuasiRandomSource<sobol::Axis> {
 };
 
 // An aligned block is the lattice's first points, shifted.
-class LatticeSource final : public QuasiRandomSource<lattice::Axis> {
+class LatticeSource final : public QuasiRandomSource<LatticeAxis> {
  public:
   LatticeSource(const Sampling& sampling, u32 dimensions, u64 replicate)
       : QuasiRandomSource(sampling, dimensions, replicate), steps_(sampling.lattice_vector()) {
-    for (u32 i = 0; i < kMaxBatch; ++i) reversed_[i] = lattice::reverse_bits(i);
+    for (u32 i = 0; i < kMaxBatch; ++i) reversed_[i] = reverse_bits(i);
   }
 
  private:
-  lattice::Axis make_axis(u32 dimension) const override {
-    return lattice::shifted_axis(seed(), replicate(), dimension, steps_[dimension]);
+  LatticeAxis make_axis(u32 dimension) const override {
+    return lattice_axis(seed(), replicate(), dimension, steps_[dimension]);
   }
 
-  void read_axis(const lattice::Axis& axis, Lanes lanes, u32* HWY_RESTRICT words) const override {
-    const u32 shift = axis.at(low_word(first()));
+  void read_axis(const LatticeAxis& axis, Lanes lanes, u32* HWY_RESTRICT words) const override {
+    const u32 shift = lattice_at(axis, low_word(first()));
     for (int i = 0; i < lanes.count; ++i) {
-      words[i] = lattice::tent(reversed_[lanes.in_order ? i : lanes.samples[i]] * axis.step + shift);
+      words[i] = tent(reversed_[lanes.in_order ? i : lanes.samples[i]] * axis.step + shift);
     }
   }
 

@@ -94,14 +94,13 @@ class SequentialSource final : public CoordinateSource {
 class Mrg31k3pStarts {
  public:
   Mrg31k3pStarts(u64 seed, u32 dimensions)
-      : stream_(mrg31k3p::stream(seed)),
-        dimensions_(dimensions),
-        one_sample_(mrg31k3p::jump_of(dimensions)) {}
+      : stream_(mrg_stream(seed)), dimensions_(dimensions), one_sample_(mrg_jump_of(dimensions)) {}
 
   void write(u64 first, int count, WordRow* rows) {
-    if (first != next_sample_) generator_ = mrg31k3p::skip_samples(stream_, first, dimensions_);
+    if (first != next_sample_) generator_ = mrg_skip_samples(stream_, first, dimensions_);
     next_sample_ = first + count;
-    for (int i = 0; i < count; ++i) put(std::exchange(generator_, one_sample_(generator_)), rows, i);
+    for (int i = 0; i < count; ++i)
+      put(std::exchange(generator_, mrg_jump(generator_, &one_sample_)), rows, i);
   }
 
   // Moves on the group of generators from `first`.
@@ -109,22 +108,22 @@ class Mrg31k3pStarts {
     for (u32 i = first; i < first + kLanes; ++i) {
       State state;
       for (std::size_t k = 0; k < state.size(); ++k) state[k] = rows[k][i];
-      put(mrg31k3p::skip(std::bit_cast<mrg31k3p::Generator>(state), steps, mrg31k3p::jumps()), rows, i);
+      put(mrg_skip(std::bit_cast<Mrg>(state), steps, mrg_jumps()), rows, i);
     }
   }
 
  private:
-  using State = std::array<u32, sizeof(mrg31k3p::Generator) / sizeof(u32)>;
+  using State = std::array<u32, sizeof(Mrg) / sizeof(u32)>;
 
-  static HWY_INLINE void put(const mrg31k3p::Generator& generator, WordRow* rows, u32 at) {
+  static HWY_INLINE void put(const Mrg& generator, WordRow* rows, u32 at) {
     for (std::size_t k = 0; const u32 word : std::bit_cast<State>(generator)) rows[k++][at] = word;
   }
 
-  mrg31k3p::Generator stream_;
+  Mrg stream_;
   u32 dimensions_;
-  mrg31k3p::Jump one_sample_;
+  MrgJump one_sample_;
   u64 next_sample_ = ~u64{0};
-  mrg31k3p::Generator generator_{};
+  Mrg generator_{};
 };
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE

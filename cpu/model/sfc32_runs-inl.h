@@ -29,7 +29,7 @@ class Sfc32Runs {
   Sfc32Runs(u64 seed, u32 dimensions)
       : seed_(seed),
         dimensions_(std::max(dimensions, 1U)),
-        run_samples_(sfc32::run_samples(dimensions_)),
+        run_samples_(sfc32_run_samples(dimensions_)),
         fields_(dimensions_ <= kMostWords ? dimensions_ : 4),
         run_room_(divide_up(run_samples_, kLanes) * kLanes) {}
 
@@ -62,7 +62,7 @@ class Sfc32Runs {
     visit_blocks(
         seed_, std::span(kCounting).first(count),
         [first](Words run) HWY_ATTR {
-          return PhiloxWords{splat(0), splat(philox::kSfc32KeyLane), splat(high_word(first)),
+          return PhiloxWords{splat(0), splat(kSfc32KeyLane), splat(high_word(first)),
                              hn::Add(splat(low_word(first)), run)};
         },
         [&](int at, const PhiloxWords& key)
@@ -110,7 +110,7 @@ class Sfc32Runs {
   }();
 
   // By field, run and sample, and a vector to read past the end.
-  alignas(64) u32 turned_[(sfc32::run_samples(1) + kMostWords * kLanes + 1) * kLanes];
+  alignas(64) u32 turned_[(sfc32_run_samples(1) + kMostWords * kLanes + 1) * kLanes];
 
   u64 seed_;
   u32 dimensions_;

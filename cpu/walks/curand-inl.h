@@ -19,9 +19,9 @@ namespace mcpi::cpu::HWY_NAMESPACE {
 template <class Visit>
 HWY_INLINE void visit_curand(u64 seed, u32 column, u64 sample, u32 steps, Visit visit) {
 #if HWY_TARGET == HWY_SCALAR
-  const philox::RoundKeys keys = philox::round_keys(seed);
+  const PhiloxKeys keys = philox_keys(seed);
   for (u32 step = 0; step < steps; ++step) {
-    const auto [word] = curand::block(keys, sample + step, column);
+    const auto [word] = curand_block(keys, sample + step, column);
     visit(splat(word[0]), splat(word[1]), splat(word[2]), splat(word[3]));
   }
 #else

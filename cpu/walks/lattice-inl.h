@@ -24,12 +24,12 @@ class LatticeWalk {
   };
 
   LatticeWalk(const Sampling& sampling, u64 replicate, u64 /*first_tile*/)
-      : x_(lattice::shifted_axis(sampling.seed, replicate, 0, sampling.lattice_vector()[0])),
-        y_(lattice::shifted_axis(sampling.seed, replicate, 1, sampling.lattice_vector()[1])) {}
+      : x_(lattice_axis(sampling.seed, replicate, 0, sampling.lattice_vector()[0])),
+        y_(lattice_axis(sampling.seed, replicate, 1, sampling.lattice_vector()[1])) {}
 
   HWY_INLINE Cursor start(u64 tile) const { return {first_step(x_, tile), first_step(y_, tile)}; }
 
-  static u32 offset(u32 step, u32 lane) { return lattice::reverse_bits((step * kLanes + lane) * kSpacing); }
+  static u32 offset(u32 step, u32 lane) { return reverse_bits((step * kLanes + lane) * kSpacing); }
 
   template <class Visit>
   HWY_INLINE void visit_group(Cursor& cursor, u32 /*group*/, Visit visit) const {
@@ -43,12 +43,12 @@ class LatticeWalk {
  private:
   static constexpr u32 kSpacing = (u64{1} << 32) / kTileSamples;
 
-  static HWY_INLINE Words first_step(const lattice::Axis& axis, u64 tile) {
-    return hn::Add(splat(axis.at(low_word(tile * kTileSamples))),
+  static HWY_INLINE Words first_step(const LatticeAxis& axis, u64 tile) {
+    return hn::Add(splat(lattice_at(axis, low_word(tile * kTileSamples))),
                    hn::Mul(hn::Iota(WordTag(), 0), splat(axis.step * kSpacing)));
   }
 
-  lattice::Axis x_, y_;
+  LatticeAxis x_, y_;
 };
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE

@@ -17,16 +17,15 @@ namespace mcpi::cpu::HWY_NAMESPACE {
 
 class Mrg31k3pWalk : public SequentialWalk {
  public:
-  // The same arithmetic as mrg31k3p::Generator, which explains it.
+  // The same arithmetic as mrg_next, which explains it.
   struct Cursor {
     Words x0, x1, x2, y0, y1, y2;
 
     HWY_INLINE Words next() {
-      using mrg31k3p::kM1, mrg31k3p::kM2;
-      const Words x = add(add(shift_m1<22>(x1), shift_m1<7>(x2), kM1), x2, kM1);
-      const Words y = add(add(shift15_m2(y0), shift15_m2(y2), kM2), y2, kM2);
+      const Words x = add(add(shift_m1<22>(x1), shift_m1<7>(x2), kMrgM1), x2, kMrgM1);
+      const Words y = add(add(shift15_m2(y0), shift15_m2(y2), kMrgM2), y2, kMrgM2);
       *this = {x, x0, x1, y, y0, y1};
-      return hn::ShiftLeft<1>(hn::Add(hn::Sub(x, y), hn::IfThenZeroElse(hn::Gt(x, y), splat(kM1))));
+      return hn::ShiftLeft<1>(hn::Add(hn::Sub(x, y), hn::IfThenZeroElse(hn::Gt(x, y), splat(kMrgM1))));
     }
 
     static HWY_INLINE Words add(Words a, Words b, u32 modulus) {
@@ -36,17 +35,17 @@ class Mrg31k3pWalk : public SequentialWalk {
 
     template <int kBits>
     static HWY_INLINE Words shift_m1(Words value) {
-      return hn::OrAnd(hn::ShiftRight<31 - kBits>(value), hn::ShiftLeft<kBits>(value), splat(mrg31k3p::kM1));
+      return hn::OrAnd(hn::ShiftRight<31 - kBits>(value), hn::ShiftLeft<kBits>(value), splat(kMrgM1));
     }
 
     static HWY_INLINE Words shift15_m2(Words value) {
-      return add(hn::And(hn::ShiftLeft<15>(value), splat(mrg31k3p::kM1)),
-                 hn::Mul(hn::ShiftRight<16>(value), splat(mrg31k3p::kM2Gap)), mrg31k3p::kM2);
+      return add(hn::And(hn::ShiftLeft<15>(value), splat(kMrgM1)),
+                 hn::Mul(hn::ShiftRight<16>(value), splat((1U << 31) - kMrgM2)), kMrgM2);
     }
   };
 
   Mrg31k3pWalk(const Sampling& sampling, u64 /*replicate*/, u64 first_tile)
-      : next_lane_(mrg31k3p::skip_samples(mrg31k3p::stream(sampling.seed), first_tile * kTileSamples, 2)) {}
+      : next_lane_(mrg_skip_samples(mrg_stream(sampling.seed), first_tile * kTileSamples, 2)) {}
 
   HWY_INLINE Cursor start(u64 /*tile*/) {
     constexpr int kLaneDrawsLog2 = 10;
@@ -58,13 +57,13 @@ class Mrg31k3pWalk : public SequentialWalk {
         x[age][lane] = next_lane_.x[age];
         y[age][lane] = next_lane_.y[age];
       }
-      next_lane_ = mrg31k3p::jumps()[kLaneDrawsLog2](next_lane_);
+      next_lane_ = mrg_jump(next_lane_, mrg_jumps() + kLaneDrawsLog2);
     }
     return {x[0].words(), x[1].words(), x[2].words(), y[0].words(), y[1].words(), y[2].words()};
   }
 
  private:
-  mrg31k3p::Generator next_lane_;
+  Mrg next_lane_;
 };
 
 }  // namespace mcpi::cpu::HWY_NAMESPACE

@@ -29,8 +29,7 @@ inline constexpr u32 kPhiloxSteps = 2;
 template <class Visit>
 HWY_INLINE void visit_philox(u64 seed, u32 column, u64 sample, u32 steps, Visit visit) {
   for (u32 step = 0; step < steps; step += kPhiloxSteps, sample += kPhiloxSteps) {
-    const philox::Block block =
-        philox::block(seed, column, low_word(sample / 2) % philox::kLanes, sample / philox::kRowSamples);
+    const PhiloxBlock block = philox_pair(philox_keys(seed), sample, column);
     visit(splat(block.word[0]), splat(block.word[1]));
     visit(splat(block.word[2]), splat(block.word[3]));
   }
@@ -41,7 +40,7 @@ HWY_INLINE void visit_blocks(u64 seed, std::span<const u32> numbers, CounterOf c
   for (int at = 0; at < std::ssize(numbers); ++at) {
     const auto [a, b, c, d] = counter_of(splat(numbers[at]));
     const auto [word] =
-        philox::encrypt({hn::GetLane(a), hn::GetLane(b), hn::GetLane(c), hn::GetLane(d)}, seed);
+        philox({hn::GetLane(a), hn::GetLane(b), hn::GetLane(c), hn::GetLane(d)}, philox_keys(seed));
     visit(at, PhiloxWords{splat(word[0]), splat(word[1]), splat(word[2]), splat(word[3])});
   }
 }
@@ -56,20 +55,19 @@ HWY_INLINE Words swap_halves(Words words) { return hn::Shuffle2301(words); }
 HWY_INLINE Words interleave(Words even, Words odd) { return hn::OddEven(swap_halves(odd), even); }
 
 HWY_INLINE std::array<Words, 2> round_keys(u64 seed, u32 round) {
-  return {splat(low_word(seed) + round * philox::kKeyStep0),
-          splat(high_word(seed) + round * philox::kKeyStep1)};
+  return {splat(low_word(seed) + round * kPhiloxKeyStep0), splat(high_word(seed) + round * kPhiloxKeyStep1)};
 }
 
 // Words lie in the even lanes, where the wide multiply takes them and leaves its low half. Odd lanes are
 // junk.
 HWY_INLINE void encrypt(PhiloxWords (&blocks)[kPhiloxSteps], u64 seed) {
   HWY_UNROLL(10)
-  for (u32 round = 0; round < philox::kRounds; ++round) {
+  for (u32 round = 0; round < kPhiloxRounds; ++round) {
     const auto [key0, key1] = round_keys(seed, round);
     HWY_UNROLL(4)
     for (PhiloxWords& block : blocks) {
-      const Words product0 = multiply_even(block.a, philox::kMultiplier0);
-      const Words product1 = multiply_even(block.c, philox::kMultiplier1);
+      const Words product0 = multiply_even(block.a, kPhiloxMultiplier0);
+      const Words product1 = multiply_even(block.c, kPhiloxMultiplier1);
       block = {hn::Xor3(swap_halves(product1), block.b, key0), product1,
                hn::Xor3(swap_halves(product0), block.d, key1), product0};
     }
@@ -81,8 +79,8 @@ HWY_INLINE void encrypt(PhiloxWords (&blocks)[kPhiloxSteps], u64 seed) {
 // it alone.
 template <class Visit>
 HWY_INLINE void visit_philox(u64 seed, u32 column, u64 sample, u32 steps, Visit visit) {
-  const u64 row = sample / philox::kRowSamples;
-  Words lanes = hn::BitCast(WordTag(), hn::Iota(hn::ScalableTag<u64>(), sample / 2 % philox::kLanes));
+  const u64 row = sample / kPhiloxRowSamples;
+  Words lanes = hn::BitCast(WordTag(), hn::Iota(hn::ScalableTag<u64>(), sample / 2 % kPhiloxLanes));
   for (u32 step = 0; step < steps; step += kPhiloxSteps) {
     PhiloxWords blocks[kPhiloxSteps];
     HWY_UNROLL(4)
@@ -109,14 +107,14 @@ HWY_INLINE void visit_blocks(u64 seed, std::span<const u32> numbers, CounterOf c
     PhiloxWords blocks[] = {counter_of(hn::Load(WordTag(), numbers.data() + at)),
                             counter_of(hn::Load(WordTag(), numbers.data() + at + kWidth))};
     HWY_UNROLL(10)
-    for (u32 round = 0; round < philox::kRounds; ++round) {
+    for (u32 round = 0; round < kPhiloxRounds; ++round) {
       const auto [key0, key1] = round_keys(seed, round);
       HWY_UNROLL(2)
       for (PhiloxWords& block : blocks) {
-        block = {hn::Xor3(multiply_high(block.c, philox::kMultiplier1), block.b, key0),
-                 hn::Mul(block.c, splat(philox::kMultiplier1)),
-                 hn::Xor3(multiply_high(block.a, philox::kMultiplier0), block.d, key1),
-                 hn::Mul(block.a, splat(philox::kMultiplier0))};
+        block = {hn::Xor3(multiply_high(block.c, kPhiloxMultiplier1), block.b, key0),
+                 hn::Mul(block.c, splat(kPhiloxMultiplier1)),
+                 hn::Xor3(multiply_high(block.a, kPhiloxMultiplier0), block.d, key1),
+                 hn::Mul(block.a, splat(kPhiloxMultiplier0))};
       }
     }
     visit(at, blocks[0]);
@@ -136,7 +134,7 @@ class PhiloxWalk {
 
   template <class Visit>
   HWY_INLINE void visit_group(Cursor& sample, u32 /*group*/, Visit visit) const {
-    static_assert(philox::kRowSamples % (kGroupSteps * kLanes) == 0);
+    static_assert(kPhiloxRowSamples % (kGroupSteps * kLanes) == 0);
     visit_philox(seed_, 0, sample, kGroupSteps, visit);
     sample += u64{kGroupSteps} * kLanes;
   }

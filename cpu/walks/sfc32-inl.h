@@ -17,7 +17,7 @@ namespace mcpi::cpu::HWY_NAMESPACE {
 
 class Sfc32Walk : public SequentialWalk {
  public:
-  static_assert(sfc32::run_samples(2) == kTileSteps);
+  static_assert(sfc32_run_samples(2) == kTileSteps);
 
   struct Cursor {
     Words a, b, c, counter;
@@ -39,7 +39,7 @@ class Sfc32Walk : public SequentialWalk {
     LaneArray b;
     LaneArray c;
     for (u32 lane = 0; lane < kLanes; ++lane) {
-      const sfc32::Generator generator = sfc32::for_run(seed_, tile * kLanes + lane);
+      const Sfc32 generator = sfc32_for_run(seed_, tile * kLanes + lane);
       a[lane] = generator.a;
       b[lane] = generator.b;
       c[lane] = generator.c;

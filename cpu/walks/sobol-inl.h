@@ -39,20 +39,20 @@ class SobolWalk {
 
  private:
   struct Tables {
-    Tables(u64 seed, u64 replicate, u32 dimension) : axis(sobol::scrambled_axis(seed, replicate, dimension)) {
-      for (u32 lane = 0; lane < kLanes; ++lane) by_lane[lane] = axis.at(lane) ^ axis.origin;
+    Tables(u64 seed, u64 replicate, u32 dimension) : axis(scrambled_axis(seed, replicate, dimension)) {
+      for (u32 lane = 0; lane < kLanes; ++lane) by_lane[lane] = sobol_at(axis, lane) ^ axis.origin;
       by_step[0] = 0;
       for (u32 half = 1; half < kTileSteps; half *= 2) {
-        const u32 leap = axis.at(half * kLanes) ^ axis.origin;
+        const u32 leap = sobol_at(axis, half * kLanes) ^ axis.origin;
         for (u32 step = 0; step < half; ++step) by_step[half + step] = by_step[step] ^ leap;
       }
     }
 
     HWY_INLINE Words start(u64 tile) const {
-      return hn::Xor(splat(axis.at(low_word(tile * kTileSamples))), by_lane.words());
+      return hn::Xor(splat(sobol_at(axis, low_word(tile * kTileSamples))), by_lane.words());
     }
 
-    sobol::Axis axis;
+    SobolAxis axis;
     LaneArray by_lane;
     u32 by_step[kTileSteps];
   };

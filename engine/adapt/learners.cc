@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include "core/distributions/normal.h"
+#include "core/distributions.h"
 #include "core/distributions/uniform.h"
 #include "core/learn/weights.h"
 #include "core/samplers/philox.h"
@@ -177,7 +177,7 @@ class ShiftLearner final : public Learner {
     const double each = std::accumulate(weights.begin(), weights.end(), 0.0) / 2 / kPoints;
     for (u64 i = 0; i < kPoints; ++i) {
       for (u32 j = 0; j < centre.size(); ++j)
-        points.push_back(centre[j] + kWidth * standard_normal<double>(philox::coordinate(0, i, j)));
+        points.push_back(centre[j] + kWidth * standard_normal<double>(philox_coordinate(0, i, j)));
       weights.push_back(each);
     }
   }

@@ -52,7 +52,7 @@ u64 pilot_samples(const ModelProblem& problem) {
 }
 
 u64 pilot_seed(u64 seed, u32 stage) {
-  const philox::Block words = philox::block(seed, stage, philox::kPilotSeedLane, 0);
+  const PhiloxBlock words = philox_block(philox_keys(seed), stage, kPilotSeedLane, 0);
   return u64{words.word[1]} << 32 | words.word[0];
 }
 

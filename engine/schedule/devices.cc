@@ -7,20 +7,40 @@
 #include <map>
 
 namespace mcpi {
+namespace {
+
+bool serves_kind(const Device& device, DeviceKind kind) {
+  return kind == DeviceKind::kOpenCl ? device.is_opencl() : device.kind == kind;
+}
+
+DeviceKind default_kind(const Backends& backends) {
+  if (has_device(backends, DeviceKind::kGpu)) return DeviceKind::kGpu;
+  return has_device(backends, DeviceKind::kCpu) ? DeviceKind::kCpu : DeviceKind::kOpenCl;
+}
+
+}  // namespace
 
 bool has_device(const Backends& backends, DeviceKind kind) {
   return std::ranges::any_of(backends.list,
-                             [&](const auto& backend) { return backend->device().kind == kind; });
+                             [&](const auto& backend) { return serves_kind(backend->device(), kind); });
+}
+
+void fail_for_want_of(const Backends& backends, DeviceKind kind) {
+  if (kind == DeviceKind::kGpu)
+    fail(Error::Kind::kNoDevice, "there is no GPU to run on: {}", backends.why_no_gpu);
+  if (kind == DeviceKind::kOpenCl) {
+    fail(Error::Kind::kNoDevice, "there is no OpenCL device to run on: {}", backends.why_no_opencl);
+  }
+  fail(Error::Kind::kNoDevice, "this server runs jobs only {}",
+       has_device(backends, DeviceKind::kGpu) ? "on its GPUs" : "through OpenCL");
 }
 
 bool takes_part(const Device& device, const Device& combined, bool is_model) {
-  return device.kind == combined.kind && (!is_model || device.architecture == combined.architecture);
+  return serves_kind(device, combined.kind) && (!is_model || device.architecture == combined.architecture);
 }
 
 Device combined_device(const Backends& backends, std::optional<DeviceKind> kind, bool is_model) {
-  Device combined{
-      .kind = kind.value_or(has_device(backends, DeviceKind::kGpu) ? DeviceKind::kGpu : DeviceKind::kCpu),
-      .slots = 0};
+  Device combined{.kind = kind.value_or(default_kind(backends)), .slots = 0};
 
   std::map<std::string, int> counts;
   for (const auto& backend : backends.list) {
@@ -31,10 +51,7 @@ Device combined_device(const Backends& backends, std::optional<DeviceKind> kind,
     combined.workers = std::max(combined.workers, device.workers);
     ++counts[device.name];
   }
-  if (counts.empty() && combined.kind == DeviceKind::kGpu) {
-    fail(Error::Kind::kNoDevice, "there is no GPU to run on: {}", backends.why_no_gpu);
-  }
-  if (counts.empty()) fail(Error::Kind::kNoDevice, "this server runs jobs only on its GPUs");
+  if (counts.empty()) fail_for_want_of(backends, combined.kind);
 
   std::vector<std::string> names;
   names.reserve(counts.size());

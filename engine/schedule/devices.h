@@ -7,10 +7,14 @@
 
 namespace mcpi {
 
+// Whether a job that names this kind has a device. One that names OpenCL takes OpenCL's GPUs too.
 bool has_device(const Backends& backends, DeviceKind kind);
 
-// Stands for all the devices that run a job, and has all their slots. Their kind is by default the GPUs, if
-// there are any. Fails as kNoDevice if there are none.
+// Throws the kNoDevice error that says why there is none.
+[[noreturn]] void fail_for_want_of(const Backends& backends, DeviceKind kind);
+
+// Stands for all the devices that run a job, and has all their slots. Their kind is by default the GPUs, else
+// the CPU, else OpenCL. Fails as kNoDevice if there are none.
 Device combined_device(const Backends& backends, std::optional<DeviceKind> kind, bool is_model);
 
 // A model's last bits depend on the architecture, so it keeps to that of the first device of its kind.

@@ -118,8 +118,10 @@ void Engine::on_prepared(std::size_t device, JobId id, int stage,
     error->kind() == Error::Kind::kNoDevice ? on_turned_down(id, running, *error) : fail_job(id, *error);
     return;
   }
-  if (!running.prepared && running.stage == 0) advise_on(backends_.list[device]->device(), running);
-  if (!std::exchange(running.prepared, true) && running.status.of_model) {
+  const Device& ready = backends_.list[device]->device();
+  if (!running.prepared && running.stage == 0) advise_on(ready, running);
+  // OpenCL compiles pi too.
+  if (!std::exchange(running.prepared, true) && (running.status.of_model || ready.is_opencl())) {
     running.job->set_ready(Clock::now() - running.started);
   }
   running.status.phase = running.job->is_pilot() ? JobStatus::Phase::kPilot : JobStatus::Phase::kSampling;
@@ -129,7 +131,8 @@ void Engine::on_prepared(std::size_t device, JobId id, int stage,
 
 // Tells a job's owner how it could run faster here.
 void Engine::advise_on(const Device& device, Running& running) {
-  if (running.may_move && backends_.gpu_is_unusable && !has_device(backends_, DeviceKind::kGpu)) {
+  if (running.may_move && device.kind == DeviceKind::kCpu && backends_.gpu_is_unusable &&
+      !has_device(backends_, DeviceKind::kGpu)) {
     running.job->warn(cpu_fallback(backends_.why_no_gpu));
   }
   if (!device.slow_doubles || running.status.kind != JobStatus::Kind::kEstimate) return;

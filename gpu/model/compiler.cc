@@ -53,14 +53,9 @@ void Compiler::compile(Queue::iterator queued) {
   const auto& [source, architecture] = queued->first;
   bool compiled = false;
   const auto outcome = attempt([&] {
-    std::optional<std::string> cubin =
-        options_.disk ? options_.disk->find(source, architecture) : std::nullopt;
-    if (!cubin) {
-      cubin = options_.compile(source, architecture);
-      compiled = true;
-      if (options_.disk) options_.disk->keep(source, architecture, *cubin);
-    }
-    return std::make_shared<Module>(*std::move(cubin));
+    Built built = options_.build(source, architecture);
+    compiled = !built.from_disk;
+    return std::move(built.module);
   });
   const Seconds time = std::chrono::steady_clock::now() - start;
   lock.lock();

@@ -5,26 +5,33 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "engine/backend.h"
 #include "engine/schedule/fair_pool.h"
-#include "gpu/model/kernel_cache.h"
-#include "gpu/model/module.h"
-#include "gpu/model/nvrtc.h"
 
 namespace mcpi::gpu {
+
+// A compiled kernel, in its back end's own form.
+struct Module {
+  virtual ~Module() = default;
+};
+
+struct Built {
+  std::shared_ptr<Module> module;
+  bool from_disk = false;
+};
+
+// It may throw Error, and threads may call it together.
+using Build = std::function<Built(const std::string& source, const std::string& architecture)>;
 
 struct CompilerOptions {
   int threads = 2;              // So that one slow compile does not hold up the rest.
   std::size_t max_queued = 32;  // For each owner, with those that are being compiled.
-  std::size_t max_cached = 64;  // A cubin takes from 10 kB to about a megabyte.
-  std::function<std::string(const std::string& source, const std::string& architecture)> compile =
-      compile_to_cubin;
-  std::optional<KernelCache> disk;
+  std::size_t max_cached = 64;  // A kernel takes from 10 kB to about a megabyte.
+  Build build;
 };
 
 // Thread-safe.
@@ -33,7 +40,7 @@ class Compiler {
   using Client = const void*;
   using Done = Callback<std::shared_ptr<Module>>;
 
-  explicit Compiler(CompilerOptions options = {})
+  explicit Compiler(CompilerOptions options)
       : options_(std::move(options)), threads_(options_.threads, kUsualCompile) {}
 
   // Does not block. `done` runs under the compiler's lock, so it should only pass its argument on. A full

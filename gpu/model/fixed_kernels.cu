@@ -13,27 +13,27 @@ constexpr u32 kStretch = 2048;  // The candidates that one warp sifts.
 constexpr u32 kKept = Extremes::kCapacity;
 
 // A warp for each dimension of each replicate, and a lane for each direction.
-__global__ void scramble_axes(const Replicates replicates, const sobol::Axis* plain, u32* tables) {
-  static_assert(sobol::kBits == kWarp);
+__global__ void scramble_axes(const Replicates replicates, const SobolAxis* plain, u32* tables) {
+  static_assert(kSobolBits == kWarp);
   const u32 dimension = blockIdx.x;
-  const sobol::Scramble scramble(replicates.seed, replicates.first + blockIdx.y, dimension);
-  __shared__ sobol::Axis axis;
-  axis.direction[threadIdx.x] = scramble(plain[dimension].direction[threadIdx.x]);
-  if (threadIdx.x == 0) axis.origin = scramble.shift();
+  const Scramble scramble = make_scramble(replicates.seed, replicates.first + blockIdx.y, dimension);
+  __shared__ SobolAxis axis;
+  axis.direction[threadIdx.x] = scrambled_direction(scramble, plain[dimension].direction[threadIdx.x]);
+  if (threadIdx.x == 0) axis.origin = scrambled_origin(scramble);
   __syncwarp();
 
   u32* const table = tables + u64{blockIdx.y} * replicates.dimensions * kSobolWords;
   for (u32 point = threadIdx.x; point < kSobolHead; point += kWarp) {
-    table[dimension * kSobolHead + point] = axis.at(point);
+    table[dimension * kSobolHead + point] = sobol_at(axis, point);
   }
   table[(kSobolHead + threadIdx.x) * replicates.dimensions + dimension] = axis.direction[threadIdx.x];
 }
 
-__global__ void shift_axes(const Replicates replicates, const u32* steps, lattice::Axis* axes) {
+__global__ void shift_axes(const Replicates replicates, const u32* steps, LatticeAxis* axes) {
   const u32 dimension = blockIdx.x * kWarp + threadIdx.x;
   if (dimension >= replicates.dimensions) return;
   axes[u64{blockIdx.y} * replicates.dimensions + dimension] =
-      lattice::shifted_axis(replicates.seed, replicates.first + blockIdx.y, dimension, steps[dimension]);
+      lattice_axis(replicates.seed, replicates.first + blockIdx.y, dimension, steps[dimension]);
 }
 
 struct LeafBlocks {
@@ -132,13 +132,13 @@ cudaError_t launch_sifting(const Source& source, u32 count, u32 results, double*
 
 }  // namespace
 
-cudaError_t scramble_sobol(const Replicates& replicates, const sobol::Axis* plain, u32* tables,
+cudaError_t scramble_sobol(const Replicates& replicates, const SobolAxis* plain, u32* tables,
                            cudaStream_t stream) {
   return launch_ahead(scramble_axes, {replicates.dimensions, replicates.count}, kWarp, stream, replicates,
                       plain, tables);
 }
 
-cudaError_t shift_lattice(const Replicates& replicates, const u32* steps, lattice::Axis* axes,
+cudaError_t shift_lattice(const Replicates& replicates, const u32* steps, LatticeAxis* axes,
                           cudaStream_t stream) {
   const dim3 grid(divide_up(replicates.dimensions, kWarp), replicates.count);
   return launch_ahead(shift_axes, grid, kWarp, stream, replicates, steps, axes);

@@ -17,9 +17,9 @@ struct Replicates {
 };
 
 // These queue a kernel that writes `ModelLaunch::sobol_tables` or `lattice_axes`.
-cudaError_t scramble_sobol(const Replicates& replicates, const sobol::Axis* plain, u32* tables,
+cudaError_t scramble_sobol(const Replicates& replicates, const SobolAxis* plain, u32* tables,
                            cudaStream_t stream);
-cudaError_t shift_lattice(const Replicates& replicates, const u32* steps, lattice::Axis* axes,
+cudaError_t shift_lattice(const Replicates& replicates, const u32* steps, LatticeAxis* axes,
                           cudaStream_t stream);
 
 // Queues the merge of each block of the batch, in a MergeCounter's order and with its bits. `leaves` goes by

@@ -21,11 +21,11 @@ Inputs upload_inputs(const Problem& problem, const Shape& shape, const MemoryPoo
   if (shape.wide) inputs.places = memory.upload<int>(lay_out_wide(*problem.model).places);
 
   if (problem.sampling.sampler == Sampler::kMrg31k3p) {
-    inputs.jumps = memory.upload<mrg31k3p::Jump>({mrg31k3p::jumps(), 64});  // For any count of 64 bits.
+    inputs.jumps = memory.upload<MrgJump>({mrg_jumps(), 64});  // For any count of 64 bits.
   } else if (problem.sampling.sampler == Sampler::kSobol) {
-    std::vector<sobol::Axis> axes(dimensions);
-    for (u32 j = 0; j < dimensions; ++j) axes[j] = sobol::plain_axis(j);
-    inputs.plain_axes = memory.upload<sobol::Axis>(axes);
+    std::vector<SobolAxis> axes(dimensions);
+    for (u32 j = 0; j < dimensions; ++j) axes[j] = plain_axis(j);
+    inputs.plain_axes = memory.upload<SobolAxis>(axes);
   } else if (problem.sampling.sampler == Sampler::kLattice) {
     inputs.lattice_steps = memory.upload(problem.sampling.lattice_vector().first(dimensions));
   }

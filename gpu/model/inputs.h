@@ -16,8 +16,8 @@ struct Inputs {
   PoolArray<double> values;
   PoolArray<float> single_values;
   PoolArray<u32> draw_tables;
-  PoolArray<mrg31k3p::Jump> jumps;
-  PoolArray<sobol::Axis> plain_axes;
+  PoolArray<MrgJump> jumps;
+  PoolArray<SobolAxis> plain_axes;
   PoolArray<u32> lattice_steps;
   PoolArray<int> places;
 };

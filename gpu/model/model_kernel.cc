@@ -28,7 +28,7 @@ constexpr u32 kFineLeaf = kMaxWidth * kWarp;  // The least that suits every kern
 
 class ModelKernel final : public Kernel {
  public:
-  ModelKernel(ModelDevice device, const Problem& problem, Shape shape, std::shared_ptr<Module> module)
+  ModelKernel(ModelDevice device, const Problem& problem, Shape shape, std::shared_ptr<CudaModule> module)
       : problem_(problem),
         device_(std::move(device)),
         shape_(std::move(shape)),
@@ -41,7 +41,7 @@ class ModelKernel final : public Kernel {
         pairs_(problem.model->pairs.size()),
         max_warps_(shape_.cell_bytes == 0 ? ~0U : low_word(kCellBytes / shape_.cell_bytes)) {
     const std::size_t axis_bytes =
-        std::max({sobol_words() * sizeof(u32), lattice_axes() * sizeof(lattice::Axis), 1UL});
+        std::max({sobol_words() * sizeof(u32), lattice_axes() * sizeof(LatticeAxis), 1UL});
     limits_ = {.tile_samples = problem.model->tile_samples,
                .leaf_samples = shape_.leaf_samples,
                .leaves = kLeafBytes / (results_ * sizeof(Moments) + pairs_ * sizeof(CoMoments)),
@@ -100,7 +100,7 @@ class ModelKernel final : public Kernel {
                     .rows = memory.allocate<double>(problem_.rows ? slice.samples() * results_ : 0, stream)};
 
     const auto tables = memory.allocate<u32>(sobol_words() * slice.replicates, stream);
-    const auto axes = memory.allocate<lattice::Axis>(lattice_axes() * slice.replicates, stream);
+    const auto axes = memory.allocate<LatticeAxis>(lattice_axes() * slice.replicates, stream);
     const Replicates replicates{seed_, slice.first_replicate, slice.replicates, dimensions_};
     if (tables) check(scramble_sobol(replicates, inputs_.plain_axes.get(), tables.get(), stream), kDoing);
     if (axes) check(shift_lattice(replicates, inputs_.lattice_steps.get(), axes.get(), stream), kDoing);
@@ -157,13 +157,12 @@ class ModelKernel final : public Kernel {
                          .normal_nodes = device_.normal_nodes.get(),
                          .normal_lines = device_.normal_lines.get(),
                          .normal_cubics = device_.normal_cubics.get(),
-                         .round_keys = philox::round_keys(seed_),
+                         .round_keys = philox_keys(seed_),
                          .jumps = inputs_.jumps.get(),
                          .places = inputs_.places.get()};
     std::ranges::copy(inputs_.near_values, argument.near_values);
     std::ranges::copy(inputs_.near_values, argument.near_single_values);
-    if (inputs_.jumps)
-      argument.generator = mrg31k3p::skip_samples(mrg31k3p::stream(seed_), begin, dimensions_);
+    if (inputs_.jumps) argument.generator = mrg_skip_samples(mrg_stream(seed_), begin, dimensions_);
     return argument;
   }
 
@@ -211,7 +210,7 @@ class ModelKernel final : public Kernel {
   Problem problem_;
   ModelDevice device_;
   Shape shape_;
-  std::shared_ptr<Module> module_;
+  std::shared_ptr<CudaModule> module_;
   cudaKernel_t kernel_;
   Inputs inputs_;
   u64 seed_;
@@ -225,7 +224,7 @@ class ModelKernel final : public Kernel {
 }  // namespace
 
 std::shared_ptr<Kernel> make_model_kernel(const ModelDevice& device, const Problem& problem, Shape shape,
-                                          std::shared_ptr<Module> module) {
+                                          std::shared_ptr<CudaModule> module) {
   check(cudaSetDevice(device.ordinal), "choosing a device");
   return std::make_shared<ModelKernel>(device, problem, std::move(shape), std::move(module));
 }

@@ -26,6 +26,6 @@ struct ModelDevice {
 
 // Loads the module and copies the model's values to the device, which blocks.
 std::shared_ptr<Kernel> make_model_kernel(const ModelDevice& device, const Problem& problem, Shape shape,
-                                          std::shared_ptr<Module> module);
+                                          std::shared_ptr<CudaModule> module);
 
 }  // namespace mcpi::gpu

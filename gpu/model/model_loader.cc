@@ -42,7 +42,8 @@ void ModelLoader::prepare(const Problem& given, Callback<std::shared_ptr<Kernel>
   const auto load = [this, problem, shape, done = std::move(done)](const auto& compiled) {
     done(attempt([&] {
       if (const Error* error = std::get_if<Error>(&compiled)) throw Error(*error);
-      return make_model_kernel(device_, problem, shape, std::get<0>(compiled));
+      return make_model_kernel(device_, problem, shape,
+                               std::static_pointer_cast<CudaModule>(std::get<0>(compiled)));
     }));
   };
   compiler_->request(

@@ -11,7 +11,7 @@ constexpr std::size_t kMaxStackBytes = 12 << 10;
 
 }  // namespace
 
-cudaKernel_t Module::load() {
+cudaKernel_t CudaModule::load() {
   const std::lock_guard lock(mutex_);
   if (!library_) {
     cudaLibrary_t library = nullptr;
@@ -27,6 +27,17 @@ cudaKernel_t Module::load() {
     fail(Error::Kind::kNoDevice, "the model holds too many variables at once for a GPU; a table would fit");
   }
   return kernel;
+}
+
+Build cuda_build(std::optional<KernelCache> disk, Compile compile) {
+  return [disk = std::move(disk), compile = std::move(compile)](const std::string& source,
+                                                                const std::string& architecture) {
+    if (auto kept = disk ? disk->find(source, architecture) : std::nullopt)
+      return Built{std::make_shared<CudaModule>(*std::move(kept)), true};
+    std::string cubin = compile(source, architecture);
+    if (disk) disk->keep(source, architecture, cubin);
+    return Built{std::make_shared<CudaModule>(std::move(cubin))};
+  };
 }
 
 }  // namespace mcpi::gpu

@@ -12,10 +12,10 @@ namespace {
 // By Newton's method, from the node before: each step squares an error that starts below 1%.
 std::vector<NormalNode> solve_for_nodes() {
   const auto slope_at = [](double z) { return std::sqrt(std::numbers::pi / 2) * std::exp(z * z / 2); };
-  std::vector<NormalNode> nodes(NormalNode::kCount);
+  std::vector<NormalNode> nodes(kNodeCount);
   double z = 0;
-  for (u32 i = NormalNode::kCount; i-- > 0;) {
-    const double p = numeric::from_bits(u64{NormalNode::kFirst + i * NormalNode::kSpacing} << 32);
+  for (u32 i = kNodeCount; i-- > 0;) {
+    const double p = numeric::from_bits(u64{kFirstNode + i * kNodeSpacing} << 32);
     for (int step = 0; step < 3; ++step) z += (std::erfc(z / std::numbers::sqrt2) - p) * slope_at(z);
     nodes[i] = {z, slope_at(z)};
   }
@@ -57,7 +57,7 @@ NormalCubic fit_cubic(const NormalNode* nodes, double from, double to) {
     for (int i = order; i < 3; ++i) c[i] -= x[order] * c[i + 1];
   }
   NormalCubic cubic{};
-  std::ranges::transform(c, cubic.of.coefficient, [](double each) { return static_cast<float>(each); });
+  std::ranges::transform(c, cubic.terms, [](double each) { return static_cast<float>(each); });
   return cubic;
 }
 
@@ -66,28 +66,29 @@ std::vector<NormalCubic> fit_cubics(const NormalNode* nodes) {
   const auto entry = [&](u32 bits) -> NormalCubic& {
     return cubics[(bits & NormalCubic::kKeyBits) / NormalCubic::kSpacing];
   };
-  for (u32 bits = numeric::to_bits(1.0f); bits < numeric::to_bits(0x1p31f); bits += NormalCubic::kSpacing)
+  for (u32 bits = numeric::float_bits(1.0f); bits < numeric::float_bits(0x1p31f);
+       bits += NormalCubic::kSpacing)
     entry(bits) =
         fit_cubic(nodes, std::bit_cast<float>(bits), std::bit_cast<float>(bits + NormalCubic::kSpacing));
 
   // The least distance and the greatest share a key with no other, so a line through the two serves both.
   const auto at_end = static_cast<float>(ratio_at(nodes, 0.5));
   const double at_middle = std::sqrt(std::numbers::pi / 2);
-  entry(numeric::to_bits(0.5f)) = {{{at_end, static_cast<float>((at_middle - at_end) * 0x1p-31)}}};
+  entry(numeric::float_bits(0.5f)) = {{at_end, static_cast<float>((at_middle - at_end) * 0x1p-31)}};
   return cubics;
 }
 
 }  // namespace
 
 NormalTables make_normal_tables() {
-  NormalTables tables{solve_for_nodes(), std::vector<NormalLine>(NormalLine::kCount)};
+  NormalTables tables{solve_for_nodes(), std::vector<NormalLine>(kLineCount)};
   for (u32 quarter = 0; quarter < 4; ++quarter) {
-    for (u32 bits = numeric::to_bits(1.0f); bits <= numeric::to_bits(0x1p31f); bits += NormalLine::kSpacing) {
+    for (u32 bits = numeric::float_bits(1.0f); bits <= numeric::float_bits(0x1p31f); bits += kLineSpacing) {
       // A distance that rounds up to 2^31 keeps to the line before.
-      const u32 start = std::min(bits, numeric::to_bits(0x1p31f) - NormalLine::kSpacing);
+      const u32 start = std::min(bits, numeric::float_bits(0x1p31f) - kLineSpacing);
       const auto from = std::bit_cast<float>(start);
-      const auto to = std::bit_cast<float>(start + NormalLine::kSpacing);
-      tables.lines[NormalLine::key(quarter << 30, std::bit_cast<float>(bits)) / NormalLine::kSpacing] =
+      const auto to = std::bit_cast<float>(start + kLineSpacing);
+      tables.lines[line_key(quarter << 30, std::bit_cast<float>(bits)) / kLineSpacing] =
           fit_line(tables.nodes.data(), quarter, from, to);
     }
   }

@@ -57,7 +57,7 @@ void shape_for_sfc32(const ModelProblem& problem, Shape& shape) {
     trial.runs = can_hold_words(program, trial) ? 1 : trial.width;
     for (trial.leaf_lanes = kWarp; trial.leaf_lanes >= (shape.lean ? kLeastLeafLanes : kWarp);
          trial.leaf_lanes /= 2) {
-      const double own = speed * useful_share(trial, sfc32::run_samples(program.dimension));
+      const double own = speed * useful_share(trial, sfc32_run_samples(program.dimension));
       if (own < best * kLeastGain || trial.work * trial.leaf_samples * trial.warp_leaves() > kMaxWarpWork)
         continue;
       best = own;

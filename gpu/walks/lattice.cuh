@@ -22,12 +22,12 @@ class LatticeWalk {
   }
 
   __device__ LatticeWalk(const Key& key, u64 replicate)
-      : x_(lattice::shifted_axis(key.seed, replicate, 0, key.step[0])),
-        y_(lattice::shifted_axis(key.seed, replicate, 1, key.step[1])) {}
+      : x_(lattice_axis(key.seed, replicate, 0, key.step[0])),
+        y_(lattice_axis(key.seed, replicate, 1, key.step[1])) {}
 
   __device__ Cursor start(u64 tile) const {
     const u32 point = low_word(tile) * kTileSamples + threadIdx.x * kThreadPoints;
-    return {x_.at(point), y_.at(point)};
+    return {lattice_at(x_, point), lattice_at(y_, point)};
   }
 
   template <int kUnroll, class Visit>
@@ -36,14 +36,14 @@ class LatticeWalk {
 #pragma unroll kUnroll
     for (u32 i = 0; i < kGroupPoints; ++i) {
       visit(cursor.x, cursor.y,
-            threadIdx.x * kThreadPoints + lattice::reverse_bits((group * kGroupPoints + i) * kSpacing));
+            threadIdx.x * kThreadPoints + reverse_bits((group * kGroupPoints + i) * kSpacing));
       cursor.x += x_.step * kSpacing;
       cursor.y += y_.step * kSpacing;
     }
   }
 
  private:
-  lattice::Axis x_, y_;
+  LatticeAxis x_, y_;
 };
 
 }  // namespace mcpi::gpu

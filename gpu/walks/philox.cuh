@@ -11,19 +11,19 @@ namespace mcpi::gpu {
 // its four lanes, and the thread block shares those of a tile's rows. That leaves 14 wide products of 20.
 class PhiloxWalk {
   static constexpr int kEarlyRounds = 3;
-  static constexpr u32 kThreadLanes = philox::kLanes / kThreads;
-  static constexpr u32 kTileRows = kTileSamples / philox::kRowSamples;
+  static constexpr u32 kThreadLanes = kPhiloxLanes / kThreads;
+  static constexpr u32 kTileRows = kTileSamples / kPhiloxRowSamples;
   static constexpr u32 kGroupRows = kGroupPoints / (2 * kThreadLanes);
 
  public:
-  using Key = philox::RoundKeys;
+  using Key = PhiloxKeys;
   struct Cursor {
     uint3 lanes[kThreadLanes];
     const uint4* rows;
   };
   static constexpr Tuning kTuning{.rate = 7e9, .resident_blocks = 4, .rounded_up = 1};
 
-  static Key key(const Sampling& sampling) { return philox::round_keys(sampling.seed); }
+  static Key key(const Sampling& sampling) { return philox_keys(sampling.seed); }
 
   __device__ PhiloxWalk(const Key& keys, u64 /*replicate*/) : keys_(keys) {}
 
@@ -32,7 +32,7 @@ class PhiloxWalk {
     const u64 first_row = tile * kTileRows;
     const auto early = [&](u32 lane, u32 row) {
       const auto [word] =
-          philox::encrypt<0, kEarlyRounds>({0, lane, high_word(first_row), low_word(first_row) + row}, keys_);
+          philox_rounds({0, lane, high_word(first_row), low_word(first_row) + row}, keys_, 0, kEarlyRounds);
       return uint4{word[0], word[1], word[2], word[3]};
     };
 
@@ -59,9 +59,9 @@ class PhiloxWalk {
 #pragma unroll
       for (u32 i = 0; i < kThreadLanes; ++i) {
         const uint3 lane = cursor.lanes[i];
-        const auto [word] =
-            philox::encrypt<kEarlyRounds>({lane.x ^ across.x, lane.y, lane.z ^ across.z, across.w}, keys_);
-        const u32 offset = row * philox::kRowSamples + 2 * (threadIdx.x + i * kThreads);
+        const auto [word] = philox_rounds({lane.x ^ across.x, lane.y, lane.z ^ across.z, across.w}, keys_,
+                                          kEarlyRounds, kPhiloxRounds);
+        const u32 offset = row * kPhiloxRowSamples + 2 * (threadIdx.x + i * kThreads);
         visit(word[0], word[1], offset);
         visit(word[2], word[3], offset + 1);
       }

@@ -8,10 +8,10 @@ namespace mcpi::gpu {
 
 class Sfc32Walk {
  public:
-  static_assert(sfc32::run_samples(2) == kThreadPoints);
+  static_assert(sfc32_run_samples(2) == kThreadPoints);
 
   using Key = u64;
-  using Cursor = sfc32::Generator;
+  using Cursor = Sfc32;
   static constexpr Tuning kTuning{.rate = 12e9, .resident_blocks = 2, .rounded_up = 3};
 
   static Key key(const Sampling& sampling) { return sampling.seed; }
@@ -26,13 +26,13 @@ class Sfc32Walk {
     counts_ = counts;
   }
 
-  __device__ Cursor start(u64 tile) const { return sfc32::for_run(seed_, tile * kThreads + threadIdx.x); }
+  __device__ Cursor start(u64 tile) const { return sfc32_for_run(seed_, tile * kThreads + threadIdx.x); }
 
   template <int kUnroll, class Visit>
   __device__ __forceinline__ void visit_group(Cursor& cursor, u32 group, Visit visit) const {
     const auto next = [&](u32 count) {
       cursor.counter = count;
-      return cursor.next();
+      return sfc32_next(&cursor);
     };
     // The integer unit sets the pace, so one sum in four goes to the multiplier: gridDim.z is 1.
     const auto next_by_product = [&](u32 count) {

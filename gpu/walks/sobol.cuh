@@ -10,24 +10,22 @@ class SobolWalk {
  public:
   struct Key {
     u64 seed;
-    sobol::Axis plain[2];
+    SobolAxis plain[2];
   };
   using Cursor = uint2;
   static constexpr Tuning kTuning{.rate = 25e9, .resident_blocks = 1, .rounded_up = 0};
 
-  static Key key(const Sampling& sampling) {
-    return {sampling.seed, {sobol::plain_axis(0), sobol::plain_axis(1)}};
-  }
+  static Key key(const Sampling& sampling) { return {sampling.seed, {plain_axis(0), plain_axis(1)}}; }
 
   // Two warps scramble the replicate's directions, one each, for the whole thread block.
   __device__ SobolWalk(const Key& key, u64 replicate) {
-    __shared__ sobol::Axis axes[2];
-    if (threadIdx.x < 2 * sobol::kBits) {
-      const u32 dimension = threadIdx.x / sobol::kBits;
-      const u32 bit = threadIdx.x % sobol::kBits;
-      const sobol::Scramble scramble(key.seed, replicate, dimension);
-      axes[dimension].direction[bit] = scramble(key.plain[dimension].direction[bit]);
-      if (bit == 0) axes[dimension].origin = scramble.shift();
+    __shared__ SobolAxis axes[2];
+    if (threadIdx.x < 2 * kSobolBits) {
+      const u32 dimension = threadIdx.x / kSobolBits;
+      const u32 bit = threadIdx.x % kSobolBits;
+      const Scramble scramble = make_scramble(key.seed, replicate, dimension);
+      axes[dimension].direction[bit] = scrambled_direction(scramble, key.plain[dimension].direction[bit]);
+      if (bit == 0) axes[dimension].origin = scrambled_origin(scramble);
     }
     __syncthreads();
     axes_ = axes;
@@ -57,7 +55,7 @@ class SobolWalk {
     cursor.y ^= axes_[1].direction[bit];
   }
 
-  const sobol::Axis* axes_;
+  const SobolAxis* axes_;
 };
 
 }  // namespace mcpi::gpu

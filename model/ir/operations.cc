@@ -93,52 +93,52 @@ constexpr decltype(kOperations) kRows = {
     Row::structure(kLeave, "leave", Form::kLeave, 1),
     Row::structure(kLoad, "load", Form::kLoad, 1),
     Row::structure(kStore, "store", Form::kStore, 2).weighing(2),
-    Row::structure(kIndex, "index", Form::kIndex, 1).integral().stepped().inlined("op::index({a}, {n})"),
+    Row::structure(kIndex, "index", Form::kIndex, 1).integral().stepped().inlined("checked_index({a}, {n})"),
     Row::structure(kNext, "next", Form::kNext, 0).weighing(15),
 
     Row::draw(kDrawUniform, "draw_uniform", 0, "standard uniform", QUANTILE(standard_uniform<double>(word)),
               zero_to_one)
-        .inlined("op::draw_uniform({word})"),
+        .inlined("draw_uniform({word})"),
     Row::draw(kDrawComplement, "draw_complement", 0, "standard uniform",
               QUANTILE(uniform_complement<double>(word)), zero_to_one)
-        .inlined("op::draw_uniform(~{word})"),
+        .inlined("draw_uniform(~{word})"),
     Row::draw(kDrawNormal, "draw_normal", 0, "standard normal", QUANTILE(standard_normal<double>(word)),
               unbounded)
-        .weighing(35).inlined("op::draw_normal({normal_table}, {word})"),
+        .weighing(35).inlined("draw_normal({normal_table}, {word})"),
     Row::draw(kDrawExponential, "draw_exponential", 0, "standard exponential",
               QUANTILE(standard_exponential<double>(word)), not_negative)
-        .weighing(35).inlined("op::draw_exponential({word})"),
+        .weighing(35).inlined("draw_exponential({word})"),
     Row::draw(kDrawInteger, "draw_integer", 1, "above the lowest integer",
               QUANTILE(std::floor(a * standard_uniform<double>(word))), whole_up_to_a)
-        .stepped().inlined("op::draw_integer({double_a}, {word})"),
+        .stepped().doubled().inlined("draw_integer({double_a}, {word})"),
     Row::draw(kDrawPoisson, "draw_poisson", 1, "Poisson", QUANTILE(poisson(a, word)), not_negative)
         .priced({.limit = 64, .cpu = 250, .gpu = 400}).spelled("poisson")
-        .stepped().inlined("op::draw_poisson({a}, {word})"),
+        .stepped().doubled().inlined("draw_poisson({a}, {word})"),
     Row::draw(kDrawFixedPoisson, "draw_fixed_poisson", 0, "Poisson", QUANTILE(poisson(a, word)), not_negative)
         .tabulated(TABLE(tabulate_poisson(a))).weighing(15).stepped().spelled("poisson"),
     Row::draw(kDrawGamma, "draw_gamma", 1, "standard gamma", QUANTILE(gamma_quantile(a, tails_of(word))),
               not_negative)
         .tabulated(TABLE(tabulate_gamma(a))).priced(kIncompleteBeta).spelled("gamma_dist")
-        .inlined("op::draw_gamma<Real>({a}, 0, {word})"),
+        .inlined("draw_gamma({a}, 0, {word})"),
     Row::draw(kDrawBeta, "draw_beta", 2, "beta", QUANTILE(beta_quantile(a, b, tails_of(word))), zero_to_one)
         .tabulated(tabulate_beta).priced(kIncompleteBeta).spelled("beta_dist")
-        .inlined("op::draw_beta<Real>({a}, {b}, {word})"),
+        .inlined("draw_beta({a}, {b}, {word})"),
     Row::draw(kDrawStudentT, "draw_student_t", 1, "Student's t",
               QUANTILE(student_t_quantile(a, tails_of(word))), unbounded)
         .tabulated(TABLE(tabulate_student_t(a))).priced(kIncompleteBeta).spelled("student_t")
-        .inlined("op::draw_student_t<Real>({a}, 0, {word})"),
+        .inlined("draw_student_t({a}, 0, {word})"),
     Row::draw(kDrawTruncatedNormal, "draw_truncated_normal", 2, "deviations from the mode",
               QUANTILE(truncated_normal_from_mode(a, b, tails_of(word))), unbounded)
         .tabulated(tabulate_truncated_normal).priced({.limit = 64, .cpu = 1000, .gpu = 1000})
-        .kinked().inlined("op::draw_truncated_normal<Real>({a}, {b}, {word})"),
+        .kinked().inlined("draw_truncated_normal({a}, {b}, {word})"),
     Row::draw(kDrawBinomial, "draw_binomial", 2, "binomial",
               QUANTILE(binomial_quantile(a, b, tails_of(word))), whole_up_to_a)
         .tabulated(tabulate_binomial).priced(kIncompleteBeta).spelled("binomial")
-        .stepped().inlined("op::draw_binomial<Real>({a}, {b}, {word})"),
+        .stepped().inlined("draw_binomial({a}, {b}, {word})"),
     Row::draw(kDrawNegativeBinomial, "draw_negative_binomial", 2, "negative binomial",
               QUANTILE(negative_binomial_quantile(a, b, tails_of(word))), not_negative)
         .tabulated(tabulate_negative_binomial).priced(kIncompleteBeta).spelled("negative_binomial")
-        .stepped().inlined("op::draw_negative_binomial<Real>({a}, {b}, {word})"),
+        .stepped().inlined("draw_negative_binomial({a}, {b}, {word})"),
 
     Row::simple(kCopy, "copy", 1, VALUE(a), SLOPES(1), monotonic).weighing(1).integral().inlined("{a}"),
     Row::simple(kNegate, "negate", 1, VALUE(-a), SLOPES(-1), monotonic)
@@ -152,26 +152,26 @@ constexpr decltype(kOperations) kRows = {
     Row::simple(kDivide, "divide", 2, VALUE(a / b), SLOPES(1 / b, -y / b), quotient)
         .weighing(15).spelled("/").called("{a} / {b}"),
     Row::simple(kTimes, "times", 2, VALUE(a == 0 || b == 0 ? 0 : a * b), SLOPES(b, a), product)
-        .inlined("op::times({a}, {b})"),
+        .inlined("{a} == 0 || {b} == 0 ? 0 : {a} * {b}"),
     Row::simple(kMin, "min", 2, VALUE(unless_nan(a, b, std::min(a, b))),
                 SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
-        .kinked().integral().inlined("op::min({a}, {b})"),
+        .kinked().integral().inlined("{a} < {b} || {a} != {a} ? {a} : {b}"),
     Row::simple(kMax, "max", 2, VALUE(unless_nan(a, b, std::max(a, b))),
                 SLOPES(of(kEqual, y, a), of(kNotEqual, y, a)), monotonic)
-        .kinked().integral().inlined("op::max({a}, {b})"),
+        .kinked().integral().inlined("{a} > {b} || {a} != {a} ? {a} : {b}"),
     Row::comparison(kLess, "less", VALUE(unless_nan(a, b, a < b)))
-        .inlined("op::unless_nan<{type}>({a}, {b}, {a} < {b})"),
+        .inlined("MCPI_UNLESS_NAN({type}, {a}, {b}, {a} < {b})"),
     Row::comparison(kLessEqual, "less_equal", VALUE(unless_nan(a, b, a <= b)))
-        .inlined("op::unless_nan<{type}>({a}, {b}, {a} <= {b})"),
+        .inlined("MCPI_UNLESS_NAN({type}, {a}, {b}, {a} <= {b})"),
     Row::comparison(kEqual, "equal", VALUE(unless_nan(a, b, a == b)))
-        .inlined("op::unless_nan<{type}>({a}, {b}, {a} == {b})"),
+        .inlined("MCPI_UNLESS_NAN({type}, {a}, {b}, {a} == {b})"),
     Row::comparison(kNotEqual, "not_equal", VALUE(unless_nan(a, b, a != b)))
-        .inlined("op::unless_nan<{type}>({a}, {b}, {a} != {b})"),
+        .inlined("MCPI_UNLESS_NAN({type}, {a}, {b}, {a} != {b})"),
     Row::simple(kSelect, "select", 3, VALUE(unless_nan(a, a, a != 0 ? b : c)),
                 SLOPES(0, of(kNotEqual, a, 0), of(kEqual, a, 0)), b_or_c)
-        .shaped(Continuity::kChoice).inlined("op::select({a}, {b}, {c})"),
+        .shaped(Continuity::kChoice).inlined("MCPI_UNLESS_NAN({type}, {a}, {a}, {a} != 0 ? {b} : {c})"),
     Row::simple(kRequire, "require", 2, VALUE(b == 0 ? kNan : unless_nan(b, b, a)), SLOPES(1, 0), just_a)
-        .inlined("op::select({b}, {a}, {type}(numeric::from_bits(0x7ff8ull << 48)))"),
+        .inlined("MCPI_UNLESS_NAN({type}, {b}, {b}, {b} != 0 ? {a} : ({type})MCPI_NAN)"),
 
     Row::function(kPow, "pow", VALUE(std::pow(a, b)),
                   SLOPES(of(kTimes, b, of(kPow, a, b - 1)), of(kTimes, y, of(kLog, a))),
@@ -184,7 +184,7 @@ constexpr decltype(kOperations) kRows = {
     Row::function(kHypot, "hypot", VALUE(std::hypot(a, b)), SLOPES(a / y, b / y), by_size)
         .of_two().lowered_by_hand(),
     Row::function(kAbs, "fabs", VALUE(std::fabs(a)), SLOPES(sign_of(a)), by_size)
-        .kinked().spelled("abs").weighing(1).integral().exact().inlined("abs({a})"),
+        .kinked().spelled("abs").weighing(1).integral().exact().inlined("fabs({a})"),
     Row::function(kFloor, "floor", VALUE(std::floor(a)), SLOPES(0), monotonic)
         .stepped().weighing(1).exact().inlined("floor({a})"),
     Row::function(kSqrt, "sqrt", VALUE(std::sqrt(a)), SLOPES(0.5 / y), monotonic).weighing(15).exact(),
@@ -214,22 +214,22 @@ constexpr decltype(kOperations) kRows = {
     Row::function(kTgamma, "tgamma", VALUE(std::tgamma(a)), SLOPES(y * of(kDigamma, a)), unbounded)
         .spelled("gamma").priced(kSlowFunction),
     Row::function(kDigamma, "digamma", VALUE(digamma(a)), SLOPES(of(kTrigamma, a)), unbounded)
-        .priced(kSlowFunction).called("op::digamma({a})"),
+        .priced(kSlowFunction).doubled(),
     Row::function(kTrigamma, "trigamma", VALUE(trigamma(a)), SLOPES(tetragamma(a)), unbounded)
-        .priced(kSlowFunction).called("op::trigamma({a})"),
+        .priced(kSlowFunction).doubled(),
     Row::function(kNorminv, "norminv", VALUE(norminv(a)), SLOPES(sqrt2 / inv_sqrtpi * of(kExp, y * y / 2)),
                   monotonic)
-        .taking("p").priced(kSlowFunction).called("normcdfinv({a})"),
+        .taking("p").priced(kSlowFunction).doubled().called("normcdfinv({a})"),
     Row::function(kTCdf, "t_cdf", VALUE(t_cdf(a, b)), SLOPES(t_density(a, b), t_cdf_by_freedom(a, b)),
                   zero_to_one)
-        .of_two().lowered_by_hand().priced(kIncompleteBeta).called("op::t_cdf({a}, {b})"),
+        .of_two().lowered_by_hand().priced(kIncompleteBeta).doubled().called("real_t_cdf({a}, {b})"),
     Row::function(kTInv, "t_inv", VALUE(t_inv(a, b)),
                   SLOPES(1 / t_density(y, b), -t_cdf_by_freedom(y, b) / t_density(y, b)), unbounded)
-        .of_two().lowered_by_hand().priced(kIncompleteBeta).called("op::t_inv({a}, {b})"),
+        .of_two().lowered_by_hand().priced(kIncompleteBeta).doubled().called("real_t_inv({a}, {b})"),
     Row::function(kLbeta, "lbeta", VALUE(log_beta(a, b)),
                   SLOPES(of(kDigamma, a) - of(kDigamma, a + b), of(kDigamma, b) - of(kDigamma, a + b)),
                   monotonic)
-        .of_two().lowered_by_hand().priced(kSlowFunction).called("op::lbeta({a}, {b})"),
+        .of_two().lowered_by_hand().priced(kSlowFunction).doubled().called("real_log_beta({a}, {b})"),
 };
 // clang-format on
 

@@ -77,10 +77,12 @@ struct Operation {
       parameters;          // If there are any, `spelling` is a function of the language that is just this.
   std::string_view drawn;  // What messages call a draw's value.
 
-  // A CUDA expression, whose fields gpu/model/source.cc fills. If it is empty, CUDA has a function of `name`.
+  // An expression for CUDA and OpenCL C alike, whose fields gpu/model/source_writer.cc fills. If it is empty,
+  // devices have a function of `name`.
   std::string_view device;
   bool always_inlined = false;  // Otherwise a large kernel calls it, to compile sooner.
   bool exact_on_gpu = false;    // Whether a GPU finds the host's whole numbers, as indices and bounds need.
+  bool in_double = false;       // Whether a device may work it out in double, whatever the precision.
 
   bool writes_register() const {
     return form != Form::kEnd && form != Form::kLeave && form != Form::kStore && form != Form::kNext;

@@ -78,17 +78,18 @@ struct Row : Operation {
   constexpr Row of_two() const { return with(&Row::operands, 2); }
   constexpr Row priced(Price other) const { return with(&Row::price, other); }
   constexpr Row weighing(int gpu) const { return priced({price.limit, price.cpu, gpu}); }
-  constexpr Row tabulated(Tabulator maker) const { return with(&Row::tabulate, maker); }
+  constexpr Row tabulated(Tabulator maker) const { return with(&Row::tabulate, maker).doubled(); }
   constexpr Row shaped(Continuity how) const { return with(&Row::continuity, how); }
   constexpr Row kinked() const { return shaped(Continuity::kKinked); }
   constexpr Row stepped() const { return shaped(Continuity::kStepped); }
   constexpr Row integral() const { return with(&Row::on_integers, true); }
   constexpr Row exact() const { return with(&Row::exact_on_gpu, true); }
+  constexpr Row doubled() const { return with(&Row::in_double, true); }
   constexpr Row spelled(std::string_view text) const { return with(&Row::spelling, text); }
   constexpr Row taking(std::string_view names) const { return with(&Row::parameters, names); }
   constexpr Row lowered_by_hand() const { return taking(""); }  // In model/lower/functions.cc.
-  constexpr Row called(std::string_view cuda) const { return with(&Row::device, cuda); }
-  constexpr Row inlined(std::string_view cuda) const { return called(cuda).with(&Row::always_inlined, true); }
+  constexpr Row called(std::string_view code) const { return with(&Row::device, code); }
+  constexpr Row inlined(std::string_view code) const { return called(code).with(&Row::always_inlined, true); }
 };
 
 }  // namespace mcpi::model

@@ -208,7 +208,7 @@ void check_binnings(const Program& program) {
     require(is_below(binning.result, results) && binning.weight < results,
             "bins of a result that is not there");
     require(is_below(binning.rule, program.values - binning.values() + 1), "bins without a rule");
-    require(binning.bins >= (binning.is_even() ? 3 : QuantileRule::bins_for(0)), "too few bins");
+    require(binning.bins >= (binning.is_even() ? 3 : quantile_bins(0)), "too few bins");
     require(binning.first_bin == before.bins && binning.first_sum == before.sums &&
                 binning.first_end == before.ends,
             "bins in the wrong place");

@@ -25,8 +25,8 @@ std::size_t count_quantiles(const Program& program) {
 // Many quantiles get coarser bins, which widens their bounds only past about 1e10 samples.
 u32 bins_of_a_quantile(std::size_t quantiles) {
   if (quantiles > kMaxQuantiles) refuse("the model has more than the limit of {} quantiles", kMaxQuantiles);
-  if (quantiles <= 64) return QuantileRule::bins_for(6);
-  return QuantileRule::bins_for(quantiles <= 256 ? 5 : 4);
+  if (quantiles <= 64) return quantile_bins(6);
+  return quantile_bins(quantiles <= 256 ? 5 : 4);
 }
 
 class Gatherer {

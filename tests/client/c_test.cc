@@ -172,6 +172,8 @@ TEST_F(CInterface, TheCallbackCanCancelAndCannotThrowThrough) {
 
 TEST_F(CInterface, AFailureIsAStatusWithAMessage) {
   EXPECT_EQ(run({.device = MCPI_DEVICE_GPU}), MCPI_NO_DEVICE);
+  EXPECT_EQ(run({.device = MCPI_DEVICE_OPENCL}), MCPI_NO_DEVICE);
+  EXPECT_EQ(run({.device = MCPI_DEVICE_OPENCL + 1}), MCPI_BAD_INPUT);
   EXPECT_EQ(run({.tolerance = -1}), MCPI_BAD_INPUT);
   EXPECT_EQ(mcpi_run(client, nullptr, &estimate), MCPI_BAD_INPUT);
   EXPECT_STREQ(mcpi_last_error(), "job is NULL");

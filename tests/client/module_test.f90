@@ -57,6 +57,8 @@ program module_test
   if (first%stop_reason /= mcpi_stop_cancelled) error stop "on_progress"
   call client%run(first, device=mcpi_device_gpu, stat=stat)
   if (stat /= mcpi_no_device) error stop "device"
+  call client%run(first, device=mcpi_device_opencl, stat=stat)
+  if (stat /= mcpi_no_device .or. index(mcpi_last_error(), "OpenCL") == 0) error stop "opencl"
 
   call model%define("param a = 0; param y[]; out total = a + y[2]; out tiny = 1 + 1e-9 * x > 1")
   call model%over("x = 0:1")

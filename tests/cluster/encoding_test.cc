@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "tests/engine/schedule/disguised_backend.h"
 #include "tests/support/jobs.h"
 
 namespace mcpi::cluster {
@@ -36,6 +37,18 @@ TEST(Encoding, AModelArrivesAsItsProgramAndValues) {
   EXPECT_EQ(arrived.model->tile_samples, 512);
   EXPECT_EQ(arrived.model->model.program.cost, sent.model->model.program.cost);
   EXPECT_EQ(arrived.replicates, 24);
+}
+
+TEST(Encoding, AnOpenClDeviceArrivesAsOne) {
+  Device sent = test::opencl_device(DeviceKind::kOpenCl, "opencl0");
+  sent.may_hang = sent.doubles = false;
+  const Device arrived =
+      decode(parse<wire::Device>(encode(test::DisguisedBackend(sent)).SerializeAsString()));
+  EXPECT_EQ(arrived.kind, DeviceKind::kOpenCl);
+  EXPECT_EQ(arrived.platform, sent.platform);
+  EXPECT_EQ(arrived.driver, sent.driver);
+  EXPECT_FALSE(arrived.may_hang);
+  EXPECT_FALSE(arrived.doubles);
 }
 
 TEST(Encoding, AProgramThatIsNotLegalIsRefused) {

@@ -46,5 +46,17 @@ TEST(InCluster, IdleProcessorsDoNotLengthenAGpusSlices) {
   EXPECT_GT(in_cluster(kCpu, 1, all).slice_time, kShortestRemoteSlice);
 }
 
+TEST(InCluster, DevicesThatOnlyOpenClJobsTakeDoNotLengthenOtherSlices) {
+  std::vector all(500, Device{.kind = DeviceKind::kOpenCl});
+  all.push_back(kGpu);
+  EXPECT_EQ(in_cluster(kGpu, 1, all).slice_time, kShortestRemoteSlice);
+}
+
+TEST(InCluster, ARemoteDeviceMayHangIfItSaysSoAndIsNoCpu) {
+  EXPECT_TRUE(in_cluster(kGpu, 1, {}).may_hang);
+  EXPECT_FALSE(in_cluster(kCpu, 1, {}).may_hang);
+  EXPECT_FALSE(in_cluster({.kind = DeviceKind::kOpenCl, .may_hang = false}, 1, {}).may_hang);
+}
+
 }  // namespace
 }  // namespace mcpi::cluster

@@ -56,7 +56,7 @@ TEST(Normal, MatchesBoost) {
 
 TEST(Normal, IsSymmetricAndRisesStrictlyInDouble) {
   std::vector<u32> words = telling_words(100);
-  const auto seam = static_cast<u32>((1 - std::sqrt(1 - fits::kNormalTailBelow)) * 0x1p31);
+  const auto seam = static_cast<u32>((1 - std::sqrt(1 - kNormalTailBelow)) * 0x1p31);
   for (u32 word = seam - 3; word < seam + 3; ++word) words.push_back(word);
   for (const u32 word : words) {
     ASSERT_EQ(standard_normal<double>(word), -standard_normal<double>(~word));
@@ -94,7 +94,7 @@ TEST(Poisson, TableMatchesBoostAtItsSteps) {
   for (const double mean : {1e-12, 0.001, 1.0, 7.3, 50.0, 333.3, 1e6, kMaxPoissonTableMean}) {
     const std::vector<u32> table = make_poisson_table(mean);
     ASSERT_FALSE(table.empty());
-    expect_poisson_steps(mean, [&](u32 word) { return PoissonTable(table.data()).count(word); });
+    expect_poisson_steps(mean, [&](u32 word) { return look_up_count(count_table(table.data()), word); });
   }
 }
 
@@ -104,15 +104,15 @@ TEST(Poisson, TableGuessesNearlyEveryCountAndABlankOneNone) {
   int searches = 0;
   for (u32 i = 0; i < 100'000; ++i) {
     const u32 word = i * 0x9E3779B9;
-    const Quick<u32> count = PoissonTable(words.data()).guess(word);
+    const CountGuess count = guess_count(count_table(words.data()), word);
     searches += !count.valid;
-    ASSERT_EQ(count.valid ? count.value : PoissonTable(words.data()).count(word), poisson(50.0, word))
+    ASSERT_EQ(count.valid ? count.value : look_up_count(count_table(words.data()), word), poisson(50.0, word))
         << word;
-    ASSERT_FALSE(PoissonTable(blank.data()).guess(word).valid);
+    ASSERT_FALSE(guess_count(count_table(blank.data()), word).valid);
   }
   EXPECT_LT(searches, 500);
-  EXPECT_TRUE(PoissonTable(blank.data()).blank());
-  EXPECT_FALSE(PoissonTable(words.data()).blank());
+  EXPECT_TRUE(count_table(blank.data()).shift == kBlankShift);
+  EXPECT_FALSE(count_table(words.data()).shift == kBlankShift);
 }
 
 // Boost's series don't converge here, but the next term of Cornish and Fisher's is under 1e-6.
@@ -124,17 +124,11 @@ TEST(Poisson, IsRightAtTheLargestMean) {
   }
 }
 
-TEST(Poisson, GivesTheSameCountsInFloat) {
-  for (const u32 word : telling_words(5)) {
-    for (const float mean : {0.25f, 50.0f, 1e6f}) ASSERT_EQ(poisson(mean, word), poisson<double>(mean, word));
-  }
-}
-
 TEST(Poisson, OfMeanZeroIsZero) {
   const std::vector<u32> table = make_poisson_table(0);
   for (const u32 word : {u32{0}, kMiddleWord, kLastWord}) {
     EXPECT_EQ(poisson(0.0, word), 0);
-    EXPECT_EQ(PoissonTable(table.data()).count(word), 0);
+    EXPECT_EQ(look_up_count(count_table(table.data()), word), 0);
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "core/sampler.h"
 
-namespace mcpi::lattice {
+namespace mcpi {
 namespace {
 
 TEST(Lattice, UsesKuosVector) {
@@ -17,13 +17,13 @@ TEST(Lattice, UsesKuosVector) {
 }
 
 TEST(Lattice, EveryPowerOfTwoPrefixIsAShiftedLattice) {
-  const Axis x = shifted_axis(5, 2, 0, 1);
-  const Axis y = shifted_axis(5, 2, 1, 182667);
+  const LatticeAxis x = lattice_axis(5, 2, 0, 1);
+  const LatticeAxis y = lattice_axis(5, 2, 1, 182667);
   for (int bits = 1; bits <= 10; ++bits) {
     std::set<std::pair<u32, u32>> points;
     std::set<std::pair<u32, u32>> expected;
     for (u32 i = 0; i < 1U << bits; ++i) {
-      points.emplace(x.at(i) - x.shift, y.at(i) - y.shift);
+      points.emplace(lattice_at(x, i) - x.shift, lattice_at(y, i) - y.shift);
       expected.emplace(i << (32 - bits), (i * 182667) << (32 - bits));
     }
     EXPECT_EQ(points, expected);
@@ -31,4 +31,4 @@ TEST(Lattice, EveryPowerOfTwoPrefixIsAShiftedLattice) {
 }
 
 }  // namespace
-}  // namespace mcpi::lattice
+}  // namespace mcpi

@@ -33,7 +33,7 @@ TEST(ModelWords, ComeFromPhiloxPastASamplersOwnDimensions) {
     ASSERT_EQ(sampling.own_dimensions(), own);
     std::vector<u32> expected = model_words(sampling, own, kReplicate, 17);
     for (u32 j = own; j < own + 9; ++j) {
-      expected.push_back(philox::encrypt({17, 0x80000000 + j / 4, 3, 5}, 99).word[j % 4]);
+      expected.push_back(philox({17, 0x80000000 + j / 4, 3, 5}, philox_keys(99)).word[j % 4]);
     }
     EXPECT_EQ(model_words(sampling, own + 9, kReplicate, 17), expected);
   }

@@ -83,7 +83,7 @@ void expect_both(decltype(expect_quantiles) expect, const std::function<double(T
   ASSERT_FALSE(table.empty());
   EXPECT_EQ(table.size() % 4, 0);
   EXPECT_LE(table.size() * sizeof(u32), 800'000);
-  const Draw tabulated = [&](u32 word) { return DrawTable(table.data()).value(word); };
+  const Draw tabulated = [&](u32 word) { return look_up_draw(draw_table(table.data()), word); };
   expect(tabulated, truth);
   expect_rises(tabulated);
 }
@@ -137,7 +137,7 @@ TEST(StudentT, MatchesBoost) {
     expect_both(expect_quantiles, std::bind_front(student_t_quantile, freedom), table,
                 std::bind_front(t_tail, freedom));
     for (const double x : {student_t_quantile(freedom, tails_of(test::kMiddleWord)),
-                           DrawTable(table.data()).value(test::kMiddleWord)}) {
+                           look_up_draw(draw_table(table.data()), test::kMiddleWord)}) {
       EXPECT_NEAR(beta_tail(0.5, freedom / 2, x * x / freedom, false) * 0x1p32, 1, 1e-9);
     }
   }
@@ -194,7 +194,7 @@ TEST(NegativeBinomial, MatchesBoostAtItsSteps) {
 
 TEST(Counts, ThatAreCertainHaveOneValue) {
   const auto looked_up = [](const std::vector<u32>& table, u32 word) {
-    return DrawTable(table.data()).value(word);
+    return look_up_draw(draw_table(table.data()), word);
   };
   for (const u32 word : {0U, test::kMiddleWord, ~0U}) {
     for (const auto& [n, p] : {std::pair{0.0, 0.5}, {7.0, 0.0}, {7.0, 1.0}, {kMaxTrials, 1.0}}) {

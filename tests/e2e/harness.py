@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("MCPI_TEST_BIN", ROOT / "build/bin")).resolve()
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("MCPI_")}
 ENVIRONMENT["MCPI_KERNEL_CACHE"] = "off"  # Or embedded servers would write in the user's home.
+ENVIRONMENT.setdefault("POCL_CACHE_DIR", str(ROOT / "build/pocl-cache"))  # As would PoCL.
 SAMPLERS = ["philox", "sfc32", "mrg31k3p", "sobol", "lattice", "curand"]
 ENDLESS = ["--samples", "1e18"]
 

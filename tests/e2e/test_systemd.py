@@ -12,7 +12,7 @@ pytestmark = pytest.mark.full
 
 FILES = {
     "etc/passwd": "root:x:0:0::/root:/bin/sh\n",
-    "etc/group": "root:x:0:\nvideo:x:44:\n",
+    "etc/group": "root:x:0:\nvideo:x:44:\nrender:x:105:\n",
     "etc/systemd/system/sysinit.target": "[Unit]\nDefaultDependencies=no\n",
     "etc/default/mcpi": "MCPI_DEVICE=cpu\n",
     "etc/mcpi/tokens": "systemd-7c1f0e5b\n",

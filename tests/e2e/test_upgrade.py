@@ -35,8 +35,9 @@ def no_field(number):
         (no_field(5), {"precision": "single", "sampler": "sobol"}, "the option model.precision"),
         (NO_SAMPLER, {"sampler": "lattice"}, f"{NO_SAMPLER[1]}, and any other"),
         (("UNIMPLEMENTED", ""), {}, "the call Estimate"),
+        (("INVALID_ARGUMENT", "3 is not a kind of device"), {"device": "opencl"}, "the device opencl"),
     ],
-    ids=["option", "nested", "sampler", "call"],
+    ids=["option", "nested", "sampler", "call", "device"],
 )
 def test_what_an_older_server_lacks_is_named_at_once(language, refusal, options, lack):
     with refusing(*refusal) as old, Job(language, old.address, **options) as job:

@@ -116,7 +116,7 @@ def test_installed_it_needs_nothing_else(venv):
 @in_full
 def test_it_has_the_gpu_back_end(venv):
     server = json.loads(must(venv / "bin/mcpi-client", "info", "--local", "--json"))
-    assert len(server["devices"]) > 1 or "driver" in server["gpu_note"]
+    assert server["devices"][0]["kind"] == "DEVICE_KIND_GPU" or "driver" in server["gpu_note"]
 
 
 @in_full
@@ -125,11 +125,21 @@ def test_it_carries_licences_and_no_path_of_its_build(wheel):
         names = archive.namelist()
         binaries = [name for name in names if name.startswith(("mcpi_programs/bin/", "mcpi_programs/lib/"))]
         assert len(binaries) > 20
+        assert not [name for name in binaries if "OpenCL" in name]  # The host's loader knows its drivers.
         assert not [
             name for name in binaries if b"%s/build-wheel/toolchain" % bytes(ROOT) in archive.read(name)
         ]
     licensed = {Path(name).parts[2] for name in names if name.startswith("mcpi_programs/licenses/")}
-    for package in "civetweb", "cuda-cudart", "eigen", "libabseil", "libgrpc", "libstdcxx", "openssl":
+    for package in (
+        "civetweb",
+        "clhpp",
+        "cuda-cudart",
+        "eigen",
+        "libabseil",
+        "libgrpc",
+        "libstdcxx",
+        "openssl",
+    ):
         assert any(name.startswith(package) for name in licensed), package
     assert any(name.endswith(".dist-info/licenses/NOTICE") for name in names)
 

@@ -4,5 +4,5 @@ mcpi_test(engine SOURCES ledger/coverage_test.cc ledger/doubts_test.cc ledger/tr
                          schedule/admission_test.cc schedule/fair_pool_test.cc schedule/limits_test.cc schedule/machine_test.cc
                          job/many_results_test.cc schedule/loans_test.cc job/pilot_test.cc ledger/statistics_test.cc
                          ledger/statistics_coverage_test.cc adapt/adapt_test.cc
-                         derive/derivatives_test.cc
+                         derive/derivatives_test.cc schedule/devices_test.cc
                  LIBRARIES mcpi_test_support)

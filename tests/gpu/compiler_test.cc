@@ -8,7 +8,12 @@
 namespace mcpi::gpu {
 namespace {
 
-// In place of NVRTC: a source that starts with "slow" waits to be released, and "bad" fails.
+struct Text : Module {
+  explicit Text(std::string its_text) : text(std::move(its_text)) {}
+  std::string text;
+};
+
+// In place of a driver's compiler: a source that starts with "slow" waits to be released, and "bad" fails.
 class CompilerTest : public testing::Test {
  protected:
   using Outcome = std::variant<std::shared_ptr<Module>, Error>;
@@ -23,14 +28,16 @@ class CompilerTest : public testing::Test {
     return future;
   }
 
-  static std::string cubin_of(std::future<Outcome> future) { return std::get<0>(future.get())->cubin(); }
+  static std::string cubin_of(std::future<Outcome> future) {
+    return dynamic_cast<Text&>(*std::get<0>(future.get())).text;
+  }
   static Error::Kind kind_of(std::future<Outcome> future) { return std::get<Error>(future.get()).kind(); }
 
-  std::string compile(const std::string& source, const std::string& target) {
+  Built compile(const std::string& source, const std::string& target) {
     ++compiles;
     if (source.starts_with("slow")) released.wait();
     if (source == "bad") fail(Error::Kind::kNoDevice, "no compiler");
-    return source + " for " + target;
+    return {std::make_shared<Text>(source + " for " + target)};
   }
 
   int clients[2] = {};
@@ -40,7 +47,7 @@ class CompilerTest : public testing::Test {
   Compiler compiler{{.threads = 2,
                      .max_queued = 3,
                      .max_cached = 2,
-                     .compile = std::bind_front(&CompilerTest::compile, this)}};
+                     .build = std::bind_front(&CompilerTest::compile, this)}};
 };
 
 TEST_F(CompilerTest, ClientsThatAskTogetherShareOneCompile) {

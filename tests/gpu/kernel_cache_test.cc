@@ -7,7 +7,7 @@
 #include <fstream>
 #include <thread>
 
-#include "gpu/model/compiler.h"
+#include "gpu/model/module.h"
 #include "tests/support/await.h"
 
 namespace mcpi::gpu {
@@ -140,11 +140,11 @@ TEST_F(OnDisk, AKernelIsFoundOnlyForWhatMadeIt) {
 
 TEST_F(OnDisk, ALaterCompilerNeitherCompilesNorLoadsNvrtc) {
   for (const u64 later : {0, 1}) {
-    Compiler compiler(
-        {.compile = [](const auto& source, const auto& target) { return source + target; }, .disk = kernels});
+    Compiler compiler({.build = cuda_build(
+                           kernels, [](const auto& source, const auto& target) { return source + target; })});
     const auto module = test::await<std::shared_ptr<Module>>(
         [&](const auto& done) { compiler.request(this, "source for ", "sm_90", done); });
-    EXPECT_EQ(module->cubin(), "source for sm_90");
+    EXPECT_EQ(dynamic_cast<CudaModule&>(*module).cubin(), "source for sm_90");
     EXPECT_EQ(compiler.counts(this).compiles, 1 - later);
     EXPECT_EQ(compiler.counts(this).cache_hits, later);
     EXPECT_EQ(loads, 1);

@@ -6,7 +6,7 @@
 #include "cpu/cpu_backend.h"
 #include "engine/job/job.h"
 #include "engine/job/model_problem.h"
-#include "gpu/gpu_backend.h"
+#include "gpu/cuda_backend.h"
 #include "gpu/model/normal_tables.h"
 #include "gpu/model/shape.h"
 #include "tests/support/await.h"
@@ -66,7 +66,7 @@ class GpuModel : public testing::Test {
     EXPECT_NEAR(found.standard_deviation(), truth.standard_deviation(), tolerance);
   }
 
-  Backends backends = make_backends();
+  Backends backends = open_cuda({}).backends;
 };
 
 TEST_F(GpuModel, GathersManyResultsAndPairs) {
@@ -210,7 +210,7 @@ TEST_F(GpuModel, NormalsMatchTheHosts) {
         for (const auto end : {&Moments::min, &Moments::max}) {
           const auto word = static_cast<u32>(cells.moments.at(r).*end * 0x1p32);
           const double found = draws.moments.at(r).*end;
-          worst = std::max(worst, std::abs(found / quick_normal(tables.nodes.data(), word) - 1));
+          worst = std::max(worst, std::abs(found / normal_from_nodes(tables.nodes.data(), word) - 1));
         }
       }
     }

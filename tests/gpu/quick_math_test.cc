@@ -108,17 +108,17 @@ TEST(QuickNormal, IsTheQuantileInBothPrecisions) {
   std::vector<u32> words = test::telling_words(2000);
   for (u32 word = 0x3FFFFF00; word < 0x40000100; ++word) words.insert(words.end(), {word, ~word});
   for (const u32 word : words) {
-    ASSERT_LT(relative_error(quick_normal(tables.nodes.data(), word), word), 2.2e-12) << word;
-    ASSERT_LT(relative_error(quick_normal(tables.lines.data(), word), word), 7e-7) << word;
+    ASSERT_LT(relative_error(normal_from_nodes(tables.nodes.data(), word), word), 2.2e-12) << word;
+    ASSERT_LT(relative_error(normal_from_lines(tables.lines.data(), word), word), 7e-7) << word;
     ASSERT_LT(relative_error(cubic_normal(word, cubic_of), word), 4e-7) << word;
   }
 }
 
 TEST(QuickNormal, IsSymmetricAndRisesStrictlyBetweenNodes) {
   const NormalTables tables = make_normal_tables();
-  const auto normal = [&](u32 word) { return quick_normal(tables.nodes.data(), word); };
-  for (u32 i = 0; i + 1 < NormalNode::kCount; ++i) {
-    const u32 high = NormalNode::kFirst + i * NormalNode::kSpacing + NormalNode::kSpacing / 2;
+  const auto normal = [&](u32 word) { return normal_from_nodes(tables.nodes.data(), word); };
+  for (u32 i = 0; i + 1 < kNodeCount; ++i) {
+    const u32 high = kFirstNode + i * kNodeSpacing + kNodeSpacing / 2;
     const auto seam = static_cast<u32>(numeric::from_bits(u64{high} << 32) * 0x1p31);
     for (u32 word = std::max(seam, 1U) - 1; word <= seam; ++word) {
       ASSERT_EQ(normal(word), -normal(~word));

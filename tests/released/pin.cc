@@ -5,7 +5,7 @@
 #include <boost/algorithm/hex.hpp>
 
 #include "cpu/cpu_backend.h"
-#include "gpu/gpu_backend.h"
+#include "gpu/cuda_backend.h"
 #include "tests/released/pins.h"
 
 namespace mcpi::test {
@@ -29,7 +29,7 @@ int print_pins(std::string_view what) {
     if (what == "scalar") hwy::DisableTargets(~HWY_SCALAR);
     print_runs(*cpu::make_backend(1));
   } else if (what == "gpu") {
-    print_runs(*gpu::make_backends().list.at(0));
+    print_runs(*gpu::open_cuda({}).backends.list.at(0));
   } else {
     fmt::print(stderr, "usage: mcpi-pin lowering|cpu|scalar|gpu\n");
     return 2;

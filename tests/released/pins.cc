@@ -91,6 +91,7 @@ std::map<std::string, Request> pinned_requests() {
 }
 
 std::string platform_of(const Device& device) {
+  if (device.is_opencl()) return device.architecture;
   if (device.kind == DeviceKind::kGpu) return fmt::format("{}-cuda-" MCPI_CUDA_RELEASE, device.architecture);
   if (device.architecture == "SCALAR") return fmt::format("SCALAR-glibc-{}", gnu_get_libc_version());
   // glibc's vector functions start from approximate reciprocals, in which the makers differ.

@@ -3,6 +3,7 @@
 #include <random>
 #include <thread>
 
+#include "tests/engine/schedule/disguised_backend.h"
 #include "tests/server/fixture.h"
 #include "tests/support/faulty_backend.h"
 
@@ -20,7 +21,7 @@ TEST_F(ServerTest, ChecksRawRequestsItselfAndGoesOn) {
       {[](auto& r) { r.set_confidence(NAN); }, "confidence"},
       {[](auto& r) { r.set_time_limit_seconds(INFINITY); }, "time limit"},
       {[](auto& r) { r.set_sampler(std::string(100'000, 'x')); }, "the samplers are"},
-      {[](auto& r) { r.set_device(static_cast<v1::DeviceKind>(3)); }, "kind of device"},
+      {[](auto& r) { r.set_device(static_cast<v1::DeviceKind>(4)); }, "kind of device"},
       {[](auto& r) { r.set_state("rubbish, and then more"); }, "damaged"},
       {[](auto& r) { r.GetReflection()->MutableUnknownFields(&r)->AddVarint(999, 1); }, "number 999"},
   };
@@ -32,6 +33,44 @@ TEST_F(ServerTest, ChecksRawRequestsItselfAndGoesOn) {
     EXPECT_THAT(status.error_message(), HasSubstr(cause));
   }
   expect_right_count();
+}
+
+TEST_F(ServerTest, SaysWhyItHasNoOpenCl) {
+  start();
+  v1::EstimateRequest request = pi_request(1000);
+  request.set_device(v1::DEVICE_KIND_OPENCL);
+  const grpc::Status status = call(request)->finish();
+  EXPECT_EQ(status.error_code(), grpc::StatusCode::FAILED_PRECONDITION);
+  EXPECT_EQ(status.error_message(), "there is no OpenCL device to run on: it was started with --device cpu");
+
+  grpc::ClientContext context;
+  v1::DescribeResponse description;
+  ASSERT_TRUE(stub->Describe(&context, {}, &description).ok());
+  EXPECT_EQ(description.opencl_note(), "it was started with --device cpu");
+  EXPECT_TRUE(description.devices(0).double_precision());
+}
+
+TEST_F(ServerTest, DescribesAnOpenClDeviceAndRunsOnIt) {
+  start({}, [](const Options&) {
+    Device device = test::opencl_device(DeviceKind::kOpenCl, "opencl0");
+    device.doubles = false;
+    return test::disguised({device});
+  });
+  grpc::ClientContext context;
+  v1::DescribeResponse description;
+  ASSERT_TRUE(stub->Describe(&context, {}, &description).ok());
+  const v1::Device& described = description.devices(0);
+  EXPECT_EQ(described.kind(), v1::DEVICE_KIND_OPENCL);
+  EXPECT_EQ(described.platform(), "a platform");
+  EXPECT_EQ(described.driver(), "1.2");
+  EXPECT_TRUE(described.has_double_precision());
+  EXPECT_FALSE(described.double_precision());
+
+  v1::EstimateRequest request = pi_request(1000);
+  request.set_device(v1::DEVICE_KIND_OPENCL);
+  const auto stream = call(request);
+  EXPECT_TRUE(stream->finish().ok());
+  EXPECT_EQ(stream->last.device_kind(), v1::DEVICE_KIND_OPENCL);
 }
 
 TEST_F(ServerTest, ACancelOrADeadlineEndsTheJob) {

@@ -131,6 +131,7 @@ TEST_P(Conformance, ReplicatesThatAgreeOnAStepDoNotStopTheRun) {
 }
 
 TEST_P(Conformance, ARelativeToleranceOnZeroEndsAtTheBudget) {
+  summary_of(model_request("over x = -5:5; sin(x)", 1));  // Compiling it may take longer than the budget.
   Request request = model_request("over x = -5:5; sin(x)", kMaxSamples);
   request.relative_tolerance = 1e-3;
   request.time = Seconds(0.1);

@@ -49,8 +49,7 @@ TEST_P(Conformance, RowsHoldEachSamplesOwnWordsInOrder) {
         u32 words[kDimensions];
         next(words);
         for (const u32 word : words) {
-          expected.push_back(((sampler.sampler == Sampler::kLattice ? lattice::tent(word) : word) + 0.5) *
-                             0x1p-32);
+          expected.push_back(((sampler.sampler == Sampler::kLattice ? tent(word) : word) + 0.5) * 0x1p-32);
         }
       }
     }

@@ -25,9 +25,9 @@ Rows evaluate_plainly(const Problem& problem, const Slice& slice, u64 replicate)
   Rows rows;
   for (u64 point = slice.begin; point < slice.end; ++point) {
     next(own);
-    if (sampling.sampler == Sampler::kLattice) std::ranges::transform(own, own.begin(), lattice::tent);
+    if (sampling.sampler == Sampler::kLattice) std::ranges::transform(own, own.begin(), tent);
     for (u32 j = own.size(); j < words.size(); ++j)
-      words[j] = padding::coordinate(sampling.seed, replicate, low_word(point), j);
+      words[j] = padding_coordinate(sampling.seed, replicate, low_word(point), j);
     rows.push_back(model::evaluate(model, words));
   }
   return rows;

@@ -35,7 +35,7 @@ from .errors import (
 from .histograms import Histogram, Histograms
 from .model import Model
 from .quantities import Result, Results
-from .results import Caveat, Estimate, Milestone, Samples, ServerInfo
+from .results import Caveat, DeviceInfo, Estimate, Milestone, Samples, ServerInfo
 from .sensitivity import Sensitivity
 from .status import JobStatus
 from .sweeps import Sweep
@@ -97,6 +97,7 @@ __all__ = [
     "Caveat",
     "Client",
     "Derivative",
+    "DeviceInfo",
     "Error",
     "Estimate",
     "Histogram",

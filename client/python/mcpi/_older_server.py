@@ -17,6 +17,8 @@ def explain_older_server(code: grpc.StatusCode, message: str, method: str, reque
         return None
     if message.startswith("unknown sampler "):
         return f"{message}, and any other needs a newer server"
+    if message == "3 is not a kind of device":
+        return "the device opencl needs a newer server"
     # A server gives the field's number, but not its message. Fields are numbered as they are added, so of
     # those sent with that number it is the one nearest its message's end.
     number = re.match(r"the request has a field, number (\d+)", message)

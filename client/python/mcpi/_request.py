@@ -34,7 +34,7 @@ class Options(TypedDict, total=False):
     generating_vector: Sequence[int] | None  # Your own, for the lattice.
     confidence: float | None  # 0.95 by default.
     anytime: bool  # Wider bounds that hold at every update at once.
-    device: Literal["auto", "cpu", "gpu"]
+    device: Literal["auto", "cpu", "gpu", "opencl"]
     precision: Literal["double", "single"]  # Of a model.
     history: bool  # Keep the results at geometrically spaced counts.
     distribution: bool  # For each result, also its sd, median, 5% and 95% quantiles, and histogram.
@@ -53,7 +53,7 @@ class SampleOptions(TypedDict, total=False):
     seed: int | None
     replicates: int | None
     generating_vector: Sequence[int] | None
-    device: Literal["auto", "cpu", "gpu"]
+    device: Literal["auto", "cpu", "gpu", "opencl"]
     precision: Literal["double", "single"]
 
 
@@ -69,7 +69,12 @@ class PointOptions(TypedDict, total=False):
 _COUNTS = {"samples": 64, "seed": 64, "replicate": 64, "replicates": 32, "dimensions": 32}  # Their bits.
 _DERIVATIVES = ("derivatives", "second_derivatives")
 _CHOICES = {
-    "device": {"auto": "DEVICE_KIND_UNSPECIFIED", "cpu": "DEVICE_KIND_CPU", "gpu": "DEVICE_KIND_GPU"},
+    "device": {
+        "auto": "DEVICE_KIND_UNSPECIFIED",
+        "cpu": "DEVICE_KIND_CPU",
+        "gpu": "DEVICE_KIND_GPU",
+        "opencl": "DEVICE_KIND_OPENCL",
+    },
     "precision": {"double": "PRECISION_DOUBLE", "single": "PRECISION_SINGLE"},
 }
 

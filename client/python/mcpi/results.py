@@ -1,7 +1,7 @@
 """What a server answers."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NoReturn, Self
@@ -325,15 +325,40 @@ class Samples(dict[str, NDArray[np.float64]]):
 
 
 @dataclass(frozen=True)
+class DeviceInfo:
+    """One of a server's devices."""
+
+    kind: str  # "cpu", "gpu", or "opencl" for a CPU behind OpenCL or a card that CUDA serves too.
+    name: str
+    architecture: str
+    platform: str  # The OpenCL platform that reaches it, if one does.
+    driver: str  # That platform's release.
+    double_precision: bool
+
+    @classmethod
+    def _read(cls, device: Message) -> Self:
+        return cls(
+            kind=enum_word(device, "kind"),
+            name=device.name,
+            architecture=device.architecture,
+            platform=device.platform,
+            driver=device.driver,
+            double_precision=optional(device, "double_precision") is not False,  # Older servers don't say.
+        )
+
+
+@dataclass(frozen=True)
 class ServerInfo:
     """A server's release, devices and load."""
 
     version: str
-    devices: Mapping[str, str]  # Names, by labels such as "cpu" and "gpu0".
+    devices: Mapping[str, str]  # Names, by labels such as "cpu", "gpu0" and "opencl0".
     gpu_note: str  # Why there is no GPU among them, or why one was left out.
     samplers: Mapping[str, str]  # Summaries, by name.
     active_jobs: int
     max_jobs: int
+    device_details: Mapping[str, DeviceInfo] = field(default_factory=dict)  # By the same labels.
+    opencl_note: str = ""  # Why OpenCL reaches none of them, or why one was left out.
 
     @classmethod
     def _read(cls, reply: Message) -> Self:
@@ -344,4 +369,6 @@ class ServerInfo:
             samplers={sampler.name: sampler.summary for sampler in reply.samplers},
             active_jobs=reply.active_jobs,
             max_jobs=reply.max_jobs,
+            device_details={device.id: DeviceInfo._read(device) for device in reply.devices},
+            opencl_note=reply.opencl_note,
         )

@@ -131,9 +131,9 @@ class Binner {
                                              double value) const {
     if (binning.first_counter < 0) return kNoCounter;
     const u32 first = binning.first_counter;
-    if (binning.is_even()) return first + binning.even_rule(all).bin_of(value, binning.bins);
+    if (binning.is_even()) return first + even_bin(binning.even_rule(all), value, binning.bins);
     const QuantileRule rule = binning.quantile_rule(all);
-    const bool late = !rule.is_early(first_);
+    const bool late = !is_early(rule, first_);
     u32 counter = value == rule.centre ? first + 1 : kNoCounter;
     counter = late & (value > rule.near_high) ? first + 2 : counter;
     return late & (value < rule.near_low) ? first : counter;
@@ -162,7 +162,7 @@ class Binner {
   __device__ __forceinline__ void add_plainly(const PlacedBinning& binning, const double* all, u64 point,
                                               double value) const {
     u32 alike = 1 << threadIdx.x;
-    if (binning.is_even() || !binning.quantile_rule(all).is_early(first_))
+    if (binning.is_even() || !is_early(binning.quantile_rule(all), first_))
       alike = __match_any_sync(__activemask(), value);
     const Words own = words(__popc(alike));
     if (threadIdx.x + 1 == __ffs(alike)) binning.add(all, point, value, 1, own);

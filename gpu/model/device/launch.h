@@ -19,7 +19,7 @@ inline constexpr int kMaxWidth = 4;  // The most samples that a thread evaluates
 // One replicate's scrambled Sobol points are a table of words. It starts with the first kSobolHead points of
 // each dimension in turn, and goes on with direction 0 of every dimension, then direction 1, and so on.
 inline constexpr u32 kSobolHead = kMaxWidth * kWarp;
-inline constexpr u32 kSobolWords = kSobolHead + sobol::kBits;  // For each dimension.
+inline constexpr u32 kSobolWords = kSobolHead + kSobolBits;  // For each dimension.
 
 // Of sfc32's runs, that a leaf can reach into.
 MCPI_PORTABLE constexpr u32 most_runs(u32 leaf_samples, u32 run_samples) {
@@ -44,11 +44,11 @@ struct ModelLaunch {
   const NormalLine* normal_lines;
   const NormalCubic* normal_cubics;
 
-  philox::RoundKeys round_keys;
-  mrg31k3p::Generator generator;  // At `begin`.
-  const mrg31k3p::Jump* jumps;
-  const u32* sobol_tables;            // By replicate.
-  const lattice::Axis* lattice_axes;  // By replicate and dimension.
+  PhiloxKeys round_keys;
+  Mrg generator;  // At `begin`.
+  const MrgJump* jumps;
+  const u32* sobol_tables;          // By replicate.
+  const LatticeAxis* lattice_axes;  // By replicate and dimension.
 
   void* cells;  // For each thread block, the writable tables that are too large for its threads to hold.
 

@@ -26,8 +26,8 @@ class Padded : public InSteps {
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
     const u32 dimension = dimension_++;
     if (dimension < kOwnDimension) return own_.next(words);
-    if (column_ != dimension / padding::kBlockWords) {
-      column_ = dimension / padding::kBlockWords;
+    if (column_ != dimension / kPaddingBlockWords) {
+      column_ = dimension / kPaddingBlockWords;
       for (int i = 0; i < kWidth; ++i) blocks_[i] = make_block(keys_, replicate_, point_ + i, column_);
     }
     for (int i = 0; i < kWidth; ++i) {
@@ -35,7 +35,7 @@ class Padded : public InSteps {
       const bool odd = dimension % 2 == 1;
       const u32 early = odd ? w1 : w0;
       const u32 late = odd ? w3 : w2;
-      words[i] = dimension % padding::kBlockWords < 2 ? early : late;
+      words[i] = dimension % kPaddingBlockWords < 2 ? early : late;
     }
   }
 
@@ -46,17 +46,17 @@ class Padded : public InSteps {
 
  private:
   // Never inlined, or each draw would double in length.
-  __device__ __noinline__ static philox::Block make_block(const philox::RoundKeys& keys, u64 replicate,
-                                                          u32 point, u32 column) {
-    return padding::block(keys, replicate, point, column);
+  __device__ __noinline__ static PhiloxBlock make_block(const PhiloxKeys& keys, u64 replicate, u32 point,
+                                                        u32 column) {
+    return padding_block(keys, replicate, point, column);
   }
 
   Own own_;
-  const philox::RoundKeys& keys_;
+  const PhiloxKeys& keys_;
   u64 replicate_;
   u32 first_, point_, dimension_;
   u32 column_;  // Of the blocks.
-  philox::Block blocks_[kWidth]{};
+  PhiloxBlock blocks_[kWidth]{};
 };
 
 }  // namespace mcpi::gpu

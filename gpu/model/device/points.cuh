@@ -48,8 +48,8 @@ class PhiloxPoints : public InSteps {
 
   __device__ void start(u32 step) {
     const u64 point = first_ + step * kStepPoints;
-    row_ = point / philox::kRowSamples;
-    lane_ = low_word(point / 2) % philox::kLanes + (kWidth == 1 ? threadIdx.x / 2 : threadIdx.x * kBlocks);
+    row_ = point / kPhiloxRowSamples;
+    lane_ = low_word(point / 2) % kPhiloxLanes + (kWidth == 1 ? threadIdx.x / 2 : threadIdx.x * kBlocks);
     column_ = 0;
     has_spare_ = false;
   }
@@ -78,15 +78,15 @@ class PhiloxPoints : public InSteps {
  private:
   static constexpr int kBlocks = (kWidth + 1) / 2;
 
-  MCPI_COSTLY static philox::Block make_block(const philox::RoundKeys& keys, u32 column, u32 lane, u64 row) {
-    return philox::block(keys, column, lane, row);
+  MCPI_COSTLY static PhiloxBlock make_block(const PhiloxKeys& keys, u32 column, u32 lane, u64 row) {
+    return philox_block(keys, column, lane, row);
   }
 
-  const philox::RoundKeys& keys_;
+  const PhiloxKeys& keys_;
   u64 first_, row_;
   u32 lane_, column_;
   bool has_spare_;  // Apart from the column, so that it is a constant in a loop unrolled by two.
-  philox::Block blocks_[kBlocks]{};
+  PhiloxBlock blocks_[kBlocks]{};
 };
 
 // A block holds four coordinates of one sample.
@@ -101,9 +101,9 @@ class CurandPoints : public InSteps {
 
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
     for (int i = 0; i < kWidth; ++i) {
-      philox::Block& block = blocks_[i];
-      if (dimension_ % curand::kBlockWords == 0)
-        block = make_block(keys_, point_ + i, dimension_ / curand::kBlockWords);
+      PhiloxBlock& block = blocks_[i];
+      if (dimension_ % kCurandBlockWords == 0)
+        block = make_block(keys_, point_ + i, dimension_ / kCurandBlockWords);
       words[i] = block.word[0];
       block = {block.word[1], block.word[2], block.word[3]};  // An index would put them in memory.
     }
@@ -112,28 +112,28 @@ class CurandPoints : public InSteps {
 
   __device__ __forceinline__ void skip(u32 count) {
     const u32 dimension = dimension_ + count;
-    dimension_ = dimension - dimension % curand::kBlockWords;
+    dimension_ = dimension - dimension % kCurandBlockWords;
     u32 unused[kWidth];
 #pragma unroll 1
     while (dimension_ < dimension) next(unused);
   }
 
  private:
-  MCPI_COSTLY static philox::Block make_block(const philox::RoundKeys& keys, u64 point, u32 column) {
-    return curand::block(keys, point, column);
+  MCPI_COSTLY static PhiloxBlock make_block(const PhiloxKeys& keys, u64 point, u32 column) {
+    return curand_block(keys, point, column);
   }
 
-  const philox::RoundKeys& keys_;
+  const PhiloxKeys& keys_;
   u64 first_, point_;
   u32 dimension_;
-  philox::Block blocks_[kWidth]{};
+  PhiloxBlock blocks_[kWidth]{};
 };
 
 class Mrg31k3pPoints : public InStretches {
  public:
   __device__ Mrg31k3pPoints(const ModelLaunch& launch, u64 first) : jumps_(launch.jumps) {
     const u64 points = first - launch.begin + offset(launch, 0, threadIdx.x, 0);
-    generator_ = mrg31k3p::skip(launch.generator, points * kDimension, launch.jumps);
+    generator_ = mrg_skip(launch.generator, points * kDimension, launch.jumps);
   }
 
   __device__ void start(u32 /*step*/) {}
@@ -144,22 +144,22 @@ class Mrg31k3pPoints : public InStretches {
     words[0] = drawn.word;
   }
 
-  __device__ void skip(u32 count) { generator_ = mrg31k3p::skip(generator_, count, jumps_); }
+  __device__ void skip(u32 count) { generator_ = mrg_skip(generator_, count, jumps_); }
 
  private:
   struct Drawn {
     u32 word;
-    mrg31k3p::Generator generator;
+    Mrg generator;
   };
 
   // By value, so that the state stays in registers across a call.
-  MCPI_COSTLY static Drawn draw(mrg31k3p::Generator generator) {
-    const u32 word = generator.next();
+  MCPI_COSTLY static Drawn draw(Mrg generator) {
+    const u32 word = mrg_next(&generator);
     return {word, generator};
   }
 
-  const mrg31k3p::Jump* jumps_;
-  mrg31k3p::Generator generator_;
+  const MrgJump* jumps_;
+  Mrg generator_;
 };
 
 // The sequence is linear, so a step's points are the first step's, moved by one word for each dimension. The
@@ -183,7 +183,7 @@ class SobolPoints : public InSteps {
     if (kOwnDimension > kWarp && dimension_ % kWarp == 0)
       move_ = combine(table_, gray_, dimension_ + threadIdx.x);
     const u32 move = __shfl_sync(~0U, move_, dimension_);
-    const u32* head = table_ + op::within(dimension_++, kOwnDimension) * kSobolHead + threadIdx.x * kWidth;
+    const u32* head = table_ + within(dimension_++, kOwnDimension) * kSobolHead + threadIdx.x * kWidth;
     if constexpr (kWidth == 4) {
       const uint4 loaded = __ldg(reinterpret_cast<const uint4*>(head));
       memcpy(words, &loaded, sizeof words);
@@ -204,7 +204,7 @@ class SobolPoints : public InSteps {
  private:
   // The sum of the directions that `bits` picks.
   MCPI_COSTLY static u32 combine(const u32* table, u32 bits, u32 dimension) {
-    const u32* directions = table + kOwnDimension * kSobolHead + op::within(dimension, kOwnDimension);
+    const u32* directions = table + kOwnDimension * kSobolHead + within(dimension, kOwnDimension);
     u32 word = 0;
 #pragma unroll 1
     for (; bits != 0; bits &= bits - 1) word ^= __ldg(directions + (__ffs(bits) - 1) * kOwnDimension);
@@ -228,14 +228,14 @@ class LatticePoints : public InSteps {
   }
 
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
-    const uint2 axis = __ldg(reinterpret_cast<const uint2*>(axes_ + op::within(dimension_++, kOwnDimension)));
-    for (int i = 0; i < kWidth; ++i) words[i] = lattice::tent(lattice::Axis{axis.x, axis.y}.at(point_ + i));
+    const uint2 axis = __ldg(reinterpret_cast<const uint2*>(axes_ + within(dimension_++, kOwnDimension)));
+    for (int i = 0; i < kWidth; ++i) words[i] = tent(lattice_at({axis.x, axis.y}, point_ + i));
   }
 
   __device__ void skip(u32 count) { dimension_ += count; }
 
  private:
-  const lattice::Axis* axes_;
+  const LatticeAxis* axes_;
   u32 first_, point_, dimension_;
 };
 

@@ -6,6 +6,13 @@
 
 namespace mcpi::gpu {
 
+// A value, unless the operands were among the rare ones that need a slower way.
+template <class T>
+struct Quick {
+  T value;
+  bool valid;
+};
+
 // A double's high word, read as a float, rises with it, and is NaN if it is NaN, infinite or over 2^1017.
 // Comparing those spares the unit for doubles.
 MCPI_PORTABLE float rough_size(double value) {
@@ -57,15 +64,15 @@ MCPI_PORTABLE Quick<double> quick_exp(double x, EntryOf entry_of) {
 
   const u64 entry = entry_of(k);
   const double power = numeric::from_bits(u64{high_word(entry) + (k << 15)} << 32 | low_word(entry));
-  constexpr Polynomial<double, 6> kSeries = {{1, 0.5, 1.0 / 6, 1.0 / 24, 0x1.11111p-7, 0x1.6c16cp-10}};
-  return {numeric::fma(power * r, kSeries(r), power), rough_size(x) < rough_size(700.0)};
+  const double series[] = {1, 0.5, 1.0 / 6, 1.0 / 24, 0x1.11111p-7, 0x1.6c16cp-10};
+  return {numeric::fma(power * r, polynomial(series, r), power), rough_size(x) < rough_size(700.0)};
 }
 
 MCPI_PORTABLE float with_sign_flipped(float value, u32 sign) {
 #ifdef __CUDA_ARCH__
-  return __uint_as_float(numeric::to_bits(value) ^ sign);
+  return __uint_as_float(numeric::float_bits(value) ^ sign);
 #else
-  return std::bit_cast<float>(numeric::to_bits(value) ^ sign);
+  return std::bit_cast<float>(numeric::float_bits(value) ^ sign);
 #endif
 }
 
@@ -116,11 +123,10 @@ MCPI_PORTABLE Quick<float> quick_sine(float x) {
   float r = numeric::fma(turns, -0x1.921fb6p1f, x);
   r = numeric::fma(turns, 0x1.777a5cp-24f, r);
   r = numeric::fma(turns, 0x1.ee59dap-49f, r);
-  r = with_sign_flipped(r, numeric::to_bits(rounded) << 31);
-  constexpr Polynomial<float, 4> kSeries = {
-      {-0x1.55554cp-3f, 0x1.110ec8p-7f, -0x1.9f6dcap-13f, 0x1.5d9d0ap-19f}};
+  r = with_sign_flipped(r, numeric::float_bits(rounded) << 31);
+  const float series[] = {-0x1.55554cp-3f, 0x1.110ec8p-7f, -0x1.9f6dcap-13f, 0x1.5d9d0ap-19f};
   const float square = r * r;
-  return {numeric::fma(r * square, kSeries(square), r), rough_size(x) < 0x1p15f};
+  return {numeric::fma(r * square, polynomial(series, square), r), rough_size(x) < 0x1p15f};
 }
 
 }  // namespace mcpi::gpu

@@ -6,7 +6,7 @@
 
 namespace mcpi::gpu {
 
-inline constexpr u32 kRunSamples = sfc32::run_samples(kDimension > 0 ? kDimension : 1);
+inline constexpr u32 kRunSamples = sfc32_run_samples(kDimension > 0 ? kDimension : 1);
 
 // Each thread goes through kRuns whole runs side by side, and then takes the next that are free. So no word
 // is made twice, and all lanes share a counter and take new keys together. Samples of the first and last run
@@ -69,14 +69,14 @@ class Sfc32Runs {
     run_ += kRoundRuns;
     round_offset_ += kRoundRuns * kRunSamples;
     used_ = counter_ = skipped_ = 0;
-    for (int i = 0; i < kRuns; ++i) generators_[i] = sfc32::for_run(seed_, run_ + i);
+    for (int i = 0; i < kRuns; ++i) generators_[i] = sfc32_for_run(seed_, run_ + i);
   }
 
   // A word of each run.
   __device__ __forceinline__ void draw(u32* words) {
     for (int i = 0; i < kRuns; ++i) {
       generators_[i].counter = counter_;
-      words[i] = generators_[i].next();
+      words[i] = sfc32_next(generators_ + i);
     }
     ++counter_;
   }
@@ -87,7 +87,7 @@ class Sfc32Runs {
   u32 used_ = kRunSamples;  // Of each run's samples, before this step.
   u32 counter_, dimension_;
   u32 skipped_;  // Words that the generators have yet to step past.
-  sfc32::Generator generators_[kRuns];
+  Sfc32 generators_[kRuns];
   u32 held_[kAbreast > 1 ? kWidth* kDimension : 1];
 };
 
@@ -98,13 +98,13 @@ class Sfc32Stretches : public InStretches {
     const u64 point = first + offset(launch, 0, threadIdx.x, 0);
     run_ = point / kRunSamples;
     used_ = low_word(point % kRunSamples);
-    generator_ = sfc32::for_run(seed_, run_);
-    for (u32 word = 0; word < used_ * kDimension; ++word) generator_.next();
+    generator_ = sfc32_for_run(seed_, run_);
+    for (u32 word = 0; word < used_ * kDimension; ++word) sfc32_next(&generator_);
   }
 
   __device__ void start(u32 /*step*/) {
     if (used_ == kRunSamples) {
-      generator_ = sfc32::for_run(seed_, ++run_);
+      generator_ = sfc32_for_run(seed_, ++run_);
       used_ = 0;
       skipped_ = 0;
     }
@@ -114,9 +114,9 @@ class Sfc32Stretches : public InStretches {
   __device__ __forceinline__ void next(u32 (&words)[kWidth]) {
     if constexpr (kMayLeave) {
 #pragma unroll 1
-      for (; skipped_ != 0; --skipped_) generator_.next();
+      for (; skipped_ != 0; --skipped_) sfc32_next(&generator_);
     }
-    words[0] = generator_.next();
+    words[0] = sfc32_next(&generator_);
   }
 
   // It can only step, so it waits to see whether the run has any more words to give.
@@ -126,7 +126,7 @@ class Sfc32Stretches : public InStretches {
   u64 seed_, run_;
   u32 used_;         // Of the run's samples.
   u32 skipped_ = 0;  // Words that the generator has yet to step past.
-  sfc32::Generator generator_;
+  Sfc32 generator_;
 };
 
 }  // namespace mcpi::gpu

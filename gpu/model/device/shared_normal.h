@@ -18,15 +18,15 @@ struct alignas(16) NormalCubic {
   // Eight lanes read at a time. With a copy for each, side by side, no two of them want the same bank.
   static constexpr u32 kCopies = 8;
 
-  Polynomial<float, 4> of;
+  float terms[4];
 };
 
 // entry_of(key) gives cubic number key / kSpacing. The relative error is under 4e-7.
 template <class EntryOf>
 MCPI_PORTABLE float cubic_normal(u32 word, EntryOf entry_of) {
   const float distance = static_cast<float>(static_cast<int>(word)) + 0.5f;  // Negative from the upper end.
-  const NormalCubic cubic = entry_of(numeric::to_bits(distance) & NormalCubic::kKeyBits);
-  return signed_centre<float>(word ^ 0x80000000) * cubic.of(numeric::fabs(distance));
+  const NormalCubic cubic = entry_of(numeric::float_bits(distance) & NormalCubic::kKeyBits);
+  return centre_float(word ^ 0x80000000) * polynomial(cubic.terms, numeric::fabs(distance));
 }
 
 }  // namespace mcpi::gpu

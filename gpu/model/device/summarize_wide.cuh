@@ -26,7 +26,7 @@ class WideOutputs {
   }
 
   const ModelLaunch& launch_;
-  op::MemoryTable<kCells, 0, kCells> cells_;
+  op::MemoryTable<0, kCells> cells_;
 };
 
 // Padded across the banks. Results and pairs take turns with it.

@@ -19,12 +19,7 @@ __device__ __forceinline__ T of_sample(const T (&operand)[kWidth], int sample) {
 
 // For kLeave. A warp leaves as one: its lanes trade Sobol words and powers of two, and one that left early
 // would only wait for the rest.
-template <class T>
-__device__ __forceinline__ bool warp_has_left(const T& running) {
-  bool runs = false;
-  for (int i = 0; i < kWidth; ++i) runs = runs || of_sample(running, i) != 0;
-  return !__any_sync(~0U, runs);
-}
+__device__ __forceinline__ bool warp_has_left(bool running) { return !__any_sync(~0U, running); }
 
 template <class Operation, class... Operands>
 __device__ __noinline__ Real slowly(Operands... operands) {

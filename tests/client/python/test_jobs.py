@@ -74,7 +74,7 @@ def test_digits_go_as_far_as_the_bound(value, bound, text):
         ({"seed": -1}, "whole number"),
         ({"samples": 0}, "samples"),
         ({"tolerance": "small"}, "tolerance='small'"),
-        ({"device": "tpu"}, "one of auto, cpu, gpu"),
+        ({"device": "tpu"}, "one of auto, cpu, gpu, opencl"),
         ({"sampler": "sobel"}, "sobol"),
         ({"tol": 1}, "there is no option 'tol'"),
         ({"precision": "single"}, "pi takes no"),

@@ -72,7 +72,7 @@ TEST(Interpreter, DrawsPoissonCountsWithAndWithoutATable) {
 
 TEST(Interpreter, NamesTheFirstSampleThatIsNotFinite) {
   u64 first = 0;
-  while (standard_uniform<double>(philox::coordinate(1, first, 0)) > 1e-4) ++first;
+  while (standard_uniform<double>(philox_coordinate(1, first, 0)) > 1e-4) ++first;
   EXPECT_EQ(first_result_of("over x = 0:1; max(log(x - 1e-4), 0)", 100'000).first_not_finite, first);
   EXPECT_EQ(first_result_of("over x = 0:1; max(log(x - 1e-4), 0)", first).first_not_finite, kAllFinite);
 }

@@ -199,15 +199,15 @@ void expect_looks_up(DrawTable table) {
     Row<T> out;
     best_kernels<T>().look_up(table, words.data(), out.data(), kMaxBatch);
     for (int i = 0; i < kMaxBatch; ++i)
-      ASSERT_TRUE(within_ulps(out[i], table.value(words[i]), 4)) << words[i];
+      ASSERT_TRUE(within_ulps(out[i], look_up_draw(table, words[i]), 4)) << words[i];
   }
 }
 
 TEST_P(KernelTest, LooksUpDrawsInEachKindOfTable) {
   for (const std::vector<u32>& words : {tabulate_gamma(0.5), tabulate_beta(1e-3, 2), tabulate_poisson(50),
                                         tabulate_binomial(1e4, 0.9), tabulate_binomial(1e9, 0.7)}) {
-    expect_looks_up<double>(DrawTable(words.data()));
-    expect_looks_up<float>(DrawTable(words.data()));
+    expect_looks_up<double>(draw_table(words.data()));
+    expect_looks_up<float>(draw_table(words.data()));
   }
 }
 

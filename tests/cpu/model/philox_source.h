@@ -16,14 +16,14 @@ class PlainPhiloxSource : public CoordinateSource {
 
   const u32* words(u32 dimension, const Lanes& lanes) override {
     for (int i = 0; i < lanes.count; ++i)
-      words_[i] = philox::coordinate(seed_, first_ + lanes.samples[i], dimension);
+      words_[i] = philox_coordinate(seed_, first_ + lanes.samples[i], dimension);
     words_given_ += lanes.count;
     return words_;
   }
 
   std::vector<u32> words_of(u64 sample, int dimensions) const {
     std::vector<u32> words(dimensions);
-    for (int j = 0; j < dimensions; ++j) words[j] = philox::coordinate(seed_, sample, j);
+    for (int j = 0; j < dimensions; ++j) words[j] = philox_coordinate(seed_, sample, j);
     return words;
   }
 

@@ -27,11 +27,11 @@ std::vector<u32> starts_of_tables(const std::string& text) {
     if (!fixed.has(*draw.step)) continue;
     const u32 start = words.at(draw.step->out);
     EXPECT_EQ(start % 4, 0);
-    const DrawTable table(&words.at(start));
-    const bool blank = table.kind() == DrawTable::Kind::kBlank;
+    const DrawTable table = draw_table(&words.at(start));
+    const bool blank = table.kind == kBlankTable;
     starts.push_back(blank ? 0 : start);
     if (blank) continue;
-    EXPECT_NEAR(table.value(word_at(0.7)), draw.value, 1e-9 * std::abs(draw.value));
+    EXPECT_NEAR(look_up_draw(table, word_at(0.7)), draw.value, 1e-9 * std::abs(draw.value));
   }
   return starts;
 }

@@ -1,4 +1,4 @@
-#include "gpu/gpu_backend.h"
+#include "gpu/cuda_backend.h"
 
 #include <algorithm>
 #include <future>
@@ -47,9 +47,9 @@ bool has_slow_doubles(int ordinal) {
   return ratio >= 16;
 }
 
-class GpuBackend final : public Backend {
+class CudaBackend final : public Backend {
  public:
-  GpuBackend(int ordinal, const cudaDeviceProp& properties, std::shared_ptr<Compiler> compiler)
+  CudaBackend(int ordinal, const cudaDeviceProp& properties, std::shared_ptr<Compiler> compiler)
       : ordinal_(ordinal),
         multiprocessors_(properties.multiProcessorCount),
         device_{.kind = DeviceKind::kGpu,
@@ -117,30 +117,46 @@ int count_gpus() {
   return count;
 }
 
-std::unique_ptr<Backend> open_gpu(int ordinal, std::shared_ptr<Compiler> compiler) {
+cudaDeviceProp properties_of(int ordinal) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "reading a device's properties");
-  if (properties.major * 10 + properties.minor < 75) {
-    fail(Error::Kind::kNoDevice, "{} has compute capability {}.{}, and mcpi needs 7.5 or later",
+  return properties;
+}
+
+bool is_too_old(const cudaDeviceProp& properties) { return properties.major * 10 + properties.minor < 75; }
+
+Card card_of(const cudaDeviceProp& gpu) {
+  return {"CUDA", kNvidia,
+          PciAddress{low_word(gpu.pciDomainID), low_word(gpu.pciBusID), low_word(gpu.pciDeviceID)}};
+}
+
+std::unique_ptr<Backend> open_gpu(int ordinal, const cudaDeviceProp& properties,
+                                  std::shared_ptr<Compiler> compiler) {
+  if (is_too_old(properties)) {
+    fail(Error::Kind::kNoDevice, "{} has compute capability {}.{}, and mcpi needs 7.5 or later for CUDA",
          properties.name, properties.major, properties.minor);
   }
-  return std::make_unique<GpuBackend>(ordinal, properties, std::move(compiler));
+  return std::make_unique<CudaBackend>(ordinal, properties, std::move(compiler));
 }
 
 }  // namespace
 
-Backends make_backends(int process, int processes, std::string_view kernel_cache) {
-  Backends backends;
+CudaBackends open_cuda(const Choice& choice) {
+  CudaBackends opened;
+  Backends& backends = opened.backends;
   std::vector<std::future<std::unique_ptr<Backend>>> opening;  // Each takes a third of a second.
   try {
     const int count = count_gpus();
     if (count == 0)
       backends.why_no_gpu =
           "the NVIDIA driver shows none to this process; see nvidia-smi and CUDA_VISIBLE_DEVICES";
-    const auto compiler =
-        std::make_shared<Compiler>(CompilerOptions{.disk = KernelCache::open(kernel_cache)});
-    for (int ordinal = process % std::max(count, 1); ordinal < count; ordinal += processes) {
-      opening.push_back(std::async(std::launch::async, open_gpu, ordinal, compiler));
+    const auto compiler = std::make_shared<Compiler>(
+        CompilerOptions{.build = cuda_build(KernelCache::open(choice.kernel_cache))});
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+      const cudaDeviceProp properties = properties_of(ordinal);
+      if (!is_too_old(properties)) opened.cards.push_back(card_of(properties));
+      if (choice.takes(ordinal, count))
+        opening.push_back(std::async(std::launch::async, open_gpu, ordinal, properties, compiler));
     }
   } catch (const Error& error) {
     backends.why_no_gpu = error.what();
@@ -154,7 +170,7 @@ Backends make_backends(int process, int processes, std::string_view kernel_cache
       backends.gpu_is_unusable = true;
     }
   }
-  return backends;
+  return opened;
 }
 
 }  // namespace mcpi::gpu
