@@ -6,7 +6,6 @@
 #include <grpcpp/server_builder.h>
 #include <prometheus/exposer.h>
 
-#include <algorithm>
 #include <mutex>
 
 #include "cpu/cpu_backend.h"
@@ -69,11 +68,8 @@ Backends demanding(DeviceKind kind, Backends backends) {
   return backends;
 }
 
-// The first in the list stays a device that ordinary jobs take.
 Backends with_cpu(int threads, Backends backends) {
-  const auto place = std::ranges::find_if(
-      backends.list, [](const auto& backend) { return backend->device().kind == DeviceKind::kOpenCl; });
-  backends.list.insert(place, cpu::make_backend(threads));
+  backends.list.push_back(cpu::make_backend(threads));
   return backends;
 }
 

@@ -1,5 +1,6 @@
 #include "server/translate.h"
 
+#include "engine/schedule/devices.h"
 #include "engine/version.h"
 #include "server/outcome.h"
 
@@ -350,7 +351,8 @@ v1::DescribeResponse describe(const Engine& engine) {
   v1::DescribeResponse message;
   message.set_version(std::string(kRelease));
   for (const auto& backend : engine.backends().list) {
-    v1::Device& device = *message.add_devices();
+    const bool on_request = is_on_request(backend->device(), engine.backends());
+    v1::Device& device = on_request ? *message.add_devices_on_request() : *message.add_devices();
     device.set_id(backend->device().id);
     device.set_kind(to_proto(backend->device().kind));
     device.set_name(backend->device().name);

@@ -210,7 +210,7 @@ void add_compare_flags(CLI::App& app, CommandLine& line) {
   add_job_flags(app, request);
   auto choices = device_choices();
   choices.emplace_back("all", DeviceChoice::kAll);
-  add_choice(app, "--device", "What to run on; all sets each kind beside the others [auto]", choices,
+  add_choice(app, "--device", "What to run on; all sets the CPU beside the GPUs [auto]", choices,
              line.device);
   add_plot_flag(app, line, "Draw each sampler's error against its samples");
 }

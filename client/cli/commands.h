@@ -1,7 +1,6 @@
 // mcpi-client's commands. Each returns its exit code, or throws.
 #pragma once
 
-#include <algorithm>
 #include <stop_token>
 
 #include "client/cli/command_line.h"
@@ -28,12 +27,6 @@ inline v1::DeviceKind device_kind(DeviceChoice choice) {
   if (choice == DeviceChoice::kCpu) return v1::DEVICE_KIND_CPU;
   if (choice == DeviceChoice::kOpenCl) return v1::DEVICE_KIND_OPENCL;
   return choice == DeviceChoice::kGpu ? v1::DEVICE_KIND_GPU : v1::DEVICE_KIND_UNSPECIFIED;
-}
-
-// Whether the server keeps this device for the jobs that ask for OpenCL.
-inline bool is_on_request(const v1::Device& device, const v1::DescribeResponse& server) {
-  const auto is_ordinary = [](const v1::Device& each) { return each.kind() != v1::DEVICE_KIND_OPENCL; };
-  return !is_ordinary(device) && std::ranges::any_of(server.devices(), is_ordinary);
 }
 
 }  // namespace mcpi::cli

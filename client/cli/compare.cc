@@ -110,21 +110,16 @@ v1::EstimateResponse run_with_progress(const client::Client& client, const v1::E
   return last;
 }
 
-// A history takes many small slices, which would spoil the timings. So each sampler's fastest run is
+// A history takes many small slices, which would spoil the timings. So each sampler's longest run is
 // repeated.
 Estimates record_histories(const client::Client& client, const std::vector<v1::EstimateRequest>& requests,
                            const Estimates& runs, const std::stop_token& stop) {
   Estimates histories;
-  std::size_t fastest = 0;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    // A sampler's devices come together.
-    if (runs[i].sampler() != runs[fastest].sampler() ||
-        runs[i].samples_per_second() > runs[fastest].samples_per_second()) {
-      fastest = i;
-    }
+    // A sampler's devices come together, with the fastest last.
     if (i + 1 < runs.size() && runs[i + 1].sampler() == runs[i].sampler()) continue;
-    v1::EstimateRequest request = requests[fastest];
-    request.set_samples(runs[fastest].samples());
+    v1::EstimateRequest request = requests[i];
+    request.set_samples(runs[i].samples());
     request.clear_time_limit_seconds();
     request.set_history(true);
     histories.push_back(run_with_progress(client, request, stop));

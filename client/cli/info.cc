@@ -15,13 +15,17 @@ std::vector<Row> device_rows(const v1::DescribeResponse& server) {
   const auto note = [&](const std::string& label, const std::string& text) {
     if (!text.empty()) rows.push_back({label, "", "", text});
   };
-  for (const v1::Device& device : server.devices()) {
+  const auto add = [&](const v1::Device& device) {
     const bool doubles = !device.has_double_precision() || device.double_precision();
     rows.push_back({device.id(), device.architecture(), doubles ? "yes" : "no", device.name()});
     if (!device.platform().empty()) {
       note("", fmt::format("platform {}, driver {}", device.platform(), device.driver()));
     }
-    if (is_on_request(device, server)) note("", "only --device opencl takes it");
+  };
+  for (const v1::Device& device : server.devices()) add(device);
+  for (const v1::Device& device : server.devices_on_request()) {
+    add(device);
+    note("", "only --device opencl takes it");
   }
   note("no GPU", server.gpu_note());
   note("no OpenCL", server.opencl_note());

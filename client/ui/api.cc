@@ -6,7 +6,6 @@
 
 #include <optional>
 
-#include "client/cli/commands.h"
 #include "client/cli/text_file.h"
 #include "client/ui/assets.h"
 #include "client/ui/job.h"
@@ -59,10 +58,9 @@ page::About about(const client::Client& client, v1::DeviceKind asked) {
   const v1::DescribeResponse server = client.describe();
   page::About about;
   std::vector<std::string> devices;
-  for (const v1::Device& device : server.devices()) {
-    if (asked == v1::DEVICE_KIND_OPENCL || !cli::is_on_request(device, server))
-      devices.push_back(device.name());
-  }
+  const bool on_request = asked == v1::DEVICE_KIND_OPENCL && !server.devices_on_request().empty();
+  for (const v1::Device& device : on_request ? server.devices_on_request() : server.devices())
+    devices.push_back(device.name());
   about.set_where(fmt::format("{} · {}", client.address().empty() ? "this computer" : client.address(),
                               fmt::join(devices, ", ")));
   for (const v1::Sampler& sampler : server.samplers()) about.add_samplers(sampler.name());

@@ -25,6 +25,10 @@ bool has_device(const Backends& backends, DeviceKind kind) {
                              [&](const auto& backend) { return serves_kind(backend->device(), kind); });
 }
 
+bool is_on_request(const Device& device, const Backends& backends) {
+  return device.kind == DeviceKind::kOpenCl && default_kind(backends) != DeviceKind::kOpenCl;
+}
+
 void fail_for_want_of(const Backends& backends, DeviceKind kind) {
   if (kind == DeviceKind::kGpu)
     fail(Error::Kind::kNoDevice, "there is no GPU to run on: {}", backends.why_no_gpu);

@@ -10,6 +10,9 @@ namespace mcpi {
 // Whether a job that names this kind has a device. One that names OpenCL takes OpenCL's GPUs too.
 bool has_device(const Backends& backends, DeviceKind kind);
 
+// Whether only the jobs that name OpenCL take it.
+bool is_on_request(const Device& device, const Backends& backends);
+
 // Throws the kNoDevice error that says why there is none.
 [[noreturn]] void fail_for_want_of(const Backends& backends, DeviceKind kind);
 

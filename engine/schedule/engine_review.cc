@@ -12,9 +12,11 @@ constexpr std::chrono::milliseconds kUpdatePeriod{100};
 // and the reply.
 constexpr Seconds kWaitForFirstEstimate{0.85};
 
-std::string_view doing(JobStatus::Phase phase) {
+std::string_view doing(const JobStatus& status) {
+  const JobStatus::Phase phase = status.phase;
   if (phase == JobStatus::Phase::kChecking) return "the model was still being checked";
-  if (phase == JobStatus::Phase::kCompiling) return "the model was still being compiled";
+  if (phase == JobStatus::Phase::kCompiling)
+    return status.of_model ? "the model was still being compiled" : "the kernel was still being compiled";
   if (phase == JobStatus::Phase::kPilot) return "the model's pilot was still running";
   return "there were still too few samples for an estimate";
 }
@@ -68,8 +70,8 @@ std::optional<Error> Engine::lateness(const Running& running, Clock::time_point 
     return Error(Error::Kind::kFull, fmt::format("this server caps a request at {} s", limit.count()));
   }
   if (elapsed < limit + kWaitForFirstEstimate) return std::nullopt;
-  return Error(Error::Kind::kCutShort, fmt::format("the time limit of {} s passed, and {}", limit.count(),
-                                                   doing(running.status.phase)));
+  return Error(Error::Kind::kCutShort,
+               fmt::format("the time limit of {} s passed, and {}", limit.count(), doing(running.status)));
 }
 
 void Engine::send_rows(Running& running) {

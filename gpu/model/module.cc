@@ -3,13 +3,6 @@
 #include "gpu/model/source.h"
 
 namespace mcpi::gpu {
-namespace {
-
-// Enough for the second derivatives of a path in a handful of params. The driver sets a kernel's stack aside
-// for every thread that the device can hold, which for this much is 3.3 GB on an H100.
-constexpr std::size_t kMaxStackBytes = 12 << 10;
-
-}  // namespace
 
 cudaKernel_t CudaModule::load() {
   const std::lock_guard lock(mutex_);
@@ -23,9 +16,7 @@ cudaKernel_t CudaModule::load() {
   check(cudaLibraryGetKernel(&kernel, library_.get(), kKernelName), "loading a model");
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel), "loading a model");
-  if (attributes.localSizeBytes > kMaxStackBytes) {
-    fail(Error::Kind::kNoDevice, "the model holds too many variables at once for a GPU; a table would fit");
-  }
+  check_stack(attributes.localSizeBytes);
   return kernel;
 }
 

@@ -60,6 +60,10 @@ constexpr int kMaxHeldCells = 32;  // Of tables, as results.
 // The driver keeps a kilobyte of stack for every thread. To give more, it would stall the device.
 constexpr int kMaxThreadCells = 32;
 
+// Enough for the second derivatives of a path in a handful of params. The driver sets a kernel's stack aside
+// for every thread that the device can hold, which for this much is 3.3 GB on an H100.
+constexpr std::size_t kMaxStackBytes = 12 << 10;
+
 // Of each of a program's instructions.
 class Weight {
  public:
@@ -214,6 +218,11 @@ Shape shape_of(const ModelProblem& problem, const Sampling& sampling) {
   shape.shares_normals = gains_by_shared_normals(problem, shape);
   shape.cell_bytes = real_bytes * shape.memory_cells * shape.width * kWarp;
   return shape;
+}
+
+void check_stack(std::size_t bytes) {
+  if (bytes > kMaxStackBytes)
+    fail(Error::Kind::kNoDevice, "the model holds too many variables at once for a GPU; a table would fit");
 }
 
 }  // namespace mcpi::gpu

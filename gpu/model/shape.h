@@ -1,4 +1,5 @@
 // What follows from a model for its kernel: how it is compiled, and how its samples are grouped.
+// OpenCL takes those parts that are not about warps and leaves.
 #pragma once
 
 #include <cstddef>
@@ -39,5 +40,8 @@ inline constexpr int kUnrollAll = 0;
 
 // Fails with kNoDevice for a model that would take too long to compile, or hold the device too long.
 Shape shape_of(const ModelProblem& problem, const Sampling& sampling);
+
+// Likewise, for a compiled kernel whose threads each take this much memory.
+void check_stack(std::size_t bytes);
 
 }  // namespace mcpi::gpu

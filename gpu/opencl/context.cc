@@ -1,6 +1,7 @@
 #include "gpu/opencl/context.h"
 
 #include "gpu/model/normal_tables.h"
+#include "gpu/model/shape.h"
 #include "gpu/opencl/source.h"
 
 namespace mcpi::gpu::opencl {
@@ -60,6 +61,7 @@ void Context::warm_up(cl::Program& program) const {
   std::vector<cl::Kernel> kernels;
   program.createKernels(&kernels);
   for (const cl::Kernel& kernel : kernels) {
+    if (facts_.is_gpu) check_stack(kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_));
     Launchable idle(kernel, device_);
     const std::vector<cl::Buffer> none(kernel.getInfo<CL_KERNEL_NUM_ARGS>() - 1);
     idle.queue_on(queue, {}, {grid / idle.items, 1, 1}, none);

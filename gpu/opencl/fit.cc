@@ -43,7 +43,7 @@ Shape fit(const Problem& problem, const Facts& facts) {
 }
 
 u32 item_points(const ModelProblem& problem, const Shape& shape) {
-  constexpr u64 kStretchWork = 1 << 13;  // Some times as much as reaching its first point.
+  constexpr u64 kStretchWork = 1 << 15;  // Some times as much as reaching its first point.
   if (!steps(shape.sampler)) return shape.width;
   return low_word(std::bit_floor(std::clamp<u64>(kStretchWork / shape.work, 1, problem.tile_samples)));
 }

@@ -125,15 +125,21 @@ class ModelKernel final : public Kernel {
     return launch;
   }
 
+  std::array<u64, 3> axis_groups(const Slice& slice) const {
+    constexpr u64 kGroupWords = 1024;  // Of a Sobol table. They take about as long as scrambling its axis.
+    if (shape_.sampler == Sampler::kLattice)
+      return {divide_up(shape_.own_dimensions, make_axes_.items), 1, slice.replicates};
+    return {shape_.own_dimensions, divide_up(sobol_words(slice.begin, slice.end), kGroupWords),
+            slice.replicates};
+  }
+
   void queue_rows(const cl::CommandQueue& queue, const Slice& slice, Slot& slot) {
     const Launch launch = launch_for(slice);
     const u64 replicates = slice.replicates;
     cl::Buffer sampler = inputs_.sampler.get();
     if (axis_bytes(slice) > 0) {
       sampler = slot.axes.with_room(replicates * axis_bytes(slice));
-      const u64 groups = shape_.sampler == Sampler::kSobol ? launch.dimensions
-                                                           : divide_up(launch.dimensions, make_axes_.items);
-      make_axes_.queue_on(queue, launch, {groups, 1, replicates}, {inputs_.sampler.get(), sampler});
+      make_axes_.queue_on(queue, launch, axis_groups(slice), {inputs_.sampler.get(), sampler});
     }
     const u64 groups = divide_up(points_of(slice), group_points_);
     write_rows_.queue_on(

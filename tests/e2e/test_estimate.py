@@ -166,7 +166,7 @@ def test_a_proxy_is_not_used_for_loopback(server):
 def test_asking_for_a_gpu_that_is_not_there_gives_the_reason():
     done = LOCAL.run("estimate", "--device", "gpu", env={"CUDA_VISIBLE_DEVICES": ""})
     assert done.returncode == 1
-    assert re.search("no GPU to run on: .*(driver|CPU-only|no CUDA-capable)", done.stderr)
+    assert re.search("no GPU to run on: .*(driver|without the CUDA toolkit|no CUDA-capable)", done.stderr)
 
 
 def test_the_default_port_is_used_if_a_server_is_there_and_otherwise_it_runs_embedded():

@@ -107,8 +107,7 @@ def test_memory_is_capped_by_default(server):
 def test_threads_follow_the_affinity_mask():
     one = [tool("taskset"), "-c", min(os.sched_getaffinity(0))]
     devices = json.loads(run(*one, BIN / "mcpi-client", "info", "--local", "--json").stdout)["devices"]
-    (cpu,) = (device for device in devices if device["id"] == "cpu")
-    assert ", 1 thread, " in cpu["name"]
+    assert ", 1 thread, " in devices[-1]["name"]
 
 
 def test_a_cap_on_memory_that_holds_no_job_is_refused_at_the_start():

@@ -21,7 +21,7 @@ NO_DEVICE = "there is no OpenCL device to run on: "
 def device(server):
     """The first that OpenCL reaches, as a server started with --device auto describes it."""
     info = server.client.json("info")
-    found = [each for each in info["devices"] if each["platform"]]
+    found = [each for each in info["devices"] + info["devices_on_request"] if each["platform"]]
     if not found:
         assert not os.environ.get("CI"), info["opencl_note"]
         pytest.skip("there is no OpenCL device; scripts/setup test installs PoCL")
@@ -65,7 +65,7 @@ def test_auto_leaves_a_cpu_or_a_twin_alone(start_server, device):
         assert fresh.client.json(*job)["device_kind"] != "DEVICE_KIND_OPENCL"
     assert fresh.metric("mcpi_samples_total", device=device["id"]) == 0
     assert "only --device opencl takes it" in fresh.client.run("info").stdout
-    assert fresh.client.json("info")["devices"][0]["kind"] != "DEVICE_KIND_OPENCL"
+    assert not any(each["platform"] for each in fresh.client.json("info")["devices"])
 
 
 def test_info_gives_the_platform_the_driver_and_the_precision(server, device):

@@ -63,7 +63,7 @@ def test_a_lost_device_fails_its_jobs_and_ends_the_server(start_server, acting_a
     server = start_server(env=acting_as("gpu lost") | {"ACT_WHEN": str(tmp_path / "now")})
     server.client.json(*PI)
     (tmp_path / "now").touch()
-    failed = server.client.run(*PI)
+    failed = server.client.run(*PI, "--retry-time", "0s")
     assert failed.returncode == 1
     assert "device opencl0 is lost: OpenCL failed while running a slice" in failed.stderr
     assert server.process.wait(60) != 0

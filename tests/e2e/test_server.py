@@ -65,7 +65,7 @@ def test_a_taken_port_fails_by_name(server, flag):
 def test_demanding_a_gpu_that_is_not_there_fails_with_the_reason():
     done = run(BIN / "mcpi-server", "--device", "gpu", env=FREE_PORTS | {"CUDA_VISIBLE_DEVICES": ""})
     assert done.returncode == 1
-    assert re.search("no GPU to run on: .*(driver|CPU-only|no CUDA-capable)", done.stderr)
+    assert re.search("no GPU to run on: .*(driver|without the CUDA toolkit|no CUDA-capable)", done.stderr)
 
 
 @pytest.mark.parametrize(

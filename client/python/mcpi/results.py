@@ -357,8 +357,10 @@ class ServerInfo:
     samplers: Mapping[str, str]  # Summaries, by name.
     active_jobs: int
     max_jobs: int
-    device_details: Mapping[str, DeviceInfo] = field(default_factory=dict)  # By the same labels.
-    opencl_note: str = ""  # Why OpenCL reaches none of them, or why one was left out.
+    device_details: Mapping[str, DeviceInfo] = field(
+        default_factory=dict
+    )  # With those that only "opencl" takes.
+    opencl_note: str = ""  # Why there is no OpenCL device.
 
     @classmethod
     def _read(cls, reply: Message) -> Self:
@@ -369,6 +371,8 @@ class ServerInfo:
             samplers={sampler.name: sampler.summary for sampler in reply.samplers},
             active_jobs=reply.active_jobs,
             max_jobs=reply.max_jobs,
-            device_details={device.id: DeviceInfo._read(device) for device in reply.devices},
+            device_details={
+                device.id: DeviceInfo._read(device) for device in (*reply.devices, *reply.devices_on_request)
+            },
             opencl_note=reply.opencl_note,
         )

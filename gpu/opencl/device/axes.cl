@@ -4,7 +4,7 @@
 #include "core/samplers/lattice.h"
 #include "gpu/opencl/device/scramble.cl"
 
-// A work-group for each dimension.
+// The grid is dimensions by as many work-groups as share each table.
 MCPI_KERNEL(kMostItems) scramble_axes(const Launch launch, MCPI_READ(u32) plain_axes, __global u32* tables) {
   const u32 dimension = get_group_id(0);
   __local SobolAxis shared;
@@ -15,7 +15,8 @@ MCPI_KERNEL(kMostItems) scramble_axes(const Launch launch, MCPI_READ(u32) plain_
   const u32 each = sobol_words(launch.begin, launch.end);
   const u32 first = low_word(launch.begin / kSobolHeadPoints);
   tables += (get_group_id(2) * launch.dimensions + dimension) * each;
-  for (u32 i = get_local_id(0); i < each; i += kMostItems) {
+  for (u32 i = get_group_id(1) * kMostItems + get_local_id(0); i < each;
+       i += get_num_groups(1) * kMostItems) {
     const bool in_head = i < kSobolHeadPoints;
     tables[i] = sobol_at(axis, in_head ? i : (first + i - kSobolHeadPoints) * kSobolHeadPoints) ^
                 (in_head ? axis.origin : 0);
