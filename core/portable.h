@@ -14,7 +14,7 @@ typedef ulong u64;
 #define MCPI_END
 #define MCPI_PORTABLE static inline __attribute__((always_inline))
 #define MCPI_PORTABLE_LONG static inline __attribute__((noinline))
-#define MCPI_CONSTANT __constant
+#define MCPI_CONSTANT static __constant
 #define MCPI_SIZE(name, value) enum { name = (value) }
 #define MCPI_STRUCT(name)   \
   typedef struct name name; \

@@ -26,7 +26,7 @@ Backends make_backends(const Choice& choice) {
   if (count > 0 && chosen.kind == DeviceKind::kGpu) {
     if (!backends.gpu_is_unusable) backends.why_no_gpu.clear();
   } else if (served.empty() && !backends.why_no_gpu.empty()) {
-    backends.why_no_gpu += ". OpenCL, which reaches AMD's and Intel's, shows none either";
+    backends.why_no_gpu += ". A card of AMD's or Intel's needs its OpenCL driver, and clinfo must list it";
   }
   return std::move(backends);
 }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "core/portable.h"
 
 namespace mcpi::gpu {
 
 inline constexpr u32 kNvidia = 0x10DE;
+inline constexpr int kCuda = -1;
 
 struct PciAddress {
   u32 domain = 0;
@@ -19,7 +19,7 @@ struct PciAddress {
 };
 
 struct Card {
-  std::string platform;  // "CUDA", or the name of an OpenCL platform.
+  int platform = kCuda;  // Or its place among OpenCL's, of which two may have one name.
   u32 vendor = 0;        // As PCI numbers them.
   std::optional<PciAddress> address;
 };

@@ -126,7 +126,7 @@ cudaDeviceProp properties_of(int ordinal) {
 bool is_too_old(const cudaDeviceProp& properties) { return properties.major * 10 + properties.minor < 75; }
 
 Card card_of(const cudaDeviceProp& gpu) {
-  return {"CUDA", kNvidia,
+  return {kCuda, kNvidia,
           PciAddress{low_word(gpu.pciDomainID), low_word(gpu.pciBusID), low_word(gpu.pciDeviceID)}};
 }
 

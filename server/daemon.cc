@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <future>
+#include <memory>
 #include <thread>
 
 #include "core/error.h"
@@ -19,24 +20,28 @@ constexpr std::chrono::seconds kLongestFarewell{2};
 
 void serve_until(const sigset_t& signals, const Options& options, const Server::OpenBackends& open) {
   std::atomic<bool> device_lost = false;
-  Server server(options, open, [&device_lost] {
+  auto server = std::make_unique<Server>(options, open, [&device_lost] {
     device_lost = true;
     kill(getpid(), SIGTERM);
   });
-  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) server.reload();
+  for (int signal = 0; sigwait(&signals, &signal) == 0 && signal == SIGHUP;) server->reload();
   log(LogLevel::kInfo, "draining");
 
-  // gRPC waits, past any deadline, for a frozen client to take its farewell.
+  // gRPC waits, past any deadline, for a frozen client to take its farewell, and nothing can stop an
+  // OpenCL driver's compiler.
+  std::atomic<bool> clients_gone = false;
   std::promise<void> stopped;
   const std::jthread last_resort([&, done = stopped.get_future()] {
     if (done.wait_for(options.drain_time + kLongestFarewell) == std::future_status::ready) return;
-    log(LogLevel::kWarning, "stopped", {{"message", "some clients did not answer"}});
+    if (!clients_gone) log(LogLevel::kWarning, "stopped", {{"message", "some clients did not answer"}});
     std::_Exit(device_lost ? 1 : 0);
   });
-  server.shut_down();
-  stopped.set_value();
+  server->shut_down();
+  clients_gone = true;
   log(LogLevel::kInfo, "stopped");
   if (device_lost) std::_Exit(1);  // Releasing a lost device may never return.
+  server.reset();
+  stopped.set_value();
 }
 
 int fail_to_start(const std::exception& error, int exit_code) {

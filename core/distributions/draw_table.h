@@ -9,9 +9,8 @@ MCPI_BEGIN(mcpi)
 // The kinds.
 MCPI_CONSTANT int kBlankTable = 0;
 MCPI_CONSTANT int kCurveTable = 1;
-MCPI_CONSTANT int kCountsTable = 2;  // The origin plus the count.
-MCPI_CONSTANT int kWholeCurveTable =
-    3;  // The origin plus the curve's floor, where there are too many counts to list.
+MCPI_CONSTANT int kCountsTable = 2;      // The origin plus the count.
+MCPI_CONSTANT int kWholeCurveTable = 3;  // The origin plus the curve's floor, for too many counts to list.
 
 // Its words are a header, which holds the kind and the origin as doubles, and then a CountTable or a curve.
 MCPI_STRUCT(DrawTable) {

@@ -61,6 +61,10 @@ MCPI_CONSTANT u32 kLatticeShiftLane = 1026;
 MCPI_CONSTANT u32 kPilotSeedLane = 1027;
 MCPI_CONSTANT u32 kFirstPaddingLane = 1U << 31;  // And all above it.
 
+#ifdef __cplusplus
+static_assert(kPhiloxRowSamples == 2 * kPhiloxLanes && kSfc32KeyLane == kPhiloxLanes);
+#endif
+
 // Coordinates `2 * column` and the next, of an even sample and then of the one after it.
 MCPI_PORTABLE PhiloxBlock philox_pair(MCPI_IN(PhiloxKeys) keys, u64 sample, u32 column) {
   return philox_block(keys, column, low_word(sample / 2) % kPhiloxLanes, sample / kPhiloxRowSamples);

@@ -48,8 +48,8 @@ SobolAxis scrambled_axis(u64 seed, u64 replicate, u32 dimension) {
   const Scramble scramble = make_scramble(seed, replicate, dimension);
   const SobolAxis& plain = plain_axis(dimension);
   SobolAxis axis = plain;
-  for (int bit = 1; bit < kSobolBits;
-       ++bit) {  // In this order the compiler takes several directions at once.
+  // In this order the compiler takes several directions at once.
+  for (int bit = 1; bit < kSobolBits; ++bit) {
     for (int i = 0; i < kSobolBits; ++i)
       axis.direction[i] ^= scramble_flips(scramble, plain.direction[i], bit);
   }

@@ -40,8 +40,8 @@ CompileCounts Compiler::counts(Client client) const {
 }
 
 void Compiler::compile(Queue::iterator queued) {
-  std::shared_ptr<Module>
-      evicted;  // Unloading may wait for the device, so it comes after the lock's release.
+  // Unloading may wait for the device, so it comes after the lock's release.
+  std::shared_ptr<Module> evicted;
   std::unique_lock lock(mutex_);
   if (queued->second.waiters.empty()) {
     queue_.erase(queued);

@@ -8,9 +8,8 @@ void* find_function(const char* name) {
   static void* const library = dlopen("libOpenCL.so.1", RTLD_LAZY);  // Never closed: drivers keep threads.
   if (library == nullptr) {
     fail(Error::Kind::kNoDevice,
-         "libOpenCL.so.1 could not be loaded; install an OpenCL loader, such as ocl-icd-libopencl1, "
-         "and "
-         "your GPU's OpenCL driver");
+         "libOpenCL.so.1 could not be loaded; install an OpenCL loader, such as ocl-icd-libopencl1, and your "
+         "GPU's OpenCL driver");
   }
   void* const function = dlsym(library, name);
   if (function == nullptr)

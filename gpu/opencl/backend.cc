@@ -21,7 +21,7 @@ struct ModelModule final : Module {
 
 // OpenCL names no instruction set, and another driver may round another way. So this stands for both.
 std::string architecture_of(const Facts& facts) {
-  const std::string all = fmt::format("{}\n{}\n{}", facts.card.platform, facts.name, facts.driver);
+  const std::string all = fmt::format("{}\n{}\n{}", facts.platform, facts.name, facts.driver);
   boost::crc_32_type checksum;
   checksum.process_bytes(all.data(), all.size());
   return fmt::format("cl_{:08x}", checksum.checksum());
@@ -33,13 +33,13 @@ class OpenClBackend final : public Backend {
       : facts_(facts),
         device_{.kind = kind,
                 .id = fmt::format("opencl{}", number),
-                .name = facts.name,
+                .name = facts.name + " (OpenCL)",
                 .architecture = architecture_of(facts),
                 .slots = Context::kSlots,
                 .slice_time = Seconds(facts.is_gpu ? 0.003 : 0.01),
                 .may_hang = facts.is_gpu,
                 .doubles = facts.doubles,
-                .platform = facts.card.platform,
+                .platform = facts.platform,
                 .driver = facts.driver} {}
 
   ~OpenClBackend() override {
@@ -113,9 +113,8 @@ class OpenClBackend final : public Backend {
   HeldBytes held_ = std::make_shared<HeldBytes::element_type>();
   std::mutex opening_;
   std::optional<Context> context_;
-  mutable std::mutex mutex_;  // For the calls that may come at any time.
-  std::optional<TaskQueue>
-      loader_;  // Apart from the compiler, so that a cached model never waits for a compile.
+  mutable std::mutex mutex_;         // For the calls that may come at any time.
+  std::optional<TaskQueue> loader_;  // So that a cached model never waits for a new one's compile.
   std::optional<Compiler> compiler_;
 };
 

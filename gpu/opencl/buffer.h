@@ -5,6 +5,7 @@
 #include <bit>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "core/portable.h"
 #include "gpu/opencl/api.h"
@@ -29,6 +30,11 @@ class Buffer {
     const u64 step = std::min(std::bit_ceil(bytes), kLargestStep);
     if (bytes > bytes_) replace(CL_MEM_READ_WRITE, divide_up(bytes, step) * step, nullptr);
     return buffer_;
+  }
+
+  void drop() {
+    *held_ -= std::exchange(bytes_, 0);
+    const cl::Buffer dropped = std::move(buffer_);  // Assigning would throw if the device is lost.
   }
 
   template <class T>

@@ -27,6 +27,10 @@ Slot::Slot(const cl::Context& context, const cl::Device& device, const HeldBytes
       products(context, held),
       bins(context, held) {}
 
+void Slot::drop_buffers() {
+  for (Buffer* buffer : {&axes, &cells, &rows, &sums, &fine_sums, &products, &bins}) buffer->drop();
+}
+
 Context::Context(const Facts& facts, HeldBytes held)
     : facts_(facts),
       held_(std::move(held)),
@@ -46,7 +50,7 @@ cl::Program Context::build(const std::string& source) const {
     return program;
   } catch (const cl::BuildError& error) {
     const cl::BuildLogType logs = error.getBuildLog();
-    fail(Error::Kind::kNoDevice, "{} {} could not compile for {}: error {}: {:.1500}", facts_.card.platform,
+    fail(Error::Kind::kNoDevice, "{} {} could not compile for {}: error {}: {:.1500}", facts_.platform,
          facts_.driver, facts_.name, error.err(), logs.empty() ? "" : logs[0].second.c_str());
   } catch (const cl::Error& error) {
     throw error_of(error, fmt::format("compiling for {}", facts_.name), Error::Kind::kNoDevice);
@@ -56,13 +60,15 @@ cl::Program Context::build(const std::string& source) const {
 // With no points, a kernel does nothing.
 void Context::warm_up(cl::Program& program) const {
   // PoCL compiles once more for the first grid of this many work-items.
-  const u64 grid = facts_.card.platform == "Portable Computing Language" ? 1 << 16 : kMostItems;
+  const u64 grid = facts_.platform == "Portable Computing Language" ? 1 << 16 : kMostItems;
   const cl::CommandQueue queue(context_, device_);
   std::vector<cl::Kernel> kernels;
   program.createKernels(&kernels);
   for (const cl::Kernel& kernel : kernels) {
-    if (facts_.is_gpu) check_stack(kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_));
     Launchable idle(kernel, device_);
+    if (idle.items == 0) continue;  // Intel's driver may add a kernel of its own.
+    if (facts_.card.vendor == kNvidia)
+      check_stack(kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device_));
     const std::vector<cl::Buffer> none(kernel.getInfo<CL_KERNEL_NUM_ARGS>() - 1);
     idle.queue_on(queue, {}, {grid / idle.items, 1, 1}, none);
   }
@@ -93,6 +99,7 @@ void Context::run(std::function<Tally(Slot&)> work, Callback<Tally> done) {
       tally.time = slot.time;
       return tally;
     });
+    if (std::holds_alternative<Error>(outcome)) slot.drop_buffers();
     release(slot);
     done(std::move(outcome));
   });

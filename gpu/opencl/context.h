@@ -42,6 +42,9 @@ struct Slot {
     return copy;
   }
 
+  // A driver may allocate only at a launch. Those that it could not would fail every later slice.
+  void drop_buffers();
+
   cl::CommandQueue reads;  // So that none waits for the other slot's kernels.
   Buffer axes, cells, rows, sums, fine_sums, products, bins;
   Seconds time{};  // For which the slice has held the device.

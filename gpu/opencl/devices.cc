@@ -36,13 +36,14 @@ class KeptSignalHandlers {
 
 std::string trimmed(const std::string& text) { return boost::trim_copy(std::string(text.c_str())); }
 
-Facts facts_of(const cl::Platform& platform, const cl::Device& device) {
+Facts facts_of(const cl::Platform& platform, int place, const cl::Device& device) {
   const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
   const auto has = [&](std::string_view extension) {
     return extensions.find(extension) != std::string::npos;
   };
   Facts facts{.handle = device(),
-              .card = {trimmed(platform.getInfo<CL_PLATFORM_NAME>()), device.getInfo<CL_DEVICE_VENDOR_ID>()},
+              .card = {place, device.getInfo<CL_DEVICE_VENDOR_ID>()},
+              .platform = trimmed(platform.getInfo<CL_PLATFORM_NAME>()),
               .name = trimmed(device.getInfo<CL_DEVICE_NAME>()),
               .driver = trimmed(device.getInfo<CL_DRIVER_VERSION>()),
               // A simulator claims every type.
@@ -72,11 +73,11 @@ std::string_view lack_of(const cl::Device& device) {
   return "";
 }
 
-void add_devices(const cl::Platform& platform, Listing& listing) {
+void add_devices(const cl::Platform& platform, int place, Listing& listing) {
   std::vector<cl::Device> devices;
   platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
   for (const cl::Device& device : devices) {
-    const Facts facts = facts_of(platform, device);
+    const Facts facts = facts_of(platform, place, device);
     if (const std::string_view lack = lack_of(device); lack.empty()) {
       listing.devices.push_back(facts);
     } else {
@@ -101,9 +102,9 @@ Listing list_devices() {
       listing.why_none = error_of(error, "loading its drivers").what();
   }
   // One broken driver hides no other's devices.
-  for (const cl::Platform& platform : platforms) {
+  for (int place = 0; const cl::Platform& platform : platforms) {
     try {
-      add_devices(platform, listing);
+      add_devices(platform, place++, listing);
     } catch (const Error& no_function) {
       listing.why_none = no_function.what();
     } catch (const cl::Error& error) {

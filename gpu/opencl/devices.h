@@ -11,6 +11,7 @@ namespace mcpi::gpu::opencl {
 struct Facts {
   void* handle = nullptr;  // Its cl_device_id.
   Card card;
+  std::string platform;
   std::string name;
   std::string driver;
   bool is_gpu = false;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "gpu/opencl/device/launch.h"
+
 namespace mcpi::gpu::opencl {
 namespace {
 
@@ -39,7 +41,14 @@ Shape fit(const Problem& problem, const Facts& facts) {
 
   Shape shape = shape_of(model, problem.sampling);
   if (steps(shape.sampler)) shape.width = 1;
+  if (group_cell_bytes(model, shape) > std::min(facts.largest_buffer, facts.memory / 8))
+    fail(Error::Kind::kNoDevice, "{} has too little memory for the model's tables", facts.name);
   return shape;
+}
+
+u64 group_cell_bytes(const ModelProblem& problem, const Shape& shape) {
+  const u64 cell_bytes = problem.precision == Precision::kSingle ? sizeof(float) : sizeof(double);
+  return cell_bytes * shape.memory_cells * shape.width * kModelItems;
 }
 
 u32 item_points(const ModelProblem& problem, const Shape& shape) {

@@ -63,8 +63,6 @@ class ModelKernel final : public Kernel {
   }
 
  private:
-  u64 group_cell_bytes() const { return sizeof(Real) * shape_.memory_cells * shape_.width * kModelItems; }
-
   // For each replicate.
   u64 axis_bytes(const Slice& slice) const {
     if (shape_.sampler == Sampler::kLattice) return shape_.own_dimensions * sizeof(LatticeAxis);
@@ -75,10 +73,13 @@ class ModelKernel final : public Kernel {
   BatchLimits batch_limits() const {
     const Facts& facts = context_.facts();
     const u64 bytes = std::min({kMostBatchBytes, facts.largest_buffer / 2, facts.memory / 32});
+    const u64 cell_bytes = group_cell_bytes(*problem_.model, shape_);
+    const u64 move_bytes = shape_.sampler == Sampler::kSobol ? shape_.own_dimensions * sizeof(u32) : 0;
     const u64 leaf_bytes = results_ * (tile_ * sizeof(Real) + sizeof(LeafSums<Sum>)) + pairs_ * sizeof(Sum) +
-                           divide_up(tile_, group_points_) * group_cell_bytes() + axis_bytes({0, tile_}) -
-                           axis_bytes({0, 1});
-    const u64 replicate_bytes = axis_bytes({0, 1}) + bin_sizes_.words() * sizeof(u64) + 1;
+                           tile_ * cell_bytes / group_points_ +
+                           divide_up(tile_, kSobolHeadPoints) * move_bytes;
+    // Each replicate's last work-group has all its cells, however few its points.
+    const u64 replicate_bytes = cell_bytes + axis_bytes({0, 1}) + bin_sizes_.words() * sizeof(u64) + 1;
     return {.tile_samples = tile_,
             .leaf_samples = tile_,
             .leaves = bytes / leaf_bytes,
@@ -145,7 +146,8 @@ class ModelKernel final : public Kernel {
     write_rows_.queue_on(
         queue, launch, {groups, 1, replicates},
         {inputs_.reals(), inputs_.values.get(), inputs_.normals, inputs_.draw_tables.get(),
-         inputs_.places.get(), sampler, slot.cells.with_room(replicates * groups * group_cell_bytes()),
+         inputs_.places.get(), sampler,
+         slot.cells.with_room(replicates * groups * group_cell_bytes(*problem_.model, shape_)),
          slot.rows.with_room(replicates * results_ * launch.stride * sizeof(Real))});
   }
 

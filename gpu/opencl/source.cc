@@ -138,8 +138,8 @@ std::string pi_source(Sampler sampler) {
 std::string axes_source() { return "#include \"gpu/opencl/device/axes.cl\"\n"; }
 
 std::string sums_source(Precision precision, u64 leaf_samples) {
-  constexpr u64 kLeastItemValues =
-      8;  // With fewer, adding up the work-items' sums takes longer than making them.
+  // With fewer, adding up the work-items' sums takes longer than making them.
+  constexpr u64 kLeastItemValues = 8;
   const int items = leaf_samples >= kLeastItemValues * kMostItems ? kMostItems : kMostItems / 16;
   return fmt::format("typedef {} Real;\n#define MCPI_ITEMS {}\n#include \"gpu/opencl/device/sums.cl\"\n",
                      real_type(precision), items);

@@ -4,7 +4,9 @@
  *   gpu          they are GPUs
  *   no-doubles   they have no extensions
  *   bad-build    every program has a syntax error
+ *   slow-build   no program is made for ten minutes
  *   lost         a launch fails, once a file named by ACT_WHEN exists
+ *   full         likewise, for want of memory
  */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -27,6 +29,7 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t size,
 
 static cl_program create_program(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
                                  cl_int* status) {
+  if (acts_as("slow-build")) sleep(600);
   const char* broken = "this is no program";
   return acts_as("bad-build") ? below->clCreateProgramWithSource(context, 1, &broken, NULL, status)
                               : below->clCreateProgramWithSource(context, count, texts, sizes, status);
@@ -36,6 +39,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
                      const size_t* grid, const size_t* group, cl_uint waits, const cl_event* awaited,
                      cl_event* event) {
   if (acts_as("lost") && access(getenv("ACT_WHEN"), F_OK) == 0) return CL_OUT_OF_RESOURCES;
+  if (acts_as("full") && access(getenv("ACT_WHEN"), F_OK) == 0) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return below->clEnqueueNDRangeKernel(queue, kernel, axes, offset, grid, group, waits, awaited, event);
 }
 

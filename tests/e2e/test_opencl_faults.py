@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from harness import BIN, LOCAL, ROOT, run, tool
+from harness import BIN, LOCAL, ROOT, last_json, run, tool, wait_for
 
 PI = ["estimate", "--samples", "1e6", "--seed", 42]
 MODEL = ["integrate", "exp(normal(0, 1))", "--seed", 42, "--samples", 100_000]
@@ -38,6 +38,29 @@ def test_a_gpu_that_cuda_does_not_serve_takes_ordinary_jobs(start_server, acting
     assert not server.client.json("info")["gpu_note"]
 
 
+def test_a_driver_that_is_listed_twice_gives_its_card_once(acting_as, tmp_path):
+    for name in "a", "b":
+        (tmp_path / f"{name}.icd").write_text("libpocl.so.2\n")
+    env = acting_as("gpu") | {"OCL_ICD_VENDORS": str(tmp_path)}
+    info = last_json(LOCAL.run("info", "--json", env=env).stdout)
+    assert [each["id"] for each in info["devices"]] == ["opencl0", "cpu"]
+
+
+def test_a_job_that_finds_no_memory_fails_alone_and_gives_back_what_it_took(
+    start_server, acting_as, tmp_path
+):
+    server = start_server(env=acting_as("gpu full") | {"ACT_WHEN": str(tmp_path / "now")})
+    expected = server.client.json(*MODEL)["results"]
+    held = server.metric("mcpi_device_memory_bytes", device="opencl0")
+    (tmp_path / "now").touch()
+    failed = server.client.run(*MODEL)
+    assert failed.returncode == 1
+    assert "OpenCL ran out of memory" in failed.stderr
+    wait_for(lambda: server.metric("mcpi_device_memory_bytes", device="opencl0") < held)
+    (tmp_path / "now").unlink()
+    assert server.client.json(*MODEL)["results"] == expected
+
+
 def test_a_gpu_without_doubles_runs_what_it_can_and_names_the_rest(start_server, acting_as):
     client = start_server(env=acting_as("gpu no-doubles")).client
     assert not client.json("info")["devices"][0]["double_precision"]
@@ -57,6 +80,12 @@ def test_a_failed_build_leaves_the_job_to_the_cpu_and_the_server_up(start_server
         assert refused.returncode == 1
         assert "could not compile" in refused.stderr
     assert server.client.run("health").returncode == 0
+
+
+def test_a_server_stops_without_waiting_for_the_drivers_compiler(start_server, acting_as):
+    server = start_server("--drain-time", "0s", env=acting_as("gpu slow-build"))
+    assert "still being compiled" in server.client.run(*MODEL, "--time", "10ms").stderr
+    assert server.stop() == 0
 
 
 def test_a_lost_device_fails_its_jobs_and_ends_the_server(start_server, acting_as, tmp_path):

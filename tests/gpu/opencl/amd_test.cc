@@ -42,7 +42,11 @@ class OpenClForAmd : public testing::Test {
     expect_to_compile(model_source(*problem.model, fit(problem, facts)));
   }
 
-  Facts facts{.doubles = true, .wide_atomics = true, .exact_division = true};
+  Facts facts{.doubles = true,
+              .wide_atomics = true,
+              .exact_division = true,
+              .memory = 1 << 30,
+              .largest_buffer = 1 << 30};
   int turn = 0;
 };
 

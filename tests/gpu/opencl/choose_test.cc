@@ -10,8 +10,9 @@ using testing::IsEmpty;
 
 constexpr u32 kAmd = 0x1002;
 
+// Each platform's name starts with another letter.
 Facts gpu_on(const std::string& platform, u32 vendor, std::optional<u32> bus, bool doubles = true) {
-  Facts facts{.card = {platform, vendor},
+  Facts facts{.card = {platform.front(), vendor},
               .name = fmt::format("{} {}", platform, bus.value_or(0)),
               .is_gpu = true,
               .doubles = doubles};
@@ -19,8 +20,8 @@ Facts gpu_on(const std::string& platform, u32 vendor, std::optional<u32> bus, bo
   return facts;
 }
 
-const Facts kPocl = {.card = {"PoCL"}, .name = "PoCL", .doubles = true};
-const std::vector<Card> kServedByCuda = {{"CUDA", kNvidia, PciAddress{0, 1, 0}}};
+const Facts kPocl = {.name = "PoCL", .doubles = true};
+const std::vector<Card> kServedByCuda = {{kCuda, kNvidia, PciAddress{0, 1, 0}}};
 
 std::vector<std::string> names_in(const Chosen& chosen) {
   std::vector<std::string> names(chosen.devices.size());

@@ -86,6 +86,12 @@ TEST_F(OpenClLimits, WithoutExactDivisionWholeQuotientsAndRootsAreWhole) {
   EXPECT_EQ(wrong.nonzero, 0);
 }
 
+TEST_F(OpenClLimits, TablesThatWouldNotFitAreRefused) {
+  facts.memory = 16 << 20;
+  expect_refusal(test::model_request("z = sort(normal(zeros(2000), 1)); z[7]", 16),
+                 "too little memory for the model's tables");
+}
+
 TEST_F(OpenClLimits, LittleMemoryMakesMoreLaunchesAndTheSameBits) {
   Request request = test::model_request(test::kWeightedModel, 1 << 20, Sampler::kSobol);
   Engine roomy(test::only(open()), {});
