@@ -54,10 +54,9 @@ def needed_by(file: Path) -> list[str]:
     return subprocess.check_output(["patchelf", "--print-needed", file], text=True).split()
 
 
-def linked_names(file: Path) -> slice:
-    """Where the file names its libraries, its symbols and their versions."""
+def section(file: Path, name: str) -> slice:
     sections = subprocess.check_output([f"{TARGET}-readelf", "--sections", "--wide", file], text=True).split()
-    _kind, _address, start, size = sections[sections.index(".dynstr") + 1 :][:4]
+    _kind, _address, start, size = sections[sections.index(name) + 1 :][:4]
     return slice(int(start, 16), int(start, 16) + int(size, 16))
 
 
@@ -68,10 +67,28 @@ def make_private(text: bytes) -> bytes:
     return text
 
 
+def without_unique_symbols(table: bytes) -> bytearray:
+    """Makes them weak, as the loader shares a unique symbol by its name alone, whatever its version.
+
+    The host's C++ runtime, which an OpenCL driver brings in, would take our numbers for its locale's facets.
+    """
+    entry_bytes, binding_at, unique, weak = 24, 4, 0xA0, 0x20
+    symbols = bytearray(table)
+    for at in range(binding_at, len(symbols), entry_bytes):
+        if symbols[at] & 0xF0 == unique:
+            symbols[at] += weak - unique
+    return symbols
+
+
 def place(source: Path, folder: Path, name: str) -> None:
     file = folder / make_private(name.encode()).decode()
     folder.mkdir(parents=True, exist_ok=True)
-    data, names = bytearray(source.read_bytes()), linked_names(source)
+    data, names, symbols = (
+        bytearray(source.read_bytes()),
+        section(source, ".dynstr"),
+        section(source, ".dynsym"),
+    )
+    data[symbols] = without_unique_symbols(bytes(data[symbols]))
     data[names] = make_private(bytes(data[names]))
     file.write_bytes(data)
     file.chmod(0o755)

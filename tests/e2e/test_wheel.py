@@ -114,6 +114,13 @@ def test_installed_it_needs_nothing_else(venv):
 
 
 @in_full
+def test_an_opencl_driver_works_beside_it_on_the_hosts_cxx_runtime(venv, tmp_path):
+    job = ["estimate", "--local", "--device", "opencl", "--samples", "1e6", "--seed", "42", "--json"]
+    done = must(venv / "bin/mcpi-client", *job, env={"POCL_CACHE_DIR": str(tmp_path)})
+    assert '"hits":"785902"' in done
+
+
+@in_full
 def test_it_has_the_gpu_back_end(venv):
     server = json.loads(must(venv / "bin/mcpi-client", "info", "--local", "--json"))
     assert server["devices"][0]["kind"] == "DEVICE_KIND_GPU" or "driver" in server["gpu_note"]
