@@ -58,7 +58,7 @@ using u64 = std::uint64_t;
 #define MCPI_GLOBAL  // Of a pointer to a device's memory.
 #define MCPI_UNROLL  // Of a loop that only OpenCL's compilers might leave rolled.
 
-#define MCPI_DOUBLES 1  // An OpenCL program says whether its device has them.
+#define MCPI_DOUBLES true  // An OpenCL program says whether its device has them.
 
 #endif
 

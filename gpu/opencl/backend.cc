@@ -60,7 +60,7 @@ class OpenClBackend final : public Backend {
       done(*refusal);
       return;
     }
-    const Shape& shape = std::get<Shape>(fitted);
+    const auto& shape = std::get<Shape>(fitted);
     const auto on_compiled = [this, quick, shape, done = std::move(done)](const auto& compiled) {
       load(
           [=, this] {
@@ -85,10 +85,11 @@ class OpenClBackend final : public Backend {
   void start_threads() {
     if (compiler_) return;
     const std::lock_guard lock(mutex_);
-    loader_.emplace(1);
-    compiler_.emplace(CompilerOptions{.build = [this](const std::string& source, const std::string&) {
-      return Built{std::make_shared<ModelModule>(context().build(source))};
-    }});
+    loader_ = std::make_unique<TaskQueue>(1);
+    compiler_ = std::make_unique<Compiler>(
+        CompilerOptions{.build = [this](const std::string& source, const std::string&) {
+          return Built{std::make_shared<ModelModule>(context().build(source))};
+        }});
   }
 
   template <class Make>
@@ -113,9 +114,9 @@ class OpenClBackend final : public Backend {
   HeldBytes held_ = std::make_shared<HeldBytes::element_type>();
   std::mutex opening_;
   std::optional<Context> context_;
-  mutable std::mutex mutex_;         // For the calls that may come at any time.
-  std::optional<TaskQueue> loader_;  // So that a cached model never waits for a new one's compile.
-  std::optional<Compiler> compiler_;
+  mutable std::mutex mutex_;           // For the calls that may come at any time.
+  std::unique_ptr<TaskQueue> loader_;  // So that a cached model never waits for a new one's compile.
+  std::unique_ptr<Compiler> compiler_;
 };
 
 }  // namespace

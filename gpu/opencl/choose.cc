@@ -1,6 +1,7 @@
 #include "gpu/opencl/choose.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace mcpi::gpu::opencl {
 namespace {
@@ -18,8 +19,10 @@ std::vector<Facts> gpus_besides(std::span<const Facts> devices, std::vector<Card
 
 }  // namespace
 
-Chosen choose(std::vector<Facts> devices, std::span<const Card> served, Wanted wanted) {
-  std::ranges::stable_partition(devices, &Facts::doubles);
+Chosen choose(std::span<const Facts> listed, std::span<const Card> served, Wanted wanted) {
+  std::vector<Facts> devices;
+  std::ranges::copy_if(listed, std::back_inserter(devices), &Facts::doubles);
+  std::ranges::remove_copy_if(listed, std::back_inserter(devices), &Facts::doubles);
   Chosen chosen{gpus_besides(devices, {served.begin(), served.end()})};
   if (!chosen.devices.empty() || wanted == Wanted::kGpus) return chosen;
 

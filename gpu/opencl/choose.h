@@ -15,6 +15,6 @@ struct Chosen {
 };
 
 // `served` are the cards that CUDA has.
-Chosen choose(std::vector<Facts> devices, std::span<const Card> served, Wanted wanted);
+Chosen choose(std::span<const Facts> listed, std::span<const Card> served, Wanted wanted);
 
 }  // namespace mcpi::gpu::opencl

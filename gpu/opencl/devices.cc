@@ -34,7 +34,7 @@ class KeptSignalHandlers {
   std::array<struct sigaction, NSIG> before_{};
 };
 
-std::string trimmed(const std::string& text) { return boost::trim_copy(std::string(text.c_str())); }
+std::string trimmed(const std::string& text) { return boost::trim_copy(text.substr(0, text.find('\0'))); }
 
 Facts facts_of(const cl::Platform& platform, int place, const cl::Device& device) {
   const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();

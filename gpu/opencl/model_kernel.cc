@@ -33,19 +33,13 @@ class ModelKernel final : public Kernel {
         bin_sizes_(problem.bin_sizes()),
         group_points_(u64{kModelItems} * item_points(*problem.model, shape)),
         write_rows_(context.kernel(program, "write_rows")),
-        limits_(batch_limits()) {
-    const Precision precision = problem.model->precision;
-    const cl::Program sums = context.fixed_program(sums_source(precision, tile_));
-    sum_results_ = context.kernel(sums, "sum_results");
-    sum_pairs_ = context.kernel(sums, "sum_pairs");
-    sum_finely_ = context.kernel(context.fixed_program(sums_source(precision, kFineLeaf)), "sum_results");
-    if (bin_sizes_.bins > 0)
-      count_bins_ = context.kernel(context.fixed_program(bins_source(precision)), "count_bins");
-    if (info(shape.sampler).quasi_random()) {
-      make_axes_ = context.kernel(context.fixed_program(axes_source()),
-                                  shape.sampler == Sampler::kSobol ? "scramble_axes" : "shift_axes");
-    }
-  }
+        make_axes_(fixed(info(shape.sampler).quasi_random(), axes_source(),
+                         shape.sampler == Sampler::kSobol ? "scramble_axes" : "shift_axes")),
+        sum_results_(fixed(true, sums_source(kPrecision, tile_), "sum_results")),
+        sum_finely_(fixed(true, sums_source(kPrecision, kFineLeaf), "sum_results")),
+        sum_pairs_(fixed(pairs_ > 0, sums_source(kPrecision, tile_), "sum_pairs")),
+        count_bins_(fixed(bin_sizes_.bins > 0, bins_source(kPrecision), "count_bins")),
+        limits_(batch_limits()) {}
 
   double nominal_rate() const override {
     const Facts& facts = context_.facts();
@@ -63,6 +57,12 @@ class ModelKernel final : public Kernel {
   }
 
  private:
+  static constexpr Precision kPrecision = kIsDouble<Real> ? Precision::kDouble : Precision::kSingle;
+
+  Launchable fixed(bool is_needed, const std::string& source, const char* name) const {
+    return is_needed ? context_.kernel(context_.fixed_program(source), name) : Launchable();
+  }
+
   // For each replicate.
   u64 axis_bytes(const Slice& slice) const {
     if (shape_.sampler == Sampler::kLattice) return shape_.own_dimensions * sizeof(LatticeAxis);

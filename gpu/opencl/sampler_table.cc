@@ -1,7 +1,9 @@
 #include "gpu/opencl/sampler_table.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <iterator>
 
 #include "core/samplers/sobol.h"
 
@@ -9,8 +11,8 @@ namespace mcpi::gpu::opencl {
 
 std::vector<u32> sampler_table(const Sampling& sampling, u32 dimensions) {
   std::vector<u32> words;
-  const auto add = [&](const auto& item) {
-    const auto its_words = std::bit_cast<std::array<u32, sizeof item / sizeof(u32)>>(item);
+  const auto add = [&]<class T>(const T& item) {
+    const auto its_words = std::bit_cast<std::array<u32, sizeof(T) / sizeof(u32)>>(item);
     words.insert(words.end(), its_words.begin(), its_words.end());
   };
   if (sampling.sampler == Sampler::kMrg31k3p) {
@@ -18,7 +20,7 @@ std::vector<u32> sampler_table(const Sampling& sampling, u32 dimensions) {
   } else if (sampling.sampler == Sampler::kSobol) {
     for (u32 j = 0; j < dimensions; ++j) add(plain_axis(j));
   } else if (sampling.sampler == Sampler::kLattice) {
-    for (const u32 step : sampling.lattice_vector().first(dimensions)) add(step);
+    std::ranges::copy(sampling.lattice_vector().first(dimensions), std::back_inserter(words));
   }
   return words;
 }

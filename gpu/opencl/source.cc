@@ -94,7 +94,10 @@ class OpenClWriter final : SourceWriter {
   }
 
   void write_results() {
-    if (shape.wide) return line("copy_results(launch, inputs, cells, row);");
+    if (shape.wide) {
+      line("copy_results(launch, inputs, cells, row);");
+      return;
+    }
     for (int k = 0; const model::Result& result : program.results) {
       std::vector<std::string> samples(shape.width);
       for (int sample = 0; std::string & each : samples) each = output(result, sample++);
