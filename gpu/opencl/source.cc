@@ -17,7 +17,8 @@ namespace {
 
 constexpr const char* kModelFrame = R"({settings}
 #define MCPI_WIDTH {width}
-enum {{ kDimension = {dimension}, kOwnDimension = {own_dimension}, kItemPoints = {item_points}, kCells = {cells} }};
+#define MCPI_CELLS {cells}
+enum {{ kDimension = {dimension}, kOwnDimension = {own_dimension}, kItemPoints = {item_points} }};
 #include "gpu/opencl/device/model.cl"
 #include "gpu/opencl/device/points/{sampler}.cl"
 {quantiles}

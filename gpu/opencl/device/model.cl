@@ -1,8 +1,8 @@
 // What a model's generated statements use. A work-item evaluates kWidth consecutive points together.
 //
-// The generated source defines MCPI_WIDTH, kDimension, kOwnDimension, kItemPoints, kCells and what scalar.h
-// needs. It then includes one file of points/, each of which gives a sampler's words as core/point_stream.h
-// does:
+// The generated source defines MCPI_WIDTH, MCPI_CELLS, kDimension, kOwnDimension, kItemPoints and what
+// scalar.h needs. It then includes one file of points/, each of which gives a sampler's words as
+// core/point_stream.h does:
 //
 //   points_at(launch, inputs, point)              for a work-item's first point
 //   start_sample(points, launch)                  before each step
