@@ -149,9 +149,12 @@ void Engine::advise_on(const Device& device, Running& running) {
 
 void Engine::on_turned_down(JobId id, Running& running, const Error& why) {
   if (--running.candidates > 0) return;
-  if (!running.may_move || running.device.kind == DeviceKind::kCpu ||
-      !has_device(backends_, DeviceKind::kCpu)) {
+  if (running.device.kind == DeviceKind::kCpu) {
     fail_job(id, why);
+    return;
+  }
+  if (!running.may_move || !has_device(backends_, DeviceKind::kCpu)) {
+    fail_job(id, Error(why.kind(), fmt::format("{}; the CPU can run this job", why.what())));
     return;
   }
   running.device = combined_device(backends_, DeviceKind::kCpu, running.status.of_model);

@@ -61,7 +61,7 @@ TEST_F(DeviceChoiceTest, AJobThatNamedOpenClNeverMovesToTheCpu) {
   EXPECT_EQ(test::submit(engine, request)->last().device_kind, DeviceKind::kCpu);
   request.device = DeviceKind::kOpenCl;
   EXPECT_THAT([&] { test::submit(engine, request)->last(); },
-              test::throws(Error::Kind::kNoDevice, "no doubles"));
+              test::throws(Error::Kind::kNoDevice, "it has no doubles; the CPU can run this job"));
 }
 
 TEST_F(DeviceChoiceTest, AJobOnOpenClIsNotToldThatItRunsOnTheCpu) {
